@@ -1,0 +1,123 @@
+package concepts
+
+// Rules are all that a learner is told about its lesson.
+type Rules struct {
+	Domain Domain
+	// Class contains the target.
+	Class Class
+	// Size, unless 0, bounds the target's terms, clauses, leaves or states.
+	Size int
+	// Width, unless 0, bounds the literals in one of its terms or clauses.
+	Width int
+
+	// Membership is the one kind of membership query that is granted.
+	Membership Membership
+	// P is the chance that IMQ leaves a new point unanswered.
+	P float64
+	// Faults bounds the points that LMQ omits or on which MMQ lies. It is
+	// [Undisclosed] if the bound is secret, or if Region is set.
+	Faults int
+	// Region says that LMQ answers exactly the points of a secret region.
+	Region bool
+
+	// Equivalence says that EQ is granted.
+	Equivalence bool
+	// FalseCounterexamples bounds the points on which EQ lies. It may be [Undisclosed].
+	FalseCounterexamples int
+	// Proper says that hypotheses must themselves be of the Class.
+	Proper bool
+
+	// Budget, unless 0, is the most that the lesson may cost.
+	Budget int
+	// Price is the cost of one EQ. A new membership point costs 1.
+	Price  int
+	Limits Limits
+}
+
+// Undisclosed stands for a bound on faults that is finite, but secret.
+const Undisclosed = -1
+
+// Limits bound single calls. A call past one is refused and changes nothing.
+type Limits struct {
+	Batch           int // points in one membership call
+	WordLength      int // letters in one word
+	HypothesisSize  int // see [Shape]
+	HypothesisDepth int // see [Shape]
+}
+
+// DefaultLimits returns the limits of a challenge that sets none. The depth
+// lets a tree test every variable; the size is ten times that of a fault tree's
+// 46,000 cut sets.
+func DefaultLimits() Limits {
+	return Limits{Batch: 4096, WordLength: 1 << 16, HypothesisSize: 1 << 22, HypothesisDepth: MaxVariables + 16}
+}
+
+// A Class is a family of concepts.
+type Class string
+
+// The classes that a teacher can announce.
+const (
+	ClassBoolean          Class = "boolean"           // any function of assignments
+	ClassMonotone         Class = "monotone"          // monotone DNF
+	ClassDNF              Class = "dnf"               // DNF
+	ClassCNF              Class = "cnf"               // CNF; k-CNF if Width is set
+	ClassTree             Class = "tree"              // decision trees
+	ClassParity           Class = "parity"            // affine functions over GF(2)
+	ClassDFA              Class = "dfa"               // regular languages
+	ClassAddressing       Class = "addressing"        // Simon §4.1
+	ClassParityAddressing Class = "parity-addressing" // Simon §4.2
+)
+
+// A Membership is a kind of membership query.
+type Membership string
+
+// The kinds of membership query.
+const (
+	NoMembership Membership = "none"
+	MQ           Membership = "mq"  // honest
+	IMQ          Membership = "imq" // incomplete: silent at random
+	LMQ          Membership = "lmq" // limited: silent where an adversary chooses
+	MMQ          Membership = "mmq" // malicious: wrong where an adversary chooses
+)
+
+// An Answer is the reply to a membership query at one point. Its value is the
+// character that stands for it.
+type Answer byte
+
+// The three answers.
+const (
+	False      Answer = '0'
+	True       Answer = '1'
+	Unanswered Answer = '*'
+)
+
+// AnswerOf returns [True] or [False].
+func AnswerOf(value bool) Answer { return Answer(Digit(value)) }
+
+func (a Answer) String() string { return string(rune(a)) }
+
+// A Verdict is the reply to an equivalence query.
+type Verdict struct {
+	Outcome Outcome
+	// Counterexample is set if the outcome is [Different].
+	Counterexample Point
+}
+
+// An Outcome says how an equivalence query came out.
+type Outcome string
+
+// The three outcomes.
+const (
+	Equal     Outcome = "yes"       // proved equal
+	Different Outcome = "no"        // here is a counterexample
+	Undecided Outcome = "undecided" // the work limit came first
+)
+
+// Cost counts what a lesson has been charged for.
+type Cost struct {
+	Membership  int // distinct points
+	Equivalence int // queries, the final yes included
+}
+
+// Total returns the cost when an equivalence query has the given price.
+func (c Cost) Total(price int) int { return c.Membership + price*c.Equivalence }

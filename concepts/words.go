@@ -1,0 +1,95 @@
+package concepts
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// MaxLetters bounds the alphabet of [Words], whose letters take a byte each.
+const MaxLetters = 256
+
+// Words is the domain of finite words over an alphabet. Each byte of a point is
+// the index of a letter, so points concatenate and slice as words do.
+//
+// In text a word is its letters joined by dots, and the empty word is "-".
+// Inside a letter, dots, percent signs and white space are written as in URLs.
+type Words struct {
+	// Letters is the alphabet, in order. Letters are distinct and not empty.
+	Letters []string
+}
+
+// Letter returns the word that is letter a alone.
+func Letter(a int) Point { return Point([]byte{byte(a)}) }
+
+// Parse implements [Domain]. Where every letter is one character, the dots may
+// be left out.
+func (d Words) Parse(text string) (Point, error) {
+	if text == "-" || text == "" {
+		return "", nil
+	}
+	separator := "."
+	long := func(letter string) bool { return len([]rune(letter)) > 1 }
+	if !strings.ContainsAny(text, ".%") && !slices.ContainsFunc(d.Letters, long) {
+		separator = ""
+	}
+	var word []byte
+	for written := range strings.SplitSeq(text, separator) {
+		letter, err := url.PathUnescape(written)
+		a := slices.Index(d.Letters, letter)
+		if err != nil || a < 0 {
+			return "", fmt.Errorf("letter %d is %.40q, which is not in the alphabet", len(word)+1, written)
+		}
+		word = append(word, byte(a))
+	}
+	return Point(word), nil
+}
+
+// Format implements [Domain].
+func (d Words) Format(p Point) string {
+	if p == "" {
+		return "-"
+	}
+	var text []byte
+	for i := range len(p) {
+		letter := d.Letters[p[i]]
+		for _, r := range letter {
+			if r == '.' || r == '%' || letter == "-" || unicode.IsSpace(r) || !unicode.IsPrint(r) {
+				for _, b := range []byte(string(r)) {
+					text = fmt.Appendf(text, "%%%02X", b)
+				}
+			} else {
+				text = append(text, string(r)...)
+			}
+		}
+		text = append(text, '.')
+	}
+	return string(text[:len(text)-1])
+}
+
+// Check implements [Domain].
+func (d Words) Check(p Point) error {
+	for i := range len(p) {
+		if int(p[i]) >= len(d.Letters) {
+			return fmt.Errorf("letter %d has index %d, but there are %d letters", i+1, p[i], len(d.Letters))
+		}
+	}
+	return nil
+}
+
+// Admit implements [Domain].
+func (d Words) Admit(c Concept) error {
+	n := c.Shape().needs
+	if n.kinds&^onWords != 0 {
+		return errors.New("is not a function of words")
+	}
+	if n.kinds != 0 && n.letters != len(d.Letters) {
+		return fmt.Errorf("does not have one transition for each of the %d letters", len(d.Letters))
+	}
+	return nil
+}
+
+func (d Words) String() string { return "words over " + count(len(d.Letters), "letter") }
