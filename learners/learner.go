@@ -1,0 +1,128 @@
+// Package learners says what a learner is: a plain function that questions an
+// [Oracle] until it knows the target. The algorithms are in the packages below.
+package learners
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// An Oracle is a learner's only way to the target. One goroutine at a time uses it.
+type Oracle interface {
+	// Ask returns one answer for each point, in order, by whichever membership
+	// query the rules grant. The batch may have any length. Ask keeps neither slice.
+	Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error)
+	// Guess asks an equivalence query. It returns equal if the teacher says yes,
+	// else a counterexample, or [ErrUndecided].
+	Guess(ctx context.Context, h concepts.Concept) (counterexample concepts.Point, equal bool, err error)
+}
+
+// A Func is a learning algorithm. It returns the hypothesis to which the oracle
+// said yes or, if it asks no equivalence query to end with, its conclusion.
+//
+// A Func must be deterministic: the same rules, seed and replies give the same
+// queries. It returns every error of the oracle, ends on contradictory answers
+// with [ErrStuck], and polls ctx in long computations.
+type Func func(ctx context.Context, o Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error)
+
+// The ways in which learning ends without a result. Test with [errors.Is].
+var (
+	// ErrStuck means that the replies fit no target of the learner's class.
+	ErrStuck = errors.New("the answers contradict each other")
+	// ErrUnanswered means that a learner which needs every answer was denied one.
+	ErrUnanswered = errors.New("a membership query went unanswered")
+	// ErrUndecided means that an equivalence query exceeded the teacher's work limit.
+	ErrUndecided = errors.New("the teacher could not decide an equivalence query within its work limit")
+	// ErrBudget means that the next query would cost more than is left.
+	ErrBudget = errors.New("the query budget is spent")
+)
+
+// Faults is a set of ways in which a teacher misbehaves.
+type Faults uint8
+
+// The faults.
+const (
+	Silence              Faults = 1 << iota // IMQ
+	Omissions                               // LMQ on at most ℓ points
+	Region                                  // LMQ outside a region
+	Lies                                    // MMQ
+	FalseCounterexamples                    // malicious EQ
+)
+
+// FaultsOf returns the faults that the rules allow the teacher.
+func FaultsOf(rules concepts.Rules) Faults {
+	var f Faults
+	switch {
+	case rules.Membership == concepts.IMQ && rules.P > 0:
+		f = Silence
+	case rules.Membership == concepts.LMQ && rules.Region:
+		f = Region
+	case rules.Membership == concepts.LMQ && rules.Faults != 0:
+		f = Omissions
+	case rules.Membership == concepts.MMQ && rules.Faults != 0:
+		f = Lies
+	}
+	if rules.Equivalence && rules.FalseCounterexamples != 0 {
+		f |= FalseCounterexamples
+	}
+	return f
+}
+
+// A Learner is an algorithm and what it declares about itself.
+type Learner struct {
+	Name string
+	// Summary says in one line what it learns and where it comes from.
+	Summary string
+	// Classes are those that it learns. [concepts.ClassBoolean] includes every
+	// class over assignments.
+	Classes []concepts.Class
+	// Requires, if set, says why it cannot learn under rules of one of its Classes.
+	Requires func(concepts.Rules) error
+	// Membership and Equivalence say which queries it asks.
+	Membership, Equivalence bool
+	// Proper says that its hypotheses are of the class that it learns.
+	Proper bool
+	// Tolerates is what it survives with no wrapper.
+	Tolerates Faults
+	// Bound, if set, returns the most queries that it asks of an honest teacher,
+	// repeats and the final yes included, or false if the rules do not say enough.
+	Bound func(concepts.Rules) (concepts.Cost, bool)
+	Learn Func
+}
+
+// A Wrapper makes base learners survive a faulty teacher.
+type Wrapper struct {
+	Name string
+	// Summary says in one line what it survives and where it comes from.
+	Summary string
+	// Fits says why wrapping base would not be sound under the rules, if so.
+	// It may assume that base learns the class and is granted its queries.
+	Fits func(base Learner, rules concepts.Rules) error
+	// Wrap returns the robust algorithm. It treats base as a black box.
+	Wrap func(base Learner) Func
+}
+
+// Labels asks the points in one batch for a learner that needs every answer.
+// It fails with [ErrUnanswered] if one is missing.
+func Labels(ctx context.Context, o Oracle, points ...concepts.Point) ([]bool, error) {
+	answers, err := o.Ask(ctx, points...)
+	if err != nil {
+		return nil, err
+	}
+	labels := make([]bool, len(answers))
+	for i, a := range answers {
+		if a == concepts.Unanswered {
+			return nil, ErrUnanswered
+		}
+		labels[i] = a == concepts.True
+	}
+	return labels, nil
+}
+
+// Label is [Labels] for one point.
+func Label(ctx context.Context, o Oracle, p concepts.Point) (bool, error) {
+	labels, err := Labels(ctx, o, p)
+	return err == nil && labels[0], err
+}
