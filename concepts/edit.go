@@ -14,9 +14,10 @@ type Edit struct {
 	Path []int
 	// Replace takes the node's place.
 	Replace Concept
-	// Add and Remove change the terms of a [*DNF], or the excluded terms of a
-	// [*CNF]. Removal comes first.
+	// Add and Remove change the terms of a [*DNF] or, if Excluded is set, the
+	// excluded terms of a [*CNF]. Removal comes first.
 	Add, Remove []Term
+	Excluded    bool
 	// States changes a [*DFA] as [DFA.With] does.
 	States map[int]State
 }
@@ -40,12 +41,13 @@ func diff(old, next Concept, path []int, edits []Edit) []Edit {
 		return edits
 	}
 	edit := Edit{Replace: next}
-	if a, b, ok := both[*CNF](old, next); ok {
-		old, next = a.excluded, b.excluded
+	oldCNF, nextCNF, excluded := both[*CNF](old, next)
+	if excluded {
+		old, next = oldCNF.excluded, nextCNF.excluded
 	}
 	if a, b, ok := both[*DNF](old, next); ok {
 		if added, removed := b.Changes(a); len(added)+len(removed) <= b.Len() {
-			edit = Edit{Add: added, Remove: removed}
+			edit = Edit{Add: added, Remove: removed, Excluded: excluded}
 		}
 	} else if a, b, ok := both[*DFA](old, next); ok && a.Len() <= b.Len() && a.Letters() == b.Letters() {
 		edit = Edit{States: b.Changes(a)}
@@ -142,11 +144,14 @@ func (e Edit) apply(c Concept) (Concept, error) {
 		}
 		return nil, errors.New("only an automaton has states to change")
 	}
-	switch c := c.(type) {
-	case *DNF:
-		return c.Without(e.Remove...).With(e.Add...), nil
-	case *CNF:
-		return Excluding(c.excluded.Without(e.Remove...).With(e.Add...)), nil
+	if e.Excluded {
+		if f, ok := c.(*CNF); ok {
+			return Excluding(f.excluded.Without(e.Remove...).With(e.Add...)), nil
+		}
+		return nil, errors.New("only a CNF has clauses to change")
 	}
-	return nil, errors.New("only a DNF or a CNF has terms to change")
+	if f, ok := c.(*DNF); ok {
+		return f.Without(e.Remove...).With(e.Add...), nil
+	}
+	return nil, errors.New("only a DNF has terms to change")
 }

@@ -1,0 +1,160 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+)
+
+// Each table is indexed by the protocol's enum.
+var (
+	memberships = []concepts.Membership{"", concepts.NoMembership, concepts.MQ, concepts.IMQ, concepts.LMQ, concepts.MMQ}
+	answers     = []concepts.Answer{0, concepts.False, concepts.True, concepts.Unanswered}
+	outcomes    = []concepts.Outcome{"", concepts.Equal, concepts.Different, concepts.Undecided}
+)
+
+func decodeEnum[T any, E ~int32](table []T, e E) (T, error) {
+	if e <= 0 || int(e) >= len(table) {
+		return table[0], fmt.Errorf("unknown %T %d", e, e)
+	}
+	return table[e], nil
+}
+
+// EncodeAnswers returns the protocol's names for the answers.
+func EncodeAnswers(from []concepts.Answer) []pb.Answer {
+	return each(from, func(a concepts.Answer) pb.Answer { return pb.Answer(slices.Index(answers, a)) })
+}
+
+// DecodeAnswers is the inverse of [EncodeAnswers].
+func DecodeAnswers(from []pb.Answer) (to []concepts.Answer, err error) {
+	to = make([]concepts.Answer, len(from))
+	for i := 0; i < len(from) && err == nil; i++ {
+		to[i], err = decodeEnum(answers, from[i])
+	}
+	return to, err
+}
+
+// EncodeVerdict returns the outcome and, if there is one, the counterexample.
+func EncodeVerdict(d concepts.Domain, v concepts.Verdict) (pb.Outcome, *pb.Point) {
+	outcome := pb.Outcome(slices.Index(outcomes, v.Outcome))
+	if v.Outcome != concepts.Different {
+		return outcome, nil
+	}
+	return outcome, EncodePoint(d, v.Counterexample)
+}
+
+// DecodeVerdict is the inverse of [EncodeVerdict].
+func DecodeVerdict(d concepts.Domain, outcome pb.Outcome, counterexample *pb.Point) (v concepts.Verdict, err error) {
+	if v.Outcome, err = decodeEnum(outcomes, outcome); v.Outcome == concepts.Different {
+		v.Counterexample, err = DecodePoint(d, counterexample)
+	}
+	return v, err
+}
+
+// EncodeCost returns the message for c.
+func EncodeCost(c concepts.Cost) *pb.Cost {
+	return &pb.Cost{Membership: uint64(c.Membership), Equivalence: uint64(c.Equivalence)}
+}
+
+// DecodeCost is the inverse of [EncodeCost].
+func DecodeCost(m *pb.Cost) concepts.Cost {
+	return concepts.Cost{Membership: int(m.GetMembership()), Equivalence: int(m.GetEquivalence())}
+}
+
+// EncodeDomain returns the message for d.
+func EncodeDomain(d concepts.Domain) *pb.Domain {
+	switch d := d.(type) {
+	case concepts.Assignments:
+		return &pb.Domain{Kind: &pb.Domain_Assignments{Assignments: &pb.Assignments{Names: d.Names}}}
+	case concepts.Words:
+		return &pb.Domain{Kind: &pb.Domain_Words{Words: &pb.Words{Letters: d.Letters}}}
+	case concepts.Addresses:
+		return &pb.Domain{Kind: &pb.Domain_Addresses{Addresses: &pb.Addresses{Bits: uint32(d.Bits), Columns: uint32(d.Columns)}}}
+	}
+	return nil
+}
+
+// DecodeDomain is the inverse of [EncodeDomain].
+func DecodeDomain(m *pb.Domain) (concepts.Domain, error) {
+	switch m := m.GetKind().(type) {
+	case *pb.Domain_Assignments:
+		return concepts.Assignments{Names: m.Assignments.GetNames()}, nil
+	case *pb.Domain_Words:
+		return concepts.Words{Letters: m.Words.GetLetters()}, nil
+	case *pb.Domain_Addresses:
+		return concepts.Addresses{Bits: int(m.Addresses.GetBits()), Columns: int(m.Addresses.GetColumns())}, nil
+	}
+	return nil, errors.New("unknown kind of domain")
+}
+
+// EncodeRules returns the message for r.
+func EncodeRules(r concepts.Rules) *pb.Rules {
+	return &pb.Rules{
+		Domain:                   EncodeDomain(r.Domain),
+		ConceptClass:             string(r.Class),
+		SizeBound:                uint32(r.Size),
+		WidthBound:               uint32(r.Width),
+		Membership:               pb.Membership(slices.Index(memberships, r.Membership)),
+		UnansweredProbability:    r.P,
+		FaultBound:               encodeBound(r.Faults),
+		Region:                   r.Region,
+		Equivalence:              r.Equivalence,
+		FalseCounterexampleBound: encodeBound(r.FalseCounterexamples),
+		Proper:                   r.Proper,
+		Budget:                   uint64(r.Budget),
+		EquivalencePrice:         uint32(r.Price),
+		Limits: &pb.Limits{
+			Batch:           uint32(r.Limits.Batch),
+			WordLength:      uint32(r.Limits.WordLength),
+			HypothesisSize:  uint32(r.Limits.HypothesisSize),
+			HypothesisDepth: uint32(r.Limits.HypothesisDepth),
+		},
+	}
+}
+
+// DecodeRules is the inverse of [EncodeRules].
+func DecodeRules(m *pb.Rules) (concepts.Rules, error) {
+	domain, err := DecodeDomain(m.GetDomain())
+	if err != nil {
+		return concepts.Rules{}, err
+	}
+	membership, err := decodeEnum(memberships, m.GetMembership())
+	return concepts.Rules{
+		Domain:               domain,
+		Class:                concepts.Class(m.GetConceptClass()),
+		Size:                 int(m.GetSizeBound()),
+		Width:                int(m.GetWidthBound()),
+		Membership:           membership,
+		P:                    m.GetUnansweredProbability(),
+		Faults:               decodeBound(m.FaultBound),
+		Region:               m.GetRegion(),
+		Equivalence:          m.GetEquivalence(),
+		FalseCounterexamples: decodeBound(m.FalseCounterexampleBound),
+		Proper:               m.GetProper(),
+		Budget:               int(m.GetBudget()),
+		Price:                int(m.GetEquivalencePrice()),
+		Limits: concepts.Limits{
+			Batch:           int(m.GetLimits().GetBatch()),
+			WordLength:      int(m.GetLimits().GetWordLength()),
+			HypothesisSize:  int(m.GetLimits().GetHypothesisSize()),
+			HypothesisDepth: int(m.GetLimits().GetHypothesisDepth()),
+		},
+	}, err
+}
+
+func encodeBound(bound int) *uint32 {
+	if bound == concepts.Undisclosed {
+		return nil
+	}
+	return new(uint32(bound))
+}
+
+func decodeBound(bound *uint32) int {
+	if bound == nil {
+		return concepts.Undisclosed
+	}
+	return int(*bound)
+}
