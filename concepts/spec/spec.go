@@ -102,6 +102,16 @@ func number[T int | float64](s *Spec, key string, fallback, low, high T, kind st
 	return fallback
 }
 
+// Pass hands the unread settings on to another name, and returns the two as text.
+func (s *Spec) Pass(name string) string {
+	separator := ":"
+	for _, key := range slices.Sorted(maps.Keys(s.unread)) {
+		name, separator = name+separator+key+"="+s.unread[key], ","
+	}
+	clear(s.unread)
+	return name
+}
+
 // Failf records a mistake. Only the first is kept.
 func (s *Spec) Failf(format string, args ...any) {
 	if s.err == nil {

@@ -1,0 +1,76 @@
+package adversary
+
+import (
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/spec"
+)
+
+// Fixed returns the adversary that strikes exactly the given points.
+func Fixed(points []concepts.Point) Adversary {
+	listed := make(map[concepts.Point]bool, len(points))
+	for _, p := range points {
+		listed[p] = true
+	}
+	return Func(func(q Query) bool { return listed[q.Point] })
+}
+
+func first(*spec.Spec, Scene) Adversary { return Func(func(Query) bool { return true }) }
+
+func random(s *spec.Spec, _ Scene) Adversary {
+	rate := s.Float("rate", 0.02, 0, 1)
+	return Func(func(q Query) bool { return q.Coin < rate })
+}
+
+// boundary strikes where a monotone learner has to be sure: at its terms.
+func boundary(s *spec.Spec, scene Scene) Adversary {
+	needAssignments(s, scene)
+	lying := scene.Rules.Membership == concepts.MMQ
+	return Func(func(q Query) bool { return (q.Value || lying) && onBoundary(scene.Target, q) })
+}
+
+// poison leads a learner out of the true points early in each descent.
+func poison(s *spec.Spec, scene Scene) Adversary {
+	needAssignments(s, scene)
+	return Func(func(q Query) bool { return q.Past.RoundFaults == 0 && !q.Value && sensitive(scene.Target, q) })
+}
+
+func needAssignments(s *spec.Spec, scene Scene) {
+	if _, ok := scene.Rules.Domain.(concepts.Assignments); !ok {
+		s.Failf("works on assignments, not on %v: try random, first or mixed", scene.Rules.Domain)
+	}
+}
+
+// onBoundary reports whether the query is a minimal true point, or is false and
+// one step below such a point.
+func onBoundary(f concepts.Concept, q Query) bool {
+	if q.Value {
+		return noneTrueBelow(f, q.Point)
+	}
+	for v := range len(q.Point) {
+		if !q.Point.Bit(v) {
+			if above := q.Point.Flip(v); f.Eval(above) && noneTrueBelow(f, above) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func noneTrueBelow(f concepts.Concept, p concepts.Point) bool {
+	for v := range len(p) {
+		if p.Bit(v) && f.Eval(p.Flip(v)) {
+			return false
+		}
+	}
+	return true
+}
+
+// sensitive reports whether one flip changes the value at the query.
+func sensitive(f concepts.Concept, q Query) bool {
+	for v := range len(q.Point) {
+		if f.Eval(q.Point.Flip(v)) != q.Value {
+			return true
+		}
+	}
+	return false
+}
