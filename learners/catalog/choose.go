@@ -1,0 +1,129 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/spec"
+	"github.com/fallible/fallible/learners"
+)
+
+// A Method is a chosen pair, by name and ready to run.
+type Method struct {
+	Learner, Wrapper string
+	Learn            learners.Func
+}
+
+// Choose returns the named learner under the wrapper, which may have settings, as
+// in "split:steps=500". Either may be [Auto] or empty: then the first sound pair
+// in the order of preference is taken. A setting that names a file is read through
+// readFile.
+//
+// A pair that is not sound is refused, with the cause and a pair that can cope.
+// The one exception is a named learner under "none", which may try its luck.
+func (c Catalog) Choose(rules concepts.Rules, learner, wrapper string, readFile func(string) ([]byte, error)) (Method, error) {
+	learner, wrapper = cmp.Or(learner, Auto), cmp.Or(wrapper, Auto)
+	asked, err := c.narrow(rules.Domain, learner, wrapper, readFile)
+	if err != nil {
+		return Method{}, err
+	}
+	if sound := asked.Sound(rules); len(sound) > 0 {
+		return sound[0].method(), nil
+	}
+	advice := c.advise(rules, learner)
+	if learner != Auto && wrapper != Auto && asked.Wrappers[0].Name == None.Name && suits(asked.Learners[0], rules) == nil {
+		return Pair{asked.Learners[0], None}.method().advising(advice), nil
+	}
+	return Method{}, fmt.Errorf("%s; %s", asked.objection(rules), advice)
+}
+
+func (p Pair) method() Method {
+	return Method{p.Learner.Name, p.Wrapper.Name, p.Wrapper.Wrap(p.Learner)}
+}
+
+// advising returns m with the advice added to any failure that a fault explains.
+func (m Method) advising(advice string) Method {
+	learn := m.Learn
+	m.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+		h, err := learn(ctx, o, rules, seed)
+		if errors.Is(err, learners.ErrStuck) || errors.Is(err, learners.ErrUnanswered) {
+			err = fmt.Errorf("%w; %s", err, advice)
+		}
+		return h, err
+	}
+	return m
+}
+
+// narrow returns the part of c that the user's words leave to choose from.
+func (c Catalog) narrow(domain concepts.Domain, learner, wrapper string, readFile func(string) ([]byte, error)) (Catalog, error) {
+	if learner != Auto {
+		l, err := find(c.Learners, "learner", learner, func(l learners.Learner) string { return l.Name })
+		if err != nil {
+			return c, err
+		}
+		c.Learners = []learners.Learner{l}
+	}
+	s := spec.Parse(wrapper, "terms")
+	if s.Name != Auto {
+		w, err := find(c.Wrappers, "wrapper", s.Name, func(w Wrapper) string { return w.Name })
+		if err != nil {
+			return c, err
+		}
+		if w.Configure != nil {
+			w.Wrapper = w.Configure(s, domain, readFile)
+		}
+		c.Wrappers = []Wrapper{w}
+	}
+	return c, s.Err()
+}
+
+func find[T any](list []T, kind, name string, nameOf func(T) string) (T, error) {
+	names := []string{Auto}
+	for _, x := range list {
+		if nameOf(x) == name {
+			return x, nil
+		}
+		names = append(names, nameOf(x))
+	}
+	var none T
+	return none, fmt.Errorf("unknown %s %q; want one of %s", kind, name, strings.Join(names, ", "))
+}
+
+// objection says why no pair of c is sound. It speaks of the nearest miss: the
+// first learner that could learn from an honest teacher, if there is one.
+func (c Catalog) objection(rules concepts.Rules) string {
+	pairs := c.preferred(rules)
+	nearest := slices.IndexFunc(pairs, func(p Pair) bool { return suits(p.Learner, rules) == nil })
+	if nearest < 0 && len(c.Learners) != 1 || len(pairs) == 0 {
+		return fmt.Sprintf("no learner learns the class %s from %s", rules.Class, granted(rules))
+	}
+	return pairs[max(nearest, 0)].Check(rules).Error()
+}
+
+func granted(rules concepts.Rules) string {
+	queries := "membership and equivalence queries"
+	if rules.Membership == concepts.NoMembership {
+		queries = "equivalence queries alone"
+	} else if !rules.Equivalence {
+		queries = "membership queries alone"
+	}
+	if rules.Proper {
+		queries += " with proper hypotheses"
+	}
+	return queries
+}
+
+// advise names a sound pair, with the user's own learner if that has one.
+func (c Catalog) advise(rules concepts.Rules, learner string) string {
+	sound := c.Sound(rules)
+	if len(sound) == 0 {
+		return "no pair of learner and wrapper is sound under these rules"
+	}
+	own := slices.IndexFunc(sound, func(p Pair) bool { return p.Learner.Name == learner })
+	return sound[max(own, 0)].String() + " can cope"
+}
