@@ -1,0 +1,115 @@
+package roster
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// roles lists what a column can mean, in the order in which they are reported.
+var roles = []string{"id", "name", "first", "last", "email", "team", "alias"}
+
+// headings gives, for each role, the headings that stand for it, as [bare] writes
+// them. If a roster has several of them, the one listed first wins.
+var headings = map[string][]string{
+	"id": {
+		"studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "orgdefinedid", "rosterid", "sid",
+		"matriculationnumber", "matrikelnummer", "matrikelnr", "matrnr", "matricule", "matricola", "matricula",
+		"numeroetudiant", "studentnummer", "id", "userid", "netid", "username", "login", "loginid", "sisloginid",
+	},
+	"name":  {"name", "fullname", "studentname", "student", "member", "participant", "nom", "nombre", "nome", "naam"},
+	"first": {"firstname", "givenname", "forename", "first", "vorname", "prenom", "voornaam"},
+	"last": {
+		"lastname", "surname", "familyname", "last", "nachname", "nomdefamille",
+		"apellido", "apellidos", "cognome", "achternaam",
+	},
+	"email": {"email", "emailaddress", "mail", "emailadresse", "courriel", "adressedecourriel", "correo"},
+	"team":  append([]string{"team", "teamname", "teams", "teamid", "teamnumber", "equipe", "equipo"}, groups...),
+	"alias": {"alias", "teamalias", "nickname", "pseudonym", "pseudo", "scoreboardname"},
+}
+
+// groups are the headings that may name teams, or sections of the class.
+var groups = []string{"groupname", "group", "groups", "gruppe", "gruppen", "groupe", "groupes", "grupo"}
+
+// largestGroup is the size above which a group is not taken for a team unasked.
+const largestGroup = 8
+
+// bare returns text in lower case, with nothing but its letters and digits.
+func bare(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFD.String(text))
+}
+
+// columns maps roles to the positions of their columns.
+type columns map[string]int
+
+// match returns the columns that a record would have if it were the header. A
+// role in chosen has that heading and no other.
+func match(record []string, chosen map[string]string) columns {
+	cells := make([]string, len(record))
+	for i, cell := range record {
+		cells[i] = bare(cell)
+	}
+	found := columns{}
+	take := func(role string, headings ...string) {
+		for _, heading := range headings {
+			if i := slices.Index(cells, bare(heading)); i >= 0 && heading != "" {
+				found[role] = i
+				return
+			}
+		}
+	}
+	for role, heading := range chosen {
+		take(role, heading)
+	}
+	for _, i := range found {
+		cells[i] = ""
+	}
+	for _, role := range roles {
+		if _, ok := chosen[role]; !ok {
+			take(role, headings[role]...)
+		}
+	}
+	return found
+}
+
+func (c columns) has(roles ...string) bool {
+	return slices.ContainsFunc(roles, func(role string) bool {
+		_, ok := c[role]
+		return ok
+	})
+}
+
+// check says why the header is of no use, if it is not.
+func (c columns) check(header []string, chosen map[string]string) error {
+	for _, role := range slices.Sorted(maps.Keys(chosen)) {
+		if chosen[role] != "" && !c.has(role) {
+			return fmt.Errorf("the header has no column %q", chosen[role])
+		}
+	}
+	for _, role := range roles {
+		if i, ok := c[role]; ok && slices.ContainsFunc(header[i+1:], func(h string) bool { return bare(h) == bare(header[i]) }) {
+			return fmt.Errorf("two columns are headed %q: rename one", header[i])
+		}
+	}
+	return nil
+}
+
+// describe says which column was taken for what.
+func (c columns) describe(header []string) string {
+	var parts []string
+	for _, role := range roles {
+		if i, ok := c[role]; ok {
+			parts = append(parts, fmt.Sprintf("%s=%q", role, header[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
