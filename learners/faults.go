@@ -23,13 +23,12 @@ func (f Faults) String() string {
 }
 
 // Exposed returns the faults that the rules allow in the queries that l asks.
+// False counterexamples always count, because where EQ is granted, only its yes
+// solves a lesson.
 func (l Learner) Exposed(rules concepts.Rules) Faults {
 	f := FaultsOf(rules)
 	if !l.Membership {
 		f &= FalseCounterexamples
-	}
-	if !l.Equivalence {
-		f &^= FalseCounterexamples
 	}
 	return f
 }

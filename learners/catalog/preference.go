@@ -5,8 +5,10 @@ import (
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/addressing"
 	"github.com/fallible/fallible/learners/automata"
+	"github.com/fallible/fallible/learners/bbk"
 	"github.com/fallible/fallible/learners/cdnf"
 	"github.com/fallible/fallible/learners/elimination"
+	"github.com/fallible/fallible/learners/exhaustive"
 	"github.com/fallible/fallible/learners/monotone"
 	"github.com/fallible/fallible/learners/parity"
 )
@@ -28,6 +30,10 @@ func Builtin() Catalog {
 		},
 		Wrappers: []Wrapper{
 			{Wrapper: None},
+			{Wrapper: bbk.Isolate},
+			split,
+			region,
+			{Wrapper: exhaustive.Wrapper},
 		},
 	}
 }

@@ -1,0 +1,43 @@
+package catalog
+
+import (
+	"math"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/spec"
+	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/bbk"
+	"github.com/fallible/fallible/learners/regions"
+)
+
+// The wrappers that take settings.
+
+var split = Wrapper{
+	Wrapper:  bbk.Split(bbk.Schedule{}),
+	Settings: "steps=T or schedule=paper",
+	Configure: func(s *spec.Spec, _ concepts.Domain, _ func(string) ([]byte, error)) learners.Wrapper {
+		if s.Has("steps") && s.Has("schedule") {
+			s.Failf("a schedule guesses the steps, so set only one of steps= and schedule=")
+		}
+		return bbk.Split(bbk.Schedule{
+			Steps: s.Int("steps", 0, 1, math.MaxInt32),
+			Paper: s.Text("schedule", "default", "default", "paper") == "paper",
+		})
+	},
+}
+
+var region = Wrapper{
+	Wrapper:  bbk.Region(regions.F(0)),
+	Settings: "class=F|M|points,k=K",
+	Configure: func(s *spec.Spec, domain concepts.Domain, _ func(string) ([]byte, error)) learners.Wrapper {
+		if _, boolean := domain.(concepts.Assignments); !boolean && (s.Has("class") || s.Has("k")) {
+			s.Failf("class= and k= describe regions of assignments, but the domain is %v", domain)
+		}
+		classes := map[string]func(int) regions.Class{"F": regions.F, "M": regions.M, "points": regions.Points}
+		class := s.Text("class", "F", "F", "M", "points")
+		if class == "M" {
+			s.Require("k")
+		}
+		return bbk.Region(classes[class](s.Int("k", 0, 1, math.MaxInt32)))
+	},
+}
