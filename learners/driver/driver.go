@@ -67,10 +67,9 @@ type reply struct {
 // goroutine until it is done or closed. One goroutine at a time may use it.
 // A reply of the wrong kind or length, or to a run that is done, panics.
 type Run struct {
-	learn   func(learners.Oracle) (concepts.Concept, error)
-	options Options
-	resume  func() (Query, bool)
-	stop    func()
+	*origin
+	resume func() (Query, bool)
+	stop   func()
 
 	pending Query
 	reply   reply
@@ -82,13 +81,20 @@ type Run struct {
 	err    error
 }
 
-// Start runs a learner up to its first query. The caller must close the run.
-func Start(ctx context.Context, learn learners.Func, rules concepts.Rules, seed uint64, options Options) *Run {
-	return start(func(o learners.Oracle) (concepts.Concept, error) { return learn(ctx, o, rules, seed) }, options)
+// An origin is what a run shares with its forks. It never changes.
+type origin struct {
+	learn   func(learners.Oracle) (concepts.Concept, error)
+	options Options
 }
 
-func start(learn func(learners.Oracle) (concepts.Concept, error), options Options) *Run {
-	r := &Run{learn: learn, options: options}
+// Start runs a learner up to its first query. The caller must close the run.
+func Start(ctx context.Context, learn learners.Func, rules concepts.Rules, seed uint64, options Options) *Run {
+	bound := func(o learners.Oracle) (concepts.Concept, error) { return learn(ctx, o, rules, seed) }
+	return start(&origin{bound, options})
+}
+
+func start(from *origin) *Run {
+	r := &Run{origin: from}
 	r.resume, r.stop = iter.Pull(r.body)
 	r.advance()
 	return r

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"context"
 	"errors"
 	"hash/maphash"
 	"slices"
@@ -43,7 +44,7 @@ func (q Query) fingerprint() uint64 {
 // A Checkpoint is a moment in a run, from which copies can be started later.
 // It holds no goroutine, so a search can keep millions.
 type Checkpoint struct {
-	origin  *Run // for its learner and options, which never change
+	origin  *origin
 	record  *exchange
 	pending uint64
 }
@@ -54,7 +55,7 @@ func (r *Run) Checkpoint() Checkpoint {
 	if !r.options.Forkable || r.done {
 		panic("driver: only a forkable run that waits on a query has a checkpoint")
 	}
-	return Checkpoint{r, r.record, r.pending.fingerprint()}
+	return Checkpoint{r.origin, r.record, r.pending.fingerprint()}
 }
 
 // Resume returns a new run that waits on the same query as the original did,
@@ -66,7 +67,7 @@ func (c Checkpoint) Resume() (*Run, error) {
 	for e := c.record; e != nil; e = e.before {
 		past = append(past, e)
 	}
-	r := start(c.origin.learn, c.origin.options)
+	r := start(c.origin)
 	for _, e := range slices.Backward(past) {
 		if err := r.expect(e.query); err != nil {
 			return nil, err
@@ -86,9 +87,11 @@ func (r *Run) expect(query uint64) error {
 	if !r.done && r.pending.fingerprint() == query {
 		return nil
 	}
-	cause := r.err // perhaps the context's
-	r.Close()
-	return errors.Join(ErrDiverged, cause)
+	defer r.Close()
+	if errors.Is(r.err, context.Canceled) || errors.Is(r.err, context.DeadlineExceeded) {
+		return r.err
+	}
+	return ErrDiverged
 }
 
 // Fork returns an independent copy of r. It is [Run.Checkpoint], resumed at once.
