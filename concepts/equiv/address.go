@@ -1,10 +1,27 @@
 package equiv
 
-import "github.com/fallible/fallible/concepts"
+import (
+	"context"
+	"math/rand/v2"
 
-// findAddress lists the whole difference: the entries in which the matrices
-// differ, and perhaps the two true data points.
-func findAddress(d concepts.Addresses, target, h *concepts.Address, s Search, differs func(concepts.Point) bool) (concepts.Point, bool) {
+	"github.com/fallible/fallible/concepts"
+)
+
+// addresses finds counterexamples in the addressing classes.
+type addresses struct {
+	domain concepts.Addresses
+	target *concepts.Address
+	scope  *scope
+}
+
+// find lists the whole difference: the entries in which the matrices differ,
+// and perhaps the two true data points.
+func (a addresses) find(_ context.Context, hypothesis concepts.Concept, style Style, random *rand.Rand) (concepts.Point, bool, error) {
+	h := hypothesis.(*concepts.Address)
+	differs := func(p concepts.Point) bool { return h.Eval(p) != a.target.Eval(p) && a.scope.has(p) }
+	if style == Maximal && differs(h.Data()) {
+		return h.Data(), true, nil
+	}
 	var points []concepts.Point
 	consider := func(p concepts.Point) {
 		if differs(p) {
@@ -12,20 +29,16 @@ func findAddress(d concepts.Addresses, target, h *concepts.Address, s Search, di
 		}
 	}
 	for i := range len(h.Matrix()) {
-		if h.Matrix()[i] != target.Matrix()[i] {
-			consider(concepts.AddressPoint(i/d.Columns, i%d.Columns))
+		if h.Matrix()[i] != a.target.Matrix()[i] {
+			consider(concepts.AddressPoint(i/a.domain.Columns, i%a.domain.Columns))
 		}
 	}
-	addresses := len(points)
-	consider(h.Data())
-	consider(target.Data())
-	switch {
-	case len(points) == 0:
-		return "", false
-	case s.Style == Maximal && differs(h.Data()):
-		return h.Data(), true
-	case s.Style != Random && addresses > 0:
-		points = points[:addresses]
+	if style == Random || len(points) == 0 {
+		consider(h.Data())
+		consider(a.target.Data())
 	}
-	return points[s.Rand.IntN(len(points))], true
+	if len(points) == 0 {
+		return "", false, nil
+	}
+	return points[random.IntN(len(points))], true, nil
 }

@@ -1,0 +1,212 @@
+package equiv
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// A product runs a hypothesis, the target and the scope side by side.
+type product struct {
+	letters int
+	target  table
+	scope   *scope
+	within  table // with a tree of the ignored words added
+	start   int32 // of within
+	ignored int   // how many of them
+	root    branch
+
+	ctx   context.Context
+	queue []visit
+}
+
+// A branch is a place in the tree of the latest hypothesis, with what is known
+// of the concept there. The prefix that leads to it never changes, and so
+// neither do the states of the target and the scope at which it starts.
+type branch struct {
+	concept concepts.Concept
+	parts   []*branch     // of a Prefix, by letter
+	dfa     *concepts.DFA // of a leaf
+	equal   classes       // of a leaf: states that are proved alike
+
+	// The first result of [product.first] here, and the states that it was for.
+	known bool
+	entry states
+	word  concepts.Point
+	found bool
+}
+
+// A position is where a word has led. In a Prefix, h is 0.
+type position struct {
+	*branch
+	states
+}
+
+type states struct{ h, target, within int32 }
+
+// A table is an automaton laid out for speed.
+type table struct {
+	next      []int32 // by state, then letter
+	accepting []bool
+}
+
+func newTable(c concepts.Concept, letters int) table {
+	var t table
+	d := concepts.Automaton(c, letters)
+	for q := range d.Len() {
+		t.next, t.accepting = append(t.next, d.State(q).Next...), append(t.accepting, d.State(q).Accepting)
+	}
+	return t
+}
+
+func newProduct(letters int, target concepts.Concept, s *scope) *product {
+	return &product{letters: letters, target: newTable(target, letters), scope: s, ignored: -1}
+}
+
+// begin returns the position of the empty word.
+func (p *product) begin(ctx context.Context, h concepts.Concept) position {
+	if p.ctx = ctx; p.ignored != len(p.scope.ignore) {
+		p.root, p.ignored = branch{}, len(p.scope.ignore)
+		p.tabulateScope()
+	}
+	p.follow(&p.root, h)
+	return position{&p.root, states{within: p.start}}
+}
+
+// tabulateScope gives each prefix of an ignored word a state of its own, a copy
+// of the one that it led to, so that the word alone can be rejected.
+func (p *product) tabulateScope() {
+	within := p.scope.within
+	if within == nil {
+		within = concepts.Const(true)
+	}
+	t, k := newTable(within, p.letters), p.letters
+	shared := int32(len(t.accepting))
+	own := func(q int32) int32 {
+		if q < shared {
+			t.next, t.accepting = append(t.next, t.next[int(q)*k:][:k]...), append(t.accepting, t.accepting[q])
+			q = int32(len(t.accepting) - 1)
+		}
+		return q
+	}
+	p.start = 0
+	for _, w := range p.scope.ignore {
+		p.start = own(p.start)
+		q := p.start
+		for _, a := range []byte(w) {
+			edge := int(q)*k + int(a)
+			q = own(t.next[edge])
+			t.next[edge] = q
+		}
+		t.accepting[q] = false
+	}
+	p.within = t
+}
+
+// follow puts c in the branch. The parts of a tree follow when they are visited.
+func (p *product) follow(b *branch, c concepts.Concept) {
+	if b.concept == c {
+		return
+	}
+	if _, ok := c.(*concepts.Prefix); !ok {
+		*b = branch{concept: c, dfa: concepts.Automaton(c, p.letters)}
+	} else if *b = (branch{concept: c, parts: b.parts}); b.parts == nil {
+		b.parts = make([]*branch, p.letters)
+	}
+}
+
+func (p *product) next(from position, a int) position {
+	to := position{from.branch, states{0, p.target.next[int(from.target)*p.letters+a], p.within.next[int(from.within)*p.letters+a]}}
+	if from.dfa != nil {
+		to.h = from.dfa.State(int(from.h)).Next[a]
+		return to
+	}
+	if from.parts[a] == nil {
+		from.parts[a] = new(branch)
+	}
+	to.branch = from.parts[a]
+	p.follow(to.branch, from.concept.(*concepts.Prefix).Parts()[1+a])
+	return to
+}
+
+// first returns the first of the shortest words that lead from a position into
+// the difference. Once the context has ended it finds none, and records nothing.
+func (p *product) first(from position) (word concepts.Point, found bool) {
+	if from.known && from.entry == from.states {
+		return from.word, from.found
+	}
+	if from.dfa != nil {
+		word, found = p.breadthFirst(from)
+	} else {
+		word, found = p.firstInTree(from)
+	}
+	if !from.known && p.ctx.Err() == nil {
+		from.known, from.entry, from.word, from.found = true, from.states, word, found
+	}
+	return word, found
+}
+
+func (p *product) firstInTree(from position) (word concepts.Point, found bool) {
+	if p.differs(from.concept.Eval(""), from.states) {
+		return "", true
+	}
+	for a := 0; a < p.letters && p.ctx.Err() == nil; a++ {
+		if rest, ok := p.first(p.next(from, a)); ok && (!found || 1+len(rest) < len(word)) {
+			word, found = concepts.Letter(a)+rest, true
+		}
+	}
+	return word, found
+}
+
+func (p *product) differs(accepted bool, at states) bool {
+	return accepted != p.target.accepting[at.target] && p.within.accepting[at.within]
+}
+
+// A visit is a position in a leaf, and how the search came to it.
+type visit struct {
+	states
+	parent int32
+	letter byte
+}
+
+// breadthFirst is [product.first] in a leaf, by the algorithm of Hopcroft and
+// Karp (1971): assume that the two states of each visit are alike, and skip the
+// pairs of which that follows. Each visit merges two classes, so there are fewer
+// visits than states, not pairs of states. A skipped pair hides no first word,
+// since what tells it apart also tells apart an earlier pair.
+func (p *product) breadthFirst(from position) (concepts.Point, bool) {
+	if from.equal.parent == nil {
+		from.equal = newClasses(from.dfa.Len(), len(p.target.accepting))
+	}
+	if from.equal.same(from.states) {
+		return "", false
+	}
+	assumed := from.equal.clone()
+	assumed.merge(from.states)
+	queue := append(p.queue[:0], visit{states: from.states})
+	defer func() { p.queue = queue }()
+	for i := 0; i < len(queue); i++ {
+		if i%256 == 0 && p.ctx.Err() != nil {
+			return "", false
+		}
+		at, k := queue[i].states, p.letters
+		state := from.dfa.State(int(at.h))
+		if p.differs(state.Accepting, at) {
+			var word []byte
+			for ; i > 0; i = int(queue[i].parent) {
+				word = append(word, queue[i].letter)
+			}
+			slices.Reverse(word)
+			return concepts.Point(word), true
+		}
+		target, within := p.target.next[int(at.target)*k:][:k], p.within.next[int(at.within)*k:][:k]
+		for a, h := range state.Next {
+			if to := (states{h, target[a], within[a]}); assumed.merge(to) {
+				queue = append(queue, visit{to, int32(i), byte(a)})
+			}
+		}
+	}
+	from.equal = assumed // no word tells any of them apart, so the assumptions are proved
+	return "", false
+}
