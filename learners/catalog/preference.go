@@ -1,6 +1,9 @@
 package catalog
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/addressing"
@@ -11,6 +14,7 @@ import (
 	"github.com/fallible/fallible/learners/exhaustive"
 	"github.com/fallible/fallible/learners/monotone"
 	"github.com/fallible/fallible/learners/parity"
+	"github.com/fallible/fallible/learners/repair"
 )
 
 // Builtin returns the algorithms of this module, the cheapest first. Each call
@@ -18,9 +22,11 @@ import (
 func Builtin() Catalog {
 	return Catalog{
 		Learners: []learners.Learner{
+			monotone.Group,
 			monotone.Angluin,
 			monotone.Simon,
 			parity.Learner,
+			parity.Gauss,
 			cdnf.Learner,
 			elimination.Learner,
 			automata.KV,
@@ -30,6 +36,8 @@ func Builtin() Catalog {
 		},
 		Wrappers: []Wrapper{
 			{Wrapper: None},
+			{Wrapper: repair.Fallback},
+			{Wrapper: repair.Wrapper},
 			{Wrapper: bbk.Isolate},
 			split,
 			region,
@@ -39,13 +47,29 @@ func Builtin() Catalog {
 }
 
 // preferred returns every pair of c, sound or not, in the order in which [Auto]
-// tries them. A learner comes under [None] before it comes under any wrapper.
-func (c Catalog) preferred(concepts.Rules) []Pair {
+// tries them: by rank, and within a rank in the order of the lists.
+func (c Catalog) preferred(rules concepts.Rules) []Pair {
 	var pairs []Pair
 	for _, l := range c.Learners {
 		for _, w := range c.Wrappers {
 			pairs = append(pairs, Pair{l, w.Wrapper})
 		}
 	}
+	slices.SortStableFunc(pairs, func(p, q Pair) int { return cmp.Compare(p.rank(rules), q.rank(rules)) })
 	return pairs
+}
+
+// rank puts learners that are made for the class before those that learn
+// anything, and among the former those that need no wrapper first.
+func (p Pair) rank(rules concepts.Rules) int {
+	special := rules.Class != concepts.ClassBoolean && slices.Contains(p.Learner.Classes, rules.Class)
+	switch {
+	case p.Learner.Name == monotone.Group.Name && p.Wrapper.Name == repair.Fallback.Name:
+		return 0 // where this fits, group alone would have no proved bound
+	case special && p.Wrapper.Name == None.Name:
+		return 1
+	case special:
+		return 2
+	}
+	return 3
 }

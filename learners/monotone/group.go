@@ -24,6 +24,7 @@ var Group = learners.Learner{
 	Classes:     []concepts.Class{concepts.ClassMonotone},
 	Membership:  true,
 	Equivalence: true,
+	Proper:      true,
 	Tolerates:   learners.Silence | learners.Omissions | learners.Lies,
 	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 		n := rules.Domain.(concepts.Assignments).N()

@@ -21,6 +21,7 @@ var Simon = learners.Learner{
 	Classes:     []concepts.Class{concepts.ClassMonotone},
 	Membership:  true,
 	Equivalence: true,
+	Proper:      true,
 	Tolerates:   learners.Silence | learners.Omissions,
 	Bound:       oneWalkPerTerm,
 	Learn:       simon,

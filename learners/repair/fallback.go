@@ -1,0 +1,128 @@
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/bbk"
+	"github.com/fallible/fallible/learners/driver"
+)
+
+// The pace of a race. A step is a point or a hypothesis asked about, new or not.
+const (
+	// HeadStart is how many steps the fast method takes alone.
+	HeadStart = 4096
+	// Lead is how many it then takes for each step of the proved method.
+	Lead = 16
+)
+
+// Fallback gives a proved bound to a learner that survives omissions or lies by
+// its own means. It runs the learner as it is, and behind it [bbk.Isolate] or
+// [bbk.Split] over the same learner. Whichever gets the yes first ends both.
+//
+// If the paper's wrapper needs T steps, the pair needs at most
+// [HeadStart] + ([Lead]+1)·T, and at most 1/Lead more than the learner alone.
+var Fallback = learners.Wrapper{
+	Name:    "fallback",
+	Summary: "what the learner itself tolerates, with isolate or split behind it for a proved bound",
+	Fits: func(base learners.Learner, rules concepts.Rules) error {
+		if left := base.Untolerated(rules); left != 0 {
+			return fmt.Errorf("it does not tolerate %v", left)
+		}
+		if base.Exposed(rules)&bounded == 0 {
+			return errors.New("the teacher neither omits a bounded number of answers nor lies, so there is nothing to fall back on")
+		}
+		if !rules.Equivalence {
+			return errNoEquivalence
+		}
+		return proved(base, rules).Fits(base, rules)
+	},
+	Wrap: func(base learners.Learner) learners.Func {
+		return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+			return runRace(ctx, o, base, rules, seed, func(r *race) (concepts.Concept, error) {
+				return base.Learn(ctx, r, rules, seed)
+			})
+		}
+	},
+}
+
+// bounded is the faults under which the paper's wrappers have a polynomial bound.
+const bounded = learners.Omissions | learners.Lies | learners.FalseCounterexamples
+
+var (
+	errNoEquivalence = errors.New("only equivalence queries can tell a right result, and none are granted")
+	errOvertaken     = errors.New("the fallback finished first")
+)
+
+func proved(base learners.Learner, rules concepts.Rules) learners.Wrapper {
+	if base.Exposed(rules) == learners.Omissions {
+		return bbk.Isolate
+	}
+	return bbk.Split(bbk.Schedule{})
+}
+
+// A race is the oracle of a fast method. Before each query it lets the proved
+// method catch up, and it fails with errOvertaken once that has won.
+type race struct {
+	oracle learners.Oracle
+	price  int
+	rival  *driver.Run // nil if there is none
+	credit int         // the fast method's steps that the rival has yet to match
+}
+
+// runRace runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
+// the wrapper runs on alone.
+func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*race) (concepts.Concept, error)) (concepts.Concept, error) {
+	r := &race{oracle: o, price: max(1, rules.Price), credit: -HeadStart}
+	if w := proved(base, rules); base.Exposed(rules)&bounded != 0 && w.Fits(base, rules) == nil {
+		r.rival = driver.Start(ctx, w.Wrap(base), rules, seed, driver.Options{})
+		defer r.rival.Close()
+	}
+	h, err := fast(r)
+	if r.rival == nil || !errors.Is(err, errOvertaken) && !errors.Is(err, learners.ErrStuck) {
+		return h, err
+	}
+	for !r.rival.Done() {
+		r.rival.Forward(ctx, o)
+	}
+	return r.rival.Result()
+}
+
+// take counts steps of the fast method, and lets the rival take its share. A
+// rival that fails, say on an undecided query, merely drops out.
+func (r *race) take(ctx context.Context, steps int) error {
+	for r.credit += steps; r.rival != nil && !r.rival.Done(); {
+		q := r.rival.Pending()
+		due := Lead * len(q.Points)
+		if q.Hypothesis != nil {
+			due = Lead * r.price
+		}
+		if r.credit < due {
+			break
+		}
+		r.credit -= due
+		if r.rival.Forward(ctx, r.oracle); r.rival.Done() {
+			if _, err := r.rival.Result(); err == nil {
+				return errOvertaken
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *race) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	if err := r.take(ctx, len(points)); err != nil {
+		return nil, err
+	}
+	return r.oracle.Ask(ctx, points...)
+}
+
+func (r *race) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	if err := r.take(ctx, r.price); err != nil {
+		return "", false, err
+	}
+	return r.oracle.Guess(ctx, h)
+}
