@@ -50,7 +50,7 @@ func fill(ctx context.Context, file string, from *sql.DB) error {
 		return err
 	}
 	if err = migrate(ctx, to, goose.DialectSQLite3, "sqlite"); err == nil {
-		err = tables{to, to}.load(ctx, from)
+		err = (&tables{writer: to}).load(ctx, from)
 	}
 	return errors.Join(err, to.Close())
 }
@@ -82,7 +82,7 @@ type loader interface {
 }
 
 // load copies every record in one transaction. One SELECT sees one moment.
-func (t tables) load(ctx context.Context, from *sql.DB) error {
+func (t *tables) load(ctx context.Context, from *sql.DB) error {
 	rows, err := from.QueryContext(ctx, `SELECT log, position, record FROM records ORDER BY log, position`)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (t tables) load(ctx context.Context, from *sql.DB) error {
 		} else if used {
 			return errors.New("the place to restore to holds data already: give a new folder or an empty database")
 		}
-		insert, err := tx.PrepareContext(ctx, insertRecord)
+		insert, err := tx.PrepareContext(ctx, `INSERT INTO records (log, position, record) VALUES ($1, $2, $3)`)
 		if err != nil {
 			return err
 		}
@@ -105,7 +105,7 @@ func (t tables) load(ctx context.Context, from *sql.DB) error {
 			if err := rows.Scan(&a.Log, &a.At, &a.Record); err != nil {
 				return err
 			}
-			if _, err := insert.ExecContext(ctx, a.Log, a.At, a.Record); err != nil {
+			if _, err := insert.ExecContext(ctx, a.values()...); err != nil {
 				return err
 			}
 		}

@@ -61,6 +61,27 @@ func (m *memory) Logs(_ context.Context, prefix string) ([]string, error) {
 	return names, nil
 }
 
-func (*memory) Probe(context.Context) error { return nil }
+func (m *memory) Last(_ context.Context, logs ...string) ([]Append, error) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	var last []Append
+	for _, log := range logs {
+		if n := len(m.logs[log]); n > 0 {
+			last = append(last, Append{log, n - 1, m.logs[log][n-1]})
+		}
+	}
+	return last, nil
+}
+
+func (m *memory) Delete(_ context.Context, logs ...string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, log := range logs {
+		delete(m.logs, log)
+	}
+	return nil
+}
+
+func (*memory) Check(context.Context) error { return nil }
 func (*memory) Shared() bool                { return false }
 func (*memory) Close() error                { return nil }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -58,41 +57,31 @@ func openPostgres(ctx context.Context, url string) (Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), db.Close())
 	}
-	return postgres{tables{db, db}}, nil
+	return &postgres{tables{
+		reader:   db,
+		writer:   db,
+		names:    `SELECT json_array_elements_text($1::text::json) AS value`,
+		patience: postgresPatience,
+	}}, nil
 }
 
-func (p postgres) Read(ctx context.Context, log string, from int) ([][]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, postgresPatience)
-	defer cancel()
-	return p.tables.Read(ctx, log, from)
-}
-
-func (p postgres) Commit(ctx context.Context, appends ...Append) error {
-	ctx, cancel := context.WithTimeout(ctx, postgresPatience)
-	defer cancel()
-	if len(appends) == 1 {
-		return insertPostgres(ctx, p.writer.ExecContext, appends[0])
-	}
-	// Commits that take their logs in one order cannot deadlock.
-	appends = slices.SortedStableFunc(slices.Values(appends), func(a, b Append) int { return strings.Compare(a.Log, b.Log) })
-	return transact(ctx, p.writer, func(tx *sql.Tx) error {
-		for _, a := range appends {
-			if err := insertPostgres(ctx, tx.ExecContext, a); err != nil {
-				return err
-			}
+func (p *postgres) Commit(ctx context.Context, appends ...Append) error {
+	return p.call(ctx, func(ctx context.Context) error {
+		if len(appends) == 1 {
+			return appends[0].check(p.writer.ExecContext(ctx, appendRecord, appends[0].values()...))
 		}
-		return nil
+		// Commits that take their logs in one order cannot deadlock.
+		byLog := func(a, b Append) int { return strings.Compare(a.Log, b.Log) }
+		return transact(ctx, p.writer, func(tx *sql.Tx) error {
+			for _, a := range slices.SortedStableFunc(slices.Values(appends), byLog) {
+				if err := a.check(tx.ExecContext(ctx, appendRecord, a.values()...)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	})
 }
 
-func insertPostgres(ctx context.Context, exec func(context.Context, string, ...any) (sql.Result, error), a Append) error {
-	const foreignKeyViolation, uniqueViolation = "23503", "23505"
-	_, err := exec(ctx, insertRecord, a.Log, a.At, a.Record)
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok && (e.Code == foreignKeyViolation || e.Code == uniqueViolation) {
-		return &ConflictError{a.Log}
-	}
-	return err
-}
-
-func (postgres) Shared() bool   { return true }
-func (p postgres) Close() error { return p.writer.Close() }
+func (*postgres) Shared() bool   { return true }
+func (p *postgres) Close() error { return p.writer.Close() }

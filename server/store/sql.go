@@ -2,82 +2,111 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
-	"embed"
-	"fmt"
-	"io/fs"
-
-	"github.com/pressly/goose/v3"
+	"encoding/json"
+	"time"
 )
 
-//go:embed migrations
-var migrations embed.FS
+// tables does what is the same in both SQL databases.
+type tables struct {
+	reader, writer *sql.DB
+	// names is a query for the strings of the JSON array $1, as the column value.
+	names string
+	// patience bounds a call.
+	patience time.Duration
+	health   health
+}
 
-// migrate brings the schema up to date from the migrations in a folder.
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string, options ...goose.ProviderOption) error {
-	files, err := fs.Sub(migrations, "migrations/"+folder)
+// call runs a call on the database, and notes a failure that is not the caller's.
+func (t *tables) call(ctx context.Context, body func(context.Context) error) error {
+	bounded, cancel := context.WithTimeout(ctx, t.patience)
+	defer cancel()
+	err := body(bounded)
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return t.health.note(err)
+}
+
+// appendRecord inserts nothing if the position is taken, or would leave a gap.
+const appendRecord = `
+	INSERT INTO records (log, position, record)
+	SELECT $1, CAST($2 AS bigint), $3
+	WHERE $2 = 0 OR EXISTS (SELECT 1 FROM records WHERE log = $1 AND position = $2 - 1)
+	ON CONFLICT DO NOTHING`
+
+func (a Append) values() []any { return []any{a.Log, a.At, a.Record} }
+
+// check interprets the result of appendRecord.
+func (a Append) check(result sql.Result, err error) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(dialect, db, files, options...)
-	if err != nil {
-		return err
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return err
-	}
-	found, known, err := provider.GetVersions(ctx)
-	if err == nil && found > known {
-		err = fmt.Errorf("a later version of fallible wrote the data: its schema is %d, and this version knows %d", found, known)
+	n, err := result.RowsAffected()
+	if err == nil && n == 0 {
+		return &ConflictError{a.Log}
 	}
 	return err
 }
 
-const insertRecord = `INSERT INTO records (log, position, record) VALUES ($1, $2, $3)`
-
-// tables does what is the same in both SQL databases.
-type tables struct{ reader, writer *sql.DB }
-
-func (t tables) Read(ctx context.Context, log string, from int) ([][]byte, error) {
-	return column[[]byte](t.reader.QueryContext(ctx, `
+// Read finds the end of the page by the records' lengths, before it fetches any.
+// The page is empty unless it starts at from: an append that races with Delete
+// may leave a stray record.
+func (t *tables) Read(ctx context.Context, log string, from int) ([][]byte, error) {
+	return query(ctx, t, one[[]byte], `
 		SELECT record FROM records WHERE log = $1 AND position >= $2 AND position <= (
 			SELECT max(position) FROM (
-				SELECT position, sum(length(record)) OVER (ORDER BY position) - length(record) AS before
+				SELECT position, sum(length(record)) OVER (ORDER BY position) - length(record) AS earlier
 				FROM records WHERE log = $1 AND position >= $2 AND position < $3
-			) AS page WHERE before < $4
-		) ORDER BY position`, log, from, from+pageRecords, pageBytes))
+			) AS page WHERE earlier < $4 HAVING min(position) = $2
+		) ORDER BY position`, log, from, from+pageRecords, pageBytes)
 }
 
-func (t tables) Logs(ctx context.Context, prefix string) ([]string, error) {
-	return column[string](t.reader.QueryContext(ctx,
+func (t *tables) Logs(ctx context.Context, prefix string) ([]string, error) {
+	return query(ctx, t, one[string],
 		`SELECT log FROM records WHERE log >= $1 AND log < $2 AND position = 0 ORDER BY log`,
-		prefix, prefix+"\U0010FFFF"))
+		prefix, prefix+"\U0010FFFF")
 }
 
-// Probe writes more than a usual commit does, so that the last free bytes of a
-// disk do not pass for room.
-func (t tables) Probe(ctx context.Context) error {
-	filler := make([]byte, 256<<10)
-	rand.Read(filler)
-	_, err := t.writer.ExecContext(ctx, `UPDATE probe SET filler = $1`, filler)
-	return err
+func (t *tables) Last(ctx context.Context, logs ...string) ([]Append, error) {
+	return query(ctx, t, func(a *Append) []any { return []any{&a.Log, &a.At, &a.Record} }, `
+		SELECT log, position, record FROM records WHERE (log, position) IN (
+			SELECT value, (SELECT max(position) FROM records WHERE log = value) FROM (`+t.names+`) AS names
+		)`, array(logs))
 }
 
-func column[T any](rows *sql.Rows, err error) ([]T, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var values []T
-	for rows.Next() {
-		var value T
-		if err := rows.Scan(&value); err != nil {
-			return nil, err
+func (t *tables) Delete(ctx context.Context, logs ...string) error {
+	return t.call(ctx, func(ctx context.Context) error {
+		_, err := t.writer.ExecContext(ctx, `DELETE FROM records WHERE log IN (`+t.names+`)`, array(logs))
+		return err
+	})
+}
+
+func array(names []string) string {
+	text, _ := json.Marshal(append([]string{}, names...)) // strings always marshal
+	return string(text)
+}
+
+func one[T any](value *T) []any { return []any{value} }
+
+// query returns a T for each row, whose columns go to the T's fields.
+func query[T any](ctx context.Context, t *tables, fields func(*T) []any, text string, args ...any) (values []T, err error) {
+	err = t.call(ctx, func(ctx context.Context) error {
+		rows, err := t.reader.QueryContext(ctx, text, args...)
+		if err != nil {
+			return err
 		}
-		values = append(values, value)
-	}
-	return values, rows.Err()
+		defer rows.Close()
+		for rows.Next() {
+			var value T
+			if err := rows.Scan(fields(&value)...); err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+		return rows.Err()
+	})
+	return values, err
 }
 
 // transact commits what body does, unless it fails.

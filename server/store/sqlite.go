@@ -8,11 +8,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	driver "modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
+	_ "modernc.org/sqlite" // registers the driver
 )
 
 // The files of a data folder, beside those that SQLite adds.
@@ -24,7 +24,7 @@ const (
 // Options of a connection. With these a commit returns once the write-ahead log
 // is synced; on macOS that takes fullfsync.
 const (
-	durable  = "_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
+	durable  = "_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
 	readOnly = "mode=ro&_pragma=busy_timeout(10000)"
 )
 
@@ -63,7 +63,10 @@ func openSQLite(ctx context.Context, folder string) (Store, error) {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
 	// The system releases the lock when the process ends, however it ends.
-	s := &sqlite{lock: flock.New(filepath.Join(folder, lockFile))}
+	s := &sqlite{
+		tables: tables{names: `SELECT value FROM json_each($1)`, patience: time.Minute},
+		lock:   flock.New(filepath.Join(folder, lockFile)),
+	}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the data folder: %w", err)
 	} else if !locked {
@@ -86,7 +89,7 @@ func (s *sqlite) connect(ctx context.Context, file string) (err error) {
 	if err := migrate(ctx, s.writer, goose.DialectSQLite3, "sqlite"); err != nil {
 		return err
 	}
-	if s.insert, err = s.writer.PrepareContext(ctx, insertRecord); err != nil {
+	if s.insert, err = s.writer.PrepareContext(ctx, appendRecord); err != nil {
 		return err
 	}
 	s.reader, err = connectSQLite(file, readOnly, 4)
@@ -95,7 +98,7 @@ func (s *sqlite) connect(ctx context.Context, file string) (err error) {
 
 // Commit ignores its context: a commit shares its fate with the rest of its group.
 func (s *sqlite) Commit(_ context.Context, appends ...Append) error {
-	return s.group.commit(appends, s.write)
+	return s.health.note(s.group.commit(appends, s.write))
 }
 
 // write makes the commits in one transaction, and so with one sync. It marks
@@ -138,10 +141,9 @@ func (c *commit) insertWhole(ctx context.Context, tx *sql.Tx, insert *sql.Stmt) 
 // insert inserts c's records up to the first conflict, which it notes in c.
 func (c *commit) insert(ctx context.Context, insert *sql.Stmt) error {
 	for _, a := range c.appends {
-		_, err := insert.ExecContext(ctx, a.Log, a.At, a.Record)
-		if e, ok := errors.AsType[*driver.Error](err); ok &&
-			(e.Code() == codes.SQLITE_CONSTRAINT_PRIMARYKEY || e.Code() == codes.SQLITE_CONSTRAINT_FOREIGNKEY) {
-			c.err = &ConflictError{a.Log}
+		err := a.check(insert.ExecContext(ctx, a.values()...))
+		if IsConflict(err) {
+			c.err = err
 			return nil
 		} else if err != nil {
 			return err

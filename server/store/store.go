@@ -8,6 +8,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -25,8 +26,13 @@ type Store interface {
 	Commit(ctx context.Context, appends ...Append) error
 	// Logs returns, in byte order, the names that start with the prefix.
 	Logs(ctx context.Context, prefix string) ([]string, error)
-	// Probe tries a write that touches no log.
-	Probe(ctx context.Context) error
+	// Last returns the last append to each of the logs that exists, in any order.
+	Last(ctx context.Context, logs ...string) ([]Append, error)
+	// Delete removes whole logs. Their names should not be used again.
+	Delete(ctx context.Context, logs ...string) error
+	// Check says why the store is not working, if it is not. Once a call has
+	// failed, only a write that succeeds counts as recovery, and Check tries one.
+	Check(ctx context.Context) error
 	// Shared reports whether other processes may commit too, so that what was
 	// read earlier may be out of date.
 	Shared() bool
@@ -50,6 +56,11 @@ type ConflictError struct{ Log string }
 
 // Error leaves out the log's name, which may be a key to a lesson.
 func (*ConflictError) Error() string { return "another writer has appended to the log" }
+
+// IsConflict reports whether err is a [*ConflictError].
+func IsConflict(err error) bool {
+	return err != nil && errors.As(err, new(*ConflictError))
+}
 
 // A page ends after pageRecords records, or with the one that passes pageBytes.
 const (

@@ -1,12 +1,9 @@
 -- +goose Up
--- The key refuses a second record at a position, and the reference a gap.
 CREATE TABLE records (
     log      text COLLATE "C" NOT NULL,
     position bigint NOT NULL,
     record   bytea  NOT NULL,
-    previous bigint GENERATED ALWAYS AS (NULLIF(position - 1, -1)) STORED,
-    PRIMARY KEY (log, position),
-    FOREIGN KEY (log, previous) REFERENCES records (log, position)
+    PRIMARY KEY (log, position)
 );
 
 -- One row, rewritten to see whether writes succeed.

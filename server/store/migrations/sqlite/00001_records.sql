@@ -1,12 +1,11 @@
 -- +goose Up
--- The key refuses a second record at a position, and the reference a gap.
+-- The table keeps its rowid: without one, a search would read through the large
+-- records on its way.
 CREATE TABLE records (
     log      TEXT    NOT NULL,
     position INTEGER NOT NULL,
     record   BLOB    NOT NULL,
-    previous INTEGER GENERATED ALWAYS AS (NULLIF(position - 1, -1)) VIRTUAL,
-    PRIMARY KEY (log, position),
-    FOREIGN KEY (log, previous) REFERENCES records (log, position)
+    PRIMARY KEY (log, position)
 ) STRICT;
 
 -- One row, rewritten to see whether writes succeed.

@@ -1,0 +1,41 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"sync/atomic"
+)
+
+// health remembers that a database has failed.
+type health struct {
+	unreported atomic.Pointer[error] // the last failure since the last Check
+	ailing     atomic.Bool           // the last Check failed
+}
+
+// note returns err, and remembers it if it is a failure.
+func (h *health) note(err error) error {
+	if failure := err; failure != nil && !IsConflict(failure) {
+		h.unreported.Store(&failure)
+	}
+	return err
+}
+
+// probeBytes is more than a usual commit writes, so that the last free bytes of
+// a disk do not pass for room.
+const probeBytes = 256 << 10
+
+func (t *tables) Check(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, t.patience)
+	defer cancel()
+	if failure := t.health.unreported.Swap(nil); failure != nil {
+		err = *failure
+	} else if t.health.ailing.Load() {
+		filler := make([]byte, probeBytes)
+		rand.Read(filler)
+		_, err = t.writer.ExecContext(ctx, `UPDATE probe SET filler = $1`, filler)
+	} else {
+		err = t.reader.PingContext(ctx)
+	}
+	t.health.ailing.Store(err != nil)
+	return err
+}
