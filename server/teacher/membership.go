@@ -44,6 +44,16 @@ func (t *Teacher) Ask(points []concepts.Point) ([]concepts.Answer, *Record, erro
 	return answers, r, nil
 }
 
+// Answered reports whether all of the points have been asked before, and so are free.
+func (t *Teacher) Answered(points []concepts.Point) bool {
+	for _, p := range points {
+		if k, _ := t.hash(p); t.answers[k] == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func (t *Teacher) checkBatch(points []concepts.Point) error {
 	rules := t.setup.Rules
 	if rules.Membership == concepts.NoMembership {

@@ -1,0 +1,211 @@
+// Package lessons makes lessons durable. A lesson is its log in a store; a
+// teacher in memory is only a cache of that log, dropped when it is idle or in
+// doubt, and rebuilt on demand.
+//
+// A reply leaves only after its step is committed, at the position that follows
+// all the steps which the teacher has seen. So neither a crash nor a second
+// replica can make a lesson forget or contradict an answer.
+//
+// Every error that a [Book] returns can be sent to a learner as it is.
+package lessons
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/grpc/status"
+
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/adversary"
+	"github.com/fallible/fallible/server/store"
+)
+
+// Options adjust a [Book]. Each but Adversaries has a default.
+type Options struct {
+	// Adversaries must have all those that the stored lessons name.
+	Adversaries adversary.Catalog
+	// Work admits and bounds proofs. The default is [Gate]([DefaultWorkLimit]).
+	Work Work
+	// Idle is how long an unused lesson stays in memory, by default a minute.
+	Idle time.Duration
+	// Now is the clock.
+	Now func() time.Time
+	// Log gets the causes of internal errors, which a learner is not told.
+	Log *slog.Logger
+}
+
+// A Book holds the lessons of a store. It is safe for concurrent use: calls on
+// one lesson take turns, and calls on different lessons share nothing but the store.
+type Book struct {
+	store   store.Store
+	options Options
+
+	// running ends when the book closes.
+	running context.Context
+	stop    context.CancelFunc
+
+	endings atomic.Int64
+
+	mu    sync.Mutex
+	desks map[string]*desk
+}
+
+// A desk is where calls on one lesson queue.
+type desk struct {
+	// turn holds a token while a call is using lesson.
+	turn   chan struct{}
+	lesson *lesson // nil until it is loaded, and after it is dropped
+
+	// The book's mutex guards these.
+	users int
+	idle  *time.Timer
+}
+
+// New returns the book of the lessons in a store.
+func New(s store.Store, o Options) *Book {
+	if o.Work == nil {
+		o.Work = Gate(DefaultWorkLimit)
+	}
+	if o.Idle == 0 {
+		o.Idle = time.Minute
+	}
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Log == nil {
+		o.Log = slog.Default()
+	}
+	b := &Book{store: s, options: o, desks: map[string]*desk{}}
+	b.running, b.stop = context.WithCancel(context.Background())
+	return b
+}
+
+// Store returns the store that holds the lessons.
+func (b *Book) Store() store.Store { return b.store }
+
+// Now returns the time by the book's clock.
+func (b *Book) Now() time.Time { return b.options.Now() }
+
+// Cached returns the number of lessons in memory.
+func (b *Book) Cached() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(b.desks)
+}
+
+// Endings returns the number of lessons that have ended through this book.
+func (b *Book) Endings() int64 { return b.endings.Load() }
+
+// Close frees the book's memory, and interrupts the proofs in progress. Their
+// calls are refused, free, so that they can be sent again to another daemon.
+// The store stays open. Closing twice is fine.
+func (b *Book) Close() {
+	b.stop()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for id, d := range b.desks {
+		if d.users == 0 {
+			b.clear(id, d)
+		}
+	}
+}
+
+// attempts bounds how often a call starts again because another replica wrote first.
+const attempts = 8
+
+// with runs a call on a lesson that is up to date and that no other call is
+// using. The call may be run again, so it must keep no state outside the lesson.
+func with[T any](ctx context.Context, b *Book, id string, call func(*lesson) (T, error)) (reply T, err error) {
+	if !validID(id) {
+		return reply, errNotFound
+	}
+	d := b.join(id)
+	defer b.leave(id, d)
+	select {
+	case d.turn <- struct{}{}:
+		defer func() { <-d.turn }()
+	case <-ctx.Done():
+		return reply, status.FromContextError(ctx.Err()).Err()
+	}
+	for range attempts {
+		// The lesson goes back on the desk only if it still equals its log, which
+		// is not known after a panic or a failed commit.
+		l := d.lesson
+		d.lesson = nil
+		if l, err = b.refresh(ctx, id, l); err == nil {
+			reply, err = call(l)
+		}
+		if l != nil && !l.ahead {
+			d.lesson = l
+		}
+		if !store.IsConflict(err) {
+			return reply, err
+		}
+	}
+	return reply, wire.Errorf(wire.Overloaded, "other calls on this lesson keep coming first")
+}
+
+func (b *Book) join(id string) *desk {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	d := b.desks[id]
+	if d == nil {
+		d = &desk{turn: make(chan struct{}, 1)}
+		b.desks[id] = d
+	}
+	d.users++
+	return d
+}
+
+func (b *Book) leave(id string, d *desk) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch d.users--; {
+	case d.users > 0:
+	case d.lesson == nil || b.running.Err() != nil:
+		b.clear(id, d)
+	case d.idle != nil:
+		d.idle.Reset(b.options.Idle)
+	default:
+		d.idle = time.AfterFunc(b.options.Idle, func() {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			if d.users == 0 && b.desks[id] == d {
+				b.clear(id, d)
+			}
+		})
+	}
+}
+
+// clear forgets a desk that nobody is using. The caller holds the mutex.
+func (b *Book) clear(id string, d *desk) {
+	if d.idle != nil {
+		d.idle.Stop()
+	}
+	d.lesson = nil // a stopped timer may keep the desk alive for a while
+	delete(b.desks, id)
+}
+
+var errNotFound = wire.Errorf(wire.LessonNotFound, "there is no lesson with this id")
+
+// Unavailable turns an error of a store into what a learner is told. The cause
+// is for the operator, who has it from the store's Check.
+func Unavailable(err error) error {
+	if err == nil || wire.AsRefusal(err) != nil {
+		return err
+	}
+	if errors.Is(err, context.Canceled) {
+		return status.FromContextError(err).Err()
+	}
+	return wire.Errorf(wire.StorageUnavailable, "the teacher cannot reach or write its storage: send the same request again")
+}
+
+// internal logs a fault of the teacher, and returns what a learner is told of it.
+func (b *Book) internal(doing string, err error) error {
+	b.options.Log.Error("cannot "+doing, "cause", err)
+	return wire.Errorf(wire.Internal, "the teacher cannot %s; its log says why", doing)
+}

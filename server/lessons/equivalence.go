@@ -1,0 +1,153 @@
+package lessons
+
+import (
+	"context"
+	"slices"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/fallible/fallible/concepts"
+	logpb "github.com/fallible/fallible/proto/fallible/log/v1"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// MaxRequestID is the most bytes in a request id.
+const MaxRequestID = 128
+
+// A reply is what an EQ got, kept for its repeats.
+type reply struct {
+	position int // of its step in the log
+	digest   concepts.Digest
+	verdict  concepts.Verdict
+	cost     concepts.Cost
+}
+
+// Guess answers an equivalence query, or repeats the answer that it got before.
+func (b *Book) Guess(ctx context.Context, req *pb.EQRequest) (*pb.EQResponse, error) {
+	id := req.GetRequestId()
+	if id == "" || len(id) > MaxRequestID || !utf8.ValidString(id) {
+		return nil, wire.Errorf(wire.BadRequest, "request_id has %d bytes, want 1 to %d of UTF-8", len(id), MaxRequestID)
+	}
+	if req.GetProposal() == nil {
+		return nil, wire.Errorf(wire.BadHypothesis, "the request has neither a hypothesis nor an amendment")
+	}
+	return with(ctx, b, req.GetLessonId(), func(l *lesson) (*pb.EQResponse, error) {
+		guess := &pb.EquivalenceEntry{RequestId: id, Proposal: &pb.EquivalenceEntry_Hypothesis{Hypothesis: req.GetHypothesis()}}
+		if amendment := req.GetAmendment(); amendment != nil {
+			guess.Proposal = &pb.EquivalenceEntry_Amendment{Amendment: amendment}
+		}
+		answer := b.first
+		if _, ok := l.replies[id]; ok {
+			answer = b.repeat
+		}
+		if err := answer(ctx, l, guess); err != nil {
+			return nil, err
+		}
+		r := l.replies[id]
+		outcome, counterexample := wire.EncodeVerdict(l.setup.Rules.Domain, r.verdict)
+		return &pb.EQResponse{Outcome: outcome, Counterexample: counterexample, Cost: wire.EncodeCost(r.cost)}, nil
+	})
+}
+
+// first decides and commits an EQ whose id is new.
+func (b *Book) first(ctx context.Context, l *lesson, guess *pb.EquivalenceEntry) error {
+	if !l.setup.Rules.Equivalence || l.teacher.State() != teacher.Open {
+		// The teacher refuses whatever the hypothesis, so it need not be read.
+		_, err := l.teacher.Guess(ctx, nil)
+		return b.refusal(err)
+	}
+	h, err := l.hypothesis(guess)
+	if err != nil {
+		return err
+	}
+	if l.maxBytes > 0 {
+		if err := l.room(proto.Size(guess)); err != nil {
+			return err
+		}
+	}
+	r, err := b.prove(ctx, l, func(limit context.Context) (teacher.Record, error) { return l.teacher.Guess(limit, h) })
+	if err != nil {
+		return err
+	}
+	digest := h.Shape().Digest
+	if err := b.commit(ctx, l, r, &logpb.Step{Guess: guess, Digest: digest[:]}); err != nil {
+		return err
+	}
+	l.bases.add(guess.GetRequestId(), h)
+	return nil
+}
+
+// repeat refuses an EQ whose id is known, unless its hypothesis is the same as
+// then. The digest shows that, whole or amended. Where it does not, the log may:
+// the very same amendment is a repeat even though its base is no longer at hand.
+func (b *Book) repeat(ctx context.Context, l *lesson, guess *pb.EquivalenceEntry) error {
+	id := guess.GetRequestId()
+	h, refusal := l.hypothesis(guess)
+	if refusal == nil && h.Shape().Digest == l.replies[id].digest {
+		l.bases.add(id, h)
+		return nil
+	}
+	page, err := b.store.Read(ctx, l.log, l.replies[id].position)
+	if err != nil {
+		return Unavailable(err)
+	} else if len(page) == 0 {
+		return errNotFound
+	}
+	step, _, err := decodeStep(l.setup.Rules.Domain, page[0])
+	if err != nil {
+		return b.internal("read the lesson", err)
+	}
+	switch old := step.GetGuess(); {
+	case proto.Equal(old.GetHypothesis(), guess.GetHypothesis()) && proto.Equal(old.GetAmendment(), guess.GetAmendment()):
+		return nil
+	case refusal != nil:
+		return refusal
+	}
+	return wire.Errorf(wire.RequestIDReused, "request_id %q was used for another hypothesis", id)
+}
+
+// hypothesis returns the whole of what an EQ proposes.
+func (l *lesson) hypothesis(guess *pb.EquivalenceEntry) (concepts.Concept, error) {
+	return proposed(&l.setup.Rules, guess, l.bases.find)
+}
+
+func proposed(rules *concepts.Rules, guess *pb.EquivalenceEntry, find func(id string) concepts.Concept) (concepts.Concept, error) {
+	amendment := guess.GetAmendment()
+	if amendment == nil {
+		return wire.DecodeHypothesis(rules.Domain, rules.Limits, guess.GetHypothesis())
+	}
+	base := find(amendment.GetBaseRequestId())
+	if base == nil {
+		return nil, wire.Errorf(wire.UnknownBase, "the base of the amendment is not at hand: send the whole hypothesis, with the same request_id")
+	}
+	return wire.DecodeAmendment(rules.Domain, rules.Limits, base, amendment)
+}
+
+// bases holds the last few hypotheses, newest first, for amendments to build on.
+type bases [4]base
+
+type base struct {
+	id         string
+	hypothesis concepts.Concept
+}
+
+func (bs *bases) index(id string) int {
+	return slices.IndexFunc(bs[:], func(b base) bool { return b.id == id })
+}
+
+func (bs *bases) find(id string) concepts.Concept {
+	if i := bs.index(id); i >= 0 {
+		return bs[i].hypothesis
+	}
+	return nil
+}
+
+func (bs *bases) add(id string, h concepts.Concept) {
+	if bs.index(id) < 0 {
+		copy(bs[1:], bs[:])
+		bs[0] = base{id, h}
+	}
+}

@@ -1,0 +1,139 @@
+package lessons
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	logpb "github.com/fallible/fallible/proto/fallible/log/v1"
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/store"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// A lesson is a log, replayed.
+type lesson struct {
+	id, log   string
+	challenge string
+	setup     teacher.Setup
+	maxBytes  int
+	// In microseconds since 1970; expires is 0 if the lesson never does.
+	opened, expires int64
+
+	teacher *teacher.Teacher
+	// ahead says that the teacher has taken a step that the log may lack. Nothing
+	// that it says may be sent until commit has cleared this.
+	ahead bool
+	// length counts the log's records, and bytes measures its steps.
+	length, bytes int
+
+	replies map[string]reply // by request id
+	bases   bases
+}
+
+// refresh returns the lesson as its log now has it. The lesson l is what was
+// known before, or nil. A lesson that is due to expire does so here.
+func (b *Book) refresh(ctx context.Context, id string, l *lesson) (*lesson, error) {
+	loading := l == nil
+	if loading {
+		l = &lesson{id: id, log: LogName(id), replies: map[string]reply{}}
+		// A caller that gave up on a long log would otherwise start anew at each retry.
+		ctx = context.WithoutCancel(ctx)
+	}
+	if loading || b.store.Shared() {
+		err := store.Scan(ctx, b.store, l.log, l.length, func(record []byte) error {
+			l.ahead = true
+			if err := b.replay(l, record, !loading); err != nil {
+				return b.internal("rebuild the lesson", err)
+			}
+			l.ahead = false
+			return nil
+		})
+		if err != nil && loading {
+			return nil, Unavailable(err)
+		} else if err != nil {
+			return l, Unavailable(err)
+		} else if l.length == 0 {
+			return nil, errNotFound
+		}
+	}
+	if l.teacher.State() == teacher.Open && due(l.expires, b.Now) {
+		return l, b.commit(ctx, l, l.teacher.Expire(), new(logpb.Step))
+	}
+	return l, nil
+}
+
+func due(expires int64, now func() time.Time) bool {
+	return expires != 0 && now().UnixMicro() >= expires
+}
+
+// replay applies the next record of the log. With follow it keeps up with the
+// hypotheses too, so that a learner can amend here what it sent to another replica.
+func (b *Book) replay(l *lesson, record []byte, follow bool) error {
+	if l.length == 0 {
+		header, setup, err := decodeHeader(record)
+		if err != nil {
+			return err
+		}
+		l.challenge, l.setup, l.maxBytes, l.length = header.GetChallenge(), setup, int(header.GetMaxBytes()), 1
+		l.teacher, err = teacher.New(setup, b.options.Adversaries)
+		return err
+	}
+	step, r, err := decodeStep(l.setup.Rules.Domain, record)
+	if err != nil {
+		return err
+	}
+	l.teacher.Replay(r)
+	l.opened, l.expires = step.GetOpenTime(), step.GetExpireTime()
+	l.advance(r, step, len(record))
+	if follow && r.Verdict.Outcome != "" {
+		if h, err := l.hypothesis(step.GetGuess()); err == nil {
+			l.bases.add(step.GetGuess().GetRequestId(), h)
+		}
+	}
+	return nil
+}
+
+// commit completes the step from what the teacher has just done, and appends it
+// to the log. It runs to its end even if the caller leaves.
+func (b *Book) commit(ctx context.Context, l *lesson, r teacher.Record, step *logpb.Step) error {
+	l.ahead = true
+	cost := l.teacher.Cost()
+	step.Time, step.OpenTime, step.ExpireTime = b.Now().UnixMicro(), l.opened, l.expires
+	step.Membership, step.Equivalence, step.EarlierBytes = uint64(cost.Membership), uint64(cost.Equivalence), uint64(l.bytes)
+	encodeRecord(l.setup.Rules.Domain, r, step)
+	record, err := proto.Marshal(step)
+	if err != nil {
+		return b.internal("write the step down", err)
+	}
+	err = b.store.Commit(context.WithoutCancel(ctx), store.Append{Log: l.log, At: l.length, Record: record})
+	if store.IsConflict(err) {
+		return err
+	} else if err != nil {
+		return Unavailable(err)
+	}
+	l.advance(r, step, len(record))
+	l.ahead = false
+	if r.State != teacher.Open {
+		b.endings.Add(1)
+	}
+	return nil
+}
+
+// advance notes a step that is in the log, and that the teacher has taken.
+func (l *lesson) advance(r teacher.Record, step *logpb.Step, size int) {
+	if r.Verdict.Outcome != "" {
+		l.replies[step.GetGuess().GetRequestId()] = reply{l.length, [2]uint64(step.GetDigest()), r.Verdict, l.teacher.Cost()}
+	}
+	l.length++
+	l.bytes += size
+}
+
+// room refuses a step of about the given size if the log has no room for it.
+func (l *lesson) room(size int) error {
+	if l.maxBytes > 0 && l.bytes+size > l.maxBytes && l.teacher.State() == teacher.Open {
+		return wire.Errorf(wire.QuotaExceeded, "the lesson's queries may take %d bytes of storage, and this one does not fit", l.maxBytes)
+	}
+	return nil
+}

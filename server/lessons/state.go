@@ -1,0 +1,135 @@
+package lessons
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/fallible/fallible/concepts"
+	logpb "github.com/fallible/fallible/proto/fallible/log/v1"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// Get returns what a learner may know of a lesson.
+func (b *Book) Get(ctx context.Context, id string) (*pb.Lesson, error) {
+	return with(ctx, b, id, func(l *lesson) (*pb.Lesson, error) { return l.public(), nil })
+}
+
+// Finish ends a lesson by handing in a hypothesis or, if that is nil, by giving
+// up. It leaves a lesson that has ended as it is.
+func (b *Book) Finish(ctx context.Context, id string, conclusion *pb.Hypothesis) (*pb.Lesson, error) {
+	return b.end(ctx, id, func(l *lesson) error {
+		if conclusion != nil {
+			return b.handIn(ctx, l, conclusion)
+		}
+		r, err := l.teacher.Finish(ctx, nil)
+		if err != nil {
+			return b.refusal(err)
+		}
+		return b.commit(ctx, l, r, new(logpb.Step))
+	})
+}
+
+// handIn asks for no room in the log: it happens once, and a learner is owed its verdict.
+func (b *Book) handIn(ctx context.Context, l *lesson, conclusion *pb.Hypothesis) error {
+	guess := &pb.EquivalenceEntry{Proposal: &pb.EquivalenceEntry_Hypothesis{Hypothesis: conclusion}}
+	h, err := l.hypothesis(guess)
+	if err != nil {
+		return err
+	}
+	r, err := b.prove(ctx, l, func(limit context.Context) (teacher.Record, error) { return l.teacher.Finish(limit, h) })
+	if err != nil {
+		return err
+	}
+	return b.commit(ctx, l, r, &logpb.Step{Guess: guess})
+}
+
+// Expire ends a lesson now, unless it has ended.
+func (b *Book) Expire(ctx context.Context, id string) (*pb.Lesson, error) {
+	return b.end(ctx, id, func(l *lesson) error { return b.commit(ctx, l, l.teacher.Expire(), new(logpb.Step)) })
+}
+
+func (b *Book) end(ctx context.Context, id string, step func(*lesson) error) (*pb.Lesson, error) {
+	return with(ctx, b, id, func(l *lesson) (*pb.Lesson, error) {
+		if l.teacher.State() == teacher.Open {
+			if err := step(l); err != nil {
+				return nil, err
+			}
+		}
+		return l.public(), nil
+	})
+}
+
+// Delete removes lessons for good. Another replica takes no new query on them,
+// but may repeat old answers for as long as it has the lessons in memory.
+func (b *Book) Delete(ctx context.Context, ids ...string) error {
+	if err := b.store.Delete(ctx, logNames(ids)...); err != nil {
+		return Unavailable(err)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, id := range ids {
+		if d := b.desks[id]; d != nil && d.users == 0 {
+			b.clear(id, d)
+		}
+	}
+	return nil
+}
+
+// public is the one place where anything of a lesson's setup reaches a learner.
+func (l *lesson) public() *pb.Lesson {
+	m := &pb.Lesson{
+		Id:        l.id,
+		Challenge: l.challenge,
+		Rules:     wire.EncodeRules(l.setup.Rules),
+		State:     encodeState(l.teacher.State()),
+		Cost:      wire.EncodeCost(l.teacher.Cost()),
+		OpenTime:  timestamp(l.opened),
+	}
+	if l.expires != 0 {
+		m.ExpireTime = timestamp(l.expires)
+	}
+	if l.teacher.State() == teacher.Open || l.setup.Reveal == teacher.RevealNothing {
+		return m
+	}
+	told, domain := l.teacher.Told(), l.setup.Rules.Domain
+	m.Disclosure = &pb.Disclosure{
+		Unanswered:           uint64(len(told.Unanswered)),
+		Lies:                 wire.EncodePoints(domain, told.Lies),
+		FalseCounterexamples: wire.EncodePoints(domain, told.FalseCounterexamples),
+	}
+	if l.setup.Reveal == teacher.RevealAll {
+		m.Disclosure.Target = wire.EncodeHypothesis(l.setup.Target)
+	}
+	return m
+}
+
+func timestamp(micros int64) *timestamppb.Timestamp { return timestamppb.New(time.UnixMicro(micros)) }
+
+func cost(step *logpb.Step) concepts.Cost {
+	return concepts.Cost{Membership: int(step.GetMembership()), Equivalence: int(step.GetEquivalence())}
+}
+
+var reasons = map[error]pb.ErrorReason{
+	teacher.ErrNotGranted: wire.NotGranted,
+	teacher.ErrEnded:      wire.LessonEnded,
+	teacher.ErrBudget:     wire.BudgetExceeded,
+	teacher.ErrLimit:      wire.LimitExceeded,
+	teacher.ErrPoint:      wire.BadPoint,
+	teacher.ErrHypothesis: wire.BadHypothesis,
+	teacher.ErrImproper:   wire.ImproperHypothesis,
+}
+
+// refusal turns an error of a teacher into what a learner is told.
+func (b *Book) refusal(err error) error {
+	for cause, reason := range reasons {
+		if errors.Is(err, cause) {
+			return wire.Errorf(reason, "%v", err)
+		}
+	}
+	return b.internal("decide the query", err)
+}
