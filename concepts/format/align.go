@@ -1,0 +1,112 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// Align returns c, a concept over from, as one over to. Variables and letters are
+// matched by name; failing that, x1…xk stand for the first k variables. A word
+// with a letter that from lacks is rejected.
+func Align(from concepts.Domain, c concepts.Concept, to concepts.Domain) (concepts.Concept, error) {
+	switch from := from.(type) {
+	case concepts.Assignments:
+		if to, ok := to.(concepts.Assignments); ok {
+			return alignVariables(from, c, to)
+		}
+	case concepts.Words:
+		if to, ok := to.(concepts.Words); ok {
+			return alignLetters(from, concepts.Automaton(c, len(from.Letters)), to)
+		}
+	case concepts.Addresses:
+		if from == to {
+			return c, nil
+		}
+	}
+	return nil, fmt.Errorf("found a function of %v, want one of %v", from, to)
+}
+
+// match returns the place of each name among the others, or one that has none.
+func match(names, others []string) (places []int, missing string) {
+	index := make(map[string]int, len(others))
+	for i, name := range others {
+		index[name] = i
+	}
+	for _, name := range names {
+		i, ok := index[name]
+		if !ok {
+			return nil, name
+		}
+		places = append(places, i)
+	}
+	return places, ""
+}
+
+func alignVariables(from concepts.Assignments, c concepts.Concept, to concepts.Assignments) (concepts.Concept, error) {
+	places, missing := match(from.Names, to.Names)
+	switch {
+	case missing == "":
+		return rename(c, places), nil
+	case from.N() <= to.N() && slices.Equal(from.Names, concepts.Variables(from.N()).Names):
+		return c, nil
+	}
+	return nil, fmt.Errorf("%.40q is not one of the %v", missing, to)
+}
+
+// rename returns c with each variable v replaced by places[v].
+func rename(c concepts.Concept, places []int) concepts.Concept {
+	switch c := c.(type) {
+	case *concepts.CNF:
+		return concepts.Excluding(rename(c.Excluded(), places).(*concepts.DNF))
+	case *concepts.DNF:
+		var terms []concepts.Term
+		for t := range c.Terms() {
+			renamed := make(concepts.Term, len(t))
+			for i, l := range t {
+				renamed[i] = concepts.Lit(places[l.Var()], l.Value())
+			}
+			slices.Sort(renamed)
+			terms = append(terms, renamed)
+		}
+		return concepts.NewDNF(terms...)
+	}
+	var old, b concepts.Builder
+	output := old.Add(c)
+	wires := make([]concepts.Wire, len(old.Gates()))
+	for i, g := range old.Gates() {
+		switch g.Op {
+		case concepts.OpVar:
+			wires[i] = b.Var(places[g.Var])
+		case concepts.OpAnd:
+			wires[i] = b.And(g.A.Through(wires), g.B.Through(wires))
+		case concepts.OpXor:
+			wires[i] = b.Xor(g.A.Through(wires), g.B.Through(wires))
+		}
+	}
+	return b.Circuit(output.Through(wires))
+}
+
+func alignLetters(from concepts.Words, d *concepts.DFA, to concepts.Words) (concepts.Concept, error) {
+	places, missing := match(from.Letters, to.Letters)
+	if missing != "" {
+		return nil, fmt.Errorf("the letter %.40q is not in the alphabet", missing)
+	}
+	sink := d.Len()
+	states := make([]concepts.State, sink+1)
+	for q := range states {
+		states[q].Next = slices.Repeat([]int32{int32(sink)}, len(to.Letters))
+	}
+	for q := range sink {
+		states[q].Accepting = d.State(q).Accepting
+		for a, next := range d.State(q).Next {
+			states[q].Next[places[a]] = next
+		}
+	}
+	aligned, err := concepts.NewDFA(states)
+	if err != nil {
+		return nil, err
+	}
+	return aligned.Minimal(), nil
+}

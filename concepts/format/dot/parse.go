@@ -1,0 +1,226 @@
+package dot
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/fallible/fallible/concepts/format/internal/source"
+)
+
+// attributes are those that can matter to an automaton.
+type attributes struct{ label, shape, style, peripheries, class token }
+
+func (a *attributes) set(key string, value token) {
+	switch key {
+	case "label":
+		a.label = value
+	case "shape":
+		a.shape = value
+	case "style":
+		a.style = value
+	case "peripheries":
+		a.peripheries = value
+	case "class":
+		a.class = value
+	}
+}
+
+// override sets the attributes that b has.
+func (a *attributes) override(b attributes) {
+	*a = attributes{
+		cmp.Or(b.label, a.label), cmp.Or(b.shape, a.shape), cmp.Or(b.style, a.style),
+		cmp.Or(b.peripheries, a.peripheries), cmp.Or(b.class, a.class),
+	}
+}
+
+type node struct {
+	name string
+	attributes
+}
+
+type edge struct {
+	from, to *node
+	line     int
+	*attributes
+}
+
+// A graph has its subgraphs dissolved and its defaults applied.
+type graph struct {
+	strict bool
+	attributes
+	nodes map[string]*node
+	edges []edge
+}
+
+// A scope is the body of a graph or subgraph, with its own attributes and the
+// defaults for what is made in it from now on.
+type scope struct {
+	graph, node, edge attributes
+	depth             int
+}
+
+// A parser follows the grammar at graphviz.org/doc/info/lang.html. It also takes
+// lists of nodes such as "a, b [shape=doublecircle]", as Graphviz does. Gonum's
+// parser refuses those, and keeps no line for a message about an edge.
+type parser struct {
+	scanner
+	graph
+	mentions []*node // every node so far, as often as it is named
+}
+
+func parse(text string) (*graph, error) {
+	p := parser{scanner: scanner{rest: text, line: 1}, graph: graph{nodes: map[string]*node{}}}
+	p.take()
+	if p.strict = p.next.is("strict"); p.strict {
+		p.take()
+	}
+	if t := p.take(); !t.is("digraph") {
+		p.fail(t.line, "found %v, want digraph", t)
+	}
+	if p.next.isID() {
+		p.id()
+	}
+	p.graph.attributes = p.body(scope{})
+	p.accept(';')
+	p.expect(end, "the end: a file holds one automaton")
+	return &p.graph, p.err
+}
+
+func (p *parser) accept(kind byte) bool {
+	if p.next.kind != kind {
+		return false
+	}
+	p.take()
+	return true
+}
+
+func (p *parser) expect(kind byte, want string) {
+	if !p.accept(kind) {
+		p.fail(p.next.line, "found %v, want %s", p.next, want)
+	}
+}
+
+func (p *parser) id() token {
+	t := p.take()
+	if !t.isID() {
+		p.fail(t.line, "found %v, want a name, a number or a quotation", t)
+	}
+	pieces := []string{t.text}
+	for t.kind == quoted && p.accept('+') {
+		pieces = append(pieces, p.next.text)
+		p.expect(quoted, "a quotation")
+	}
+	t.text = strings.Join(pieces, "")
+	return t
+}
+
+func (p *parser) body(s scope) attributes {
+	if s.depth++; s.depth > source.MaxNesting {
+		p.fail(p.next.line, "subgraphs are nested more than %d deep", source.MaxNesting)
+	}
+	p.expect('{', "{")
+	for p.next.kind != '}' && p.next.kind != end {
+		p.statement(&s)
+		p.accept(';')
+	}
+	p.expect('}', "}")
+	return s.graph
+}
+
+func (p *parser) statement(s *scope) {
+	switch first := p.next; {
+	case first.is("graph"):
+		p.defaults(&s.graph)
+	case first.is("node"):
+		p.defaults(&s.node)
+	case first.is("edge"):
+		p.defaults(&s.edge)
+	case p.atSubgraph():
+		p.edgesFrom(p.subgraph(s), s)
+	default:
+		if first = p.id(); p.accept('=') {
+			s.graph.set(first.text, p.id())
+		} else if nodes := p.nodeList(first, s); p.next.kind == arrow {
+			p.edgesFrom(nodes, s)
+		} else {
+			own := p.attributeLists()
+			for _, n := range nodes {
+				n.override(own)
+			}
+		}
+	}
+}
+
+func (p *parser) defaults(a *attributes) {
+	if p.take(); p.next.kind != '[' {
+		p.expect('[', "[")
+	}
+	a.override(p.attributeLists())
+}
+
+func (p *parser) attributeLists() (a attributes) {
+	for p.accept('[') {
+		for p.next.isID() {
+			key := p.id()
+			p.expect('=', "=")
+			a.set(key.text, p.id())
+			_ = p.accept(',') || p.accept(';')
+		}
+		p.expect(']', "an attribute or ]")
+	}
+	return a
+}
+
+func (p *parser) atSubgraph() bool { return p.next.kind == '{' || p.next.is("subgraph") }
+
+// subgraph returns the nodes that a subgraph names.
+func (p *parser) subgraph(s *scope) []*node {
+	if p.next.is("subgraph") {
+		if p.take(); p.next.isID() {
+			p.id()
+		}
+	}
+	before := len(p.mentions)
+	p.body(*s)
+	return p.mentions[before:]
+}
+
+func (p *parser) nodeList(id token, s *scope) []*node {
+	for before := len(p.mentions); ; id = p.id() {
+		if p.nodes[id.text] == nil {
+			p.nodes[id.text] = &node{id.text, s.node}
+		}
+		if p.mentions = append(p.mentions, p.nodes[id.text]); len(p.mentions) > 2*source.MaxSize || len(p.nodes) > source.MaxSize/2 {
+			p.fail(id.line, "there are more than %d nodes or %d edges", source.MaxSize/2, source.MaxSize)
+		}
+		for p.accept(':') { // a port
+			p.id()
+		}
+		if !p.accept(',') {
+			return p.mentions[before:]
+		}
+	}
+}
+
+// edgesFrom reads the rest of a chain such as a -> {b c} -> d [label=x].
+func (p *parser) edgesFrom(tails []*node, s *scope) {
+	shared := s.edge
+	for p.next.kind == arrow {
+		line := p.take().line
+		var heads []*node
+		if p.atSubgraph() {
+			heads = p.subgraph(s)
+		} else {
+			heads = p.nodeList(p.id(), s)
+		}
+		if len(p.edges)+len(tails)*len(heads) > source.MaxSize {
+			p.fail(line, "there are more than %d edges", source.MaxSize)
+			return
+		}
+		for i := range len(tails) * len(heads) {
+			p.edges = append(p.edges, edge{tails[i/len(heads)], heads[i%len(heads)], line, &shared})
+		}
+		tails = heads
+	}
+	shared.override(p.attributeLists())
+}

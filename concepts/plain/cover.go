@@ -1,0 +1,128 @@
+package plain
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// A coverer covers a tree leaf by leaf. Each cover is of a subtree with the
+// variables on its path fixed, and mentions none of them.
+//
+// Fixing variables keeps a function monotone. So if the whole is monotone then,
+// by induction, every cover on the way is a set of minimal terms, and one with a
+// negation shows that the whole is not.
+type coverer struct {
+	ctx     context.Context
+	path    []byte // by variable: '0', '1' or free
+	allowed int    // the size of a cover that is not monotone
+}
+
+const free = '-'
+
+func newCoverer(ctx context.Context, d concepts.Assignments, allowed int) *coverer {
+	return &coverer{ctx, bytes.Repeat([]byte{free}, d.N()), allowed}
+}
+
+func (k *coverer) check(f *concepts.DNF) error {
+	if size := f.Shape().Size; size > MaxSize || size > k.allowed && !concepts.Monotone(f) {
+		return ErrTooLarge
+	}
+	return k.ctx.Err()
+}
+
+func (k *coverer) cover(c concepts.Concept) (*concepts.DNF, error) {
+	switch c := c.(type) {
+	case concepts.Const:
+		if c {
+			return concepts.NewDNF(concepts.Term{}), nil
+		}
+		return concepts.NewDNF(), nil
+	case *concepts.Branch:
+		return k.branch(c)
+	case *concepts.DNF:
+		if f := k.restrict(c); concepts.Monotone(f) {
+			return absorb(f), nil
+		}
+	}
+	return k.primes(c)
+}
+
+func (k *coverer) branch(b *concepts.Branch) (_ *concepts.DNF, err error) {
+	v := b.Var()
+	if k.path[v] != free {
+		return k.cover(b.Parts()[k.path[v]-'0'])
+	}
+	var halves [2]*concepts.DNF
+	for i, part := range b.Parts() {
+		k.path[v] = '0' + byte(i)
+		if halves[i], err = k.cover(part); err != nil {
+			return nil, err
+		}
+	}
+	k.path[v] = free
+	f := merge(v, halves[0], halves[1])
+	return f, k.check(f)
+}
+
+// merge returns a cover of !v&zero | v&one. A term that the other half covers
+// needs no literal of v. In a monotone function that goes for all of zero's.
+func merge(v int, zero, one *concepts.DNF) *concepts.DNF {
+	guard := func(t concepts.Term, value bool) concepts.Term {
+		t, _ = concepts.NewTerm(append(slices.Clip(t), concepts.Lit(v, value))...)
+		return t
+	}
+	onlyOne, onlyZero := one.Changes(zero)
+	var added, removed []concepts.Term
+	for _, t := range onlyZero {
+		if !one.Covers(t) {
+			added, removed = append(added, guard(t, false)), append(removed, t)
+		}
+	}
+	for _, t := range onlyOne {
+		if !zero.Covers(t) {
+			t = guard(t, true)
+		}
+		added = append(added, t)
+	}
+	return zero.Without(removed...).With(added...)
+}
+
+// restrict returns f with the variables on the path fixed.
+func (k *coverer) restrict(f *concepts.DNF) *concepts.DNF {
+	fixed := func(l concepts.Literal) bool { return k.path[l.Var()] != free }
+	fails := func(l concepts.Literal) bool { return k.path[l.Var()] == concepts.Digit(!l.Value()) }
+	var added, removed []concepts.Term
+	for t := range f.Terms() {
+		if !slices.ContainsFunc(t, fixed) {
+			continue
+		}
+		if removed = append(removed, t); !slices.ContainsFunc(t, fails) {
+			added = append(added, slices.DeleteFunc(slices.Clone(t), fixed))
+		}
+	}
+	return f.Without(removed...).With(added...)
+}
+
+// absorb returns f without the terms that contain another.
+func absorb(f *concepts.DNF) *concepts.DNF {
+	var absorbed []concepts.Term
+	in := make([]bool, 2*concepts.MaxVariables)
+	for t := range f.Terms() {
+		for _, l := range t {
+			in[l] = true
+		}
+		for s := range f.Select(func(l concepts.Literal) bool { return in[l] }) {
+			if len(s) < len(t) {
+				absorbed = append(absorbed, t)
+				break
+			}
+		}
+		for _, l := range t {
+			in[l] = false
+		}
+	}
+	return f.Without(absorbed...)
+}

@@ -1,0 +1,82 @@
+// Package plain rewrites what a learner found as people want to read it.
+package plain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/equiv"
+)
+
+// MaxSize bounds the terms and literals of a cover, as a lesson's default limits
+// bound those of a hypothesis.
+const MaxSize = 1 << 22
+
+// ErrTooLarge says that a function's cover is past [MaxSize] or [MaxPrimes].
+var ErrTooLarge = errors.New("its disjunctive form has too many terms")
+
+// Form returns the plainest form of c, a concept that the domain admits:
+//
+//   - over words, the minimal automaton;
+//   - for a monotone function, however written, the DNF of its minimal terms;
+//   - for a parity, one XOR of its variables;
+//   - for any other function, a [Cover] if that is not much longer than c.
+//
+// Otherwise, and where the minimal terms are past the limits, it returns c.
+func Form(ctx context.Context, domain concepts.Domain, c concepts.Concept) (concepts.Concept, error) {
+	switch d := domain.(type) {
+	case concepts.Words:
+		return concepts.Automaton(c, len(d.Letters)).Minimal(), nil
+	case concepts.Assignments:
+		if xor, _, err := parity(ctx, d, c); xor != nil || err != nil {
+			return xor, err
+		}
+		f, err := newCoverer(ctx, d, min(MaxSize, 256+2*c.Shape().Size)).cover(c)
+		if err == nil {
+			return f, nil
+		} else if !errors.Is(err, ErrTooLarge) {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// Cover returns a short DNF that equals c, in which no term contains another. For
+// a monotone function that is the set of its minimal terms.
+func Cover(ctx context.Context, d concepts.Assignments, c concepts.Concept) (*concepts.DNF, error) {
+	_, width, err := parity(ctx, d, c)
+	if err != nil {
+		return nil, err
+	}
+	if width > 0 && MaxPrimes>>(width-1) == 0 {
+		return nil, fmt.Errorf("%w: it is a parity of %d variables", ErrTooLarge, width)
+	}
+	return newCoverer(ctx, d, MaxSize).cover(c)
+}
+
+// parity returns c as an XOR of two or more variables, or nil if it is none. The
+// values at 0 and its neighbours leave one candidate, which is then proved.
+func parity(ctx context.Context, d concepts.Assignments, c concepts.Concept) (xor concepts.Concept, width int, err error) {
+	if concepts.Monotone(c) {
+		return nil, 0, nil
+	}
+	var b concepts.Builder
+	zero := d.Fill(false)
+	offset := c.Eval(zero)
+	wires := []concepts.Wire{b.Add(concepts.Const(offset))}
+	for v := range d.N() {
+		if c.Eval(zero.Flip(v)) != offset {
+			wires = append(wires, b.Var(v))
+		}
+	}
+	if width = len(wires) - 1; width < 2 {
+		return nil, 0, nil
+	}
+	xor = b.Circuit(b.Xor(wires...))
+	if equal, err := equiv.Equal(ctx, d, xor, c); !equal {
+		return nil, 0, err
+	}
+	return xor, width, nil
+}

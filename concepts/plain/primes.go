@@ -1,0 +1,71 @@
+package plain
+
+import (
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/formula"
+)
+
+const (
+	// MaxPrimes bounds the terms that are searched for one by one, as they are for
+	// a leaf that is not already a monotone DNF.
+	MaxPrimes = 1 << 16
+	// maxPruned bounds a cover that is made irredundant, at quadratic cost.
+	maxPruned = 1 << 11
+)
+
+// primes covers c with prime implicants: while some true point is uncovered, it
+// widens that point as far as c stays true. The prime implicants of a monotone
+// function are its minimal terms, and a cover needs them all.
+func (k *coverer) primes(c concepts.Concept) (*concepts.DNF, error) {
+	s := newSolver(k.ctx, k.path)
+	output := s.encode(c)
+	f := concepts.NewDNF()
+	for s.solve(output) {
+		t := s.widen(c, output)
+		s.forbid(t) // only true points, which widen never looks for
+		if f = f.With(t); f.Len() > MaxPrimes {
+			return nil, ErrTooLarge
+		} else if err := k.check(f); err != nil {
+			return nil, err
+		}
+	}
+	if !concepts.Monotone(f) && f.Len() <= maxPruned {
+		f = k.prune(f)
+	}
+	return f, k.ctx.Err()
+}
+
+// widen returns a prime implicant of c that holds at the solver's model.
+func (s *solver) widen(c concepts.Concept, output concepts.Wire) concepts.Term {
+	p, t := s.model()
+	t, _ = s.implies(t, output)
+	for _, l := range slices.Clone(t) {
+		if i := slices.Index(t, l); i >= 0 && c.Eval(p.Flip(l.Var())) {
+			if core, ok := s.implies(slices.Concat(t[:i], t[i+1:]), output); ok {
+				t = core
+			}
+		}
+	}
+	return t
+}
+
+// prune drops, longest first, each term that the others cover together.
+func (k *coverer) prune(f *concepts.DNF) *concepts.DNF {
+	s := newSolver(k.ctx, k.path)
+	terms := formula.ShortestFirst(f)
+	outside := make([]concepts.Wire, len(terms))
+	for i, t := range terms {
+		outside[i] = s.encode(concepts.NewDNF(t)).Not()
+	}
+	for i, t := range slices.Backward(terms) {
+		inside := outside[i].Not()
+		if outside[i] = concepts.High; s.solve(append(slices.Clip(outside), inside)...) {
+			outside[i] = inside.Not()
+		} else {
+			f = f.Without(t)
+		}
+	}
+	return f
+}
