@@ -3,10 +3,11 @@
 //
 // Its learners name each state of the target by an access word that leads to
 // it, and admit a new state only when a suffix proves it different from the
-// others. So no hypothesis has more states than the target, and every
-// counterexample adds one. They differ in how they decide where a transition
-// goes. Below, n counts the target's states and k its letters, and m is the
-// length of the longest counterexample.
+// others. So no hypothesis has more states than the target. They differ in how
+// they decide where a transition goes.
+//
+// Below, n counts the target's states and k its letters, and m is the length
+// of the longest counterexample.
 package automata
 
 import (
@@ -26,7 +27,7 @@ type classifier interface {
 	// close gives every transition of the machine a target, adding states as needed.
 	close(ctx context.Context) error
 	// separate takes in that the suffix tells t from the state that it goes to.
-	separate(ctx context.Context, t transition, suffix word) error
+	separate(t transition, suffix word)
 }
 
 // learn is the loop of Angluin's paper. It uses a counterexample until the
@@ -45,9 +46,7 @@ func learn(ctx context.Context, m *machine, c classifier) (concepts.Concept, err
 			if err != nil {
 				return nil, err
 			}
-			if err := c.separate(ctx, t, suffix); err != nil {
-				return nil, err
-			}
+			c.separate(t, suffix)
 			if err := c.close(ctx); err != nil {
 				return nil, err
 			}
@@ -55,10 +54,10 @@ func learn(ctx context.Context, m *machine, c classifier) (concepts.Concept, err
 	}
 }
 
-// declare returns a learner of this package. All have the same worst case: the
-// empty word and kn transitions meet at most n suffixes each, and at most n
-// counterexamples are bisected.
-func declare(name, summary string, learn learners.Func) learners.Learner {
+// declare returns a learner of this package that, on a target of n states and k
+// letters, asks at most rounds(n, k) equivalence queries. At worst the empty word
+// and kn transitions meet n suffixes each, and each round traces a counterexample.
+func declare(name, summary string, rounds func(n, k int) int, classify func(*machine, concepts.Rules) classifier) learners.Learner {
 	return learners.Learner{
 		Name:        name,
 		Summary:     summary,
@@ -66,12 +65,22 @@ func declare(name, summary string, learn learners.Func) learners.Learner {
 		Membership:  true,
 		Equivalence: true,
 		Proper:      true,
-		Learn:       learn,
+		Learn: func(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
+			m, err := start(ctx, o, rules)
+			if err != nil {
+				return nil, err
+			}
+			return learn(ctx, m, classify(m, rules))
+		},
 		Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 			n, k, m := rules.Size, letters(rules), rules.Limits.WordLength
-			return concepts.Cost{Membership: (1+k*n)*n + n*bits.Len(uint(m)), Equivalence: n}, n > 0 && m > 0
+			tracing := rounds(n, k) * (scanned + bits.Len(uint(m)) + 1)
+			return concepts.Cost{Membership: (1+k*n)*n + tracing, Equivalence: rounds(n, k)}, n > 0 && m > 0
 		},
 	}
 }
+
+// onePerState bounds the rounds of a learner to which each counterexample adds a state.
+func onePerState(n, _ int) int { return n }
 
 func letters(rules concepts.Rules) int { return len(rules.Domain.(concepts.Words).Letters) }

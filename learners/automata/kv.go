@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/learners"
 )
 
 // KV is the learner of Kearns and Vazirani (1994, chapter 8), with Rivest and
@@ -14,16 +13,8 @@ import (
 //
 // It needs honest answers, and asks at most n equivalence queries and
 // O(knd + n log m) membership queries, where the tree's depth d is at most n.
-var KV = declare("kv", "DFA, by a discrimination tree (Kearns and Vazirani)",
-	func(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
-		m, err := start(ctx, o, rules)
-		if err != nil {
-			return nil, err
-		}
-		d := &tree{machine: m, root: &node{children: map[bool]*node{}}}
-		d.plant(d.root, 0)
-		return learn(ctx, m, d)
-	})
+var KV = declare("kv", "DFA, by a discrimination tree (Kearns and Vazirani)", onePerState,
+	func(m *machine, _ concepts.Rules) classifier { return newTree(m) })
 
 // A tree is a discrimination tree, whose root has the empty suffix.
 type tree struct {
@@ -33,13 +24,22 @@ type tree struct {
 	sifting []sift
 }
 
-// A node is a leaf if it has no children.
+// A node is a leaf, or sends a word on by its label when followed by the suffix.
 type node struct {
 	suffix   word
-	children map[bool]*node // by the label of a word followed by the suffix
+	children [2]*node
 
+	leaf     bool
 	state    int
 	incoming []transition
+}
+
+// child returns the place of the child for a label.
+func (n *node) child(label bool) **node {
+	if label {
+		return &n.children[1]
+	}
+	return &n.children[0]
 }
 
 // A sift is a transition on its way down the tree.
@@ -48,49 +48,66 @@ type sift struct {
 	at *node
 }
 
+func newTree(m *machine) *tree {
+	d := &tree{machine: m, root: &node{}}
+	d.plant(d.root, 0)
+	return d
+}
+
 // plant gives the new state q a leaf, and starts its transitions at the root.
 func (d *tree) plant(parent *node, q int) {
-	d.leaves = append(d.leaves, &node{state: q})
-	parent.children[d.labels[d.access[q]+parent.suffix]] = d.leaves[q]
-	for _, t := range d.leaving(q) {
-		d.sifting = append(d.sifting, sift{t, d.root})
+	d.leaves = append(d.leaves, &node{leaf: true, state: q})
+	*parent.child(d.labels[d.access[q]+parent.suffix]) = d.leaves[q]
+	for a := range d.letters {
+		d.sifting = append(d.sifting, sift{transition{q, a}, d.root})
 	}
 }
 
 // separate splits the leaf that t went to. What went there must sift further.
-func (d *tree) separate(_ context.Context, t transition, suffix word) error {
+func (d *tree) separate(t transition, suffix word) {
 	q := d.target(t)
 	fork := d.leaves[q]
 	for _, other := range fork.incoming {
-		d.sifting = append(d.sifting, sift{other, fork})
+		if other != t {
+			d.sifting = append(d.sifting, sift{other, fork})
+		}
 	}
-	d.leaves[q] = &node{state: q}
-	*fork = node{suffix: suffix, children: map[bool]*node{d.labels[d.access[q]+suffix]: d.leaves[q]}}
+	d.leaves[q] = &node{leaf: true, state: q}
+	*fork = node{suffix: suffix}
+	*fork.child(d.labels[d.access[q]+suffix]) = d.leaves[q]
 	d.plant(fork, d.promote(t))
+}
+
+// close sifts all transitions at once.
+func (d *tree) close(ctx context.Context) error {
+	for len(d.sifting) > 0 {
+		if err := d.descend(ctx); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-// close sifts all transitions at once, with one batch of queries for each step down.
-func (d *tree) close(ctx context.Context) error {
-	for len(d.sifting) > 0 {
-		sifting, words := d.sifting, make([]word, len(d.sifting))
-		for i, s := range sifting {
-			words[i] = d.word(s.transition) + s.at.suffix
-		}
-		if err := d.ask(ctx, words...); err != nil {
-			return err
-		}
-		d.sifting = nil
-		for i, s := range sifting {
-			switch child := s.at.children[d.labels[words[i]]]; {
-			case child == nil: // only the root can lack a child
-				d.plant(s.at, d.promote(s.transition))
-			case child.children == nil:
-				d.point(s.transition, child.state)
-				child.incoming = append(child.incoming, s.transition)
-			default:
-				d.sifting = append(d.sifting, sift{s.transition, child})
-			}
+// descend takes every transition that is sifting one step down, with one batch
+// of queries.
+func (d *tree) descend(ctx context.Context) error {
+	sifting, words := d.sifting, make([]word, len(d.sifting))
+	for i, s := range sifting {
+		words[i] = d.access[s.from] + concepts.Letter(s.letter) + s.at.suffix
+	}
+	if err := d.ask(ctx, words...); err != nil {
+		return err
+	}
+	d.sifting = nil
+	for i, s := range sifting {
+		switch child := *s.at.child(d.labels[words[i]]); {
+		case child == nil: // only the root can lack a child
+			d.plant(s.at, d.promote(s.transition))
+		case child.leaf:
+			d.point(s.transition, child.state)
+			child.incoming = append(child.incoming, s.transition)
+		default:
+			d.sifting = append(d.sifting, sift{s.transition, child})
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/learners"
 )
 
 // LStar is Angluin's L* (1987), with Rivest and Schapire's use of
@@ -13,13 +12,9 @@ import (
 //
 // It needs honest answers, and asks at most n equivalence queries and
 // O(kn² + n log m) membership queries, in few and large batches.
-var LStar = declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)",
-	func(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
-		m, err := start(ctx, o, rules)
-		if err != nil {
-			return nil, err
-		}
-		return learn(ctx, m, &table{m, []word{""}, map[word][]byte{"": {concepts.Digit(m.labels[""])}}})
+var LStar = declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)", onePerState,
+	func(m *machine, _ concepts.Rules) classifier {
+		return &table{m, []word{""}, map[word][]byte{"": {concepts.Digit(m.labels[""])}}}
 	})
 
 // A table is an observation table. The rows of its states are all different, so
@@ -31,10 +26,7 @@ type table struct {
 }
 
 // separate adds a column, in which t differs from the one state that had its row.
-func (o *table) separate(_ context.Context, _ transition, suffix word) error {
-	o.suffixes = append(o.suffixes, suffix)
-	return nil
-}
+func (o *table) separate(_ transition, suffix word) { o.suffixes = append(o.suffixes, suffix) }
 
 // close makes a state of each transition whose row no state has.
 func (o *table) close(ctx context.Context) error {

@@ -18,7 +18,10 @@ type machine struct {
 	memory
 	letters int
 	access  []word
+	parents []transition // by state, the last of its access word
 	states  []concepts.State
+
+	blames, probes int // counterexamples traced, and the queries that this took
 
 	guessed *concepts.DFA          // the last hypothesis, which the next one amends
 	changed map[int]concepts.State // since then; only these own their Next
@@ -28,15 +31,15 @@ type machine struct {
 func start(ctx context.Context, o learners.Oracle, rules concepts.Rules) (*machine, error) {
 	m := &machine{memory: memory{o, map[word]bool{}}, letters: letters(rules), changed: map[int]concepts.State{}}
 	_, err := m.label(ctx, "")
-	m.add("")
+	m.add("", transition{from: -1})
 	return m, err
 }
 
 // add returns a new state for a word whose label is known. Its transitions go
 // to state 0 for now.
-func (m *machine) add(access word) int {
+func (m *machine) add(access word, parent transition) int {
 	q := len(m.states)
-	m.access = append(m.access, access)
+	m.access, m.parents = append(m.access, access), append(m.parents, parent)
 	m.states = append(m.states, concepts.State{Accepting: m.labels[access], Next: make([]int32, m.letters)})
 	m.changed[q] = m.states[q]
 	return q
@@ -44,7 +47,7 @@ func (m *machine) add(access word) int {
 
 // promote sends t to a new state, and returns that.
 func (m *machine) promote(t transition) int {
-	q := m.add(m.word(t))
+	q := m.add(m.word(t), t)
 	m.point(t, q)
 	return q
 }
@@ -67,19 +70,17 @@ func (m *machine) target(t transition) int { return int(m.states[t.from].Next[t.
 // word returns the access word of t's state, followed by its letter.
 func (m *machine) word(t transition) word { return m.access[t.from] + concepts.Letter(t.letter) }
 
-// run returns the state to which w leads from q.
-func (m *machine) run(q int, w word) int {
+// accepts returns the machine's value on w.
+func (m *machine) accepts(w word) bool {
+	var q int32
 	for i := range len(w) {
-		q = int(m.states[q].Next[w[i]])
+		q = m.states[q].Next[w[i]]
 	}
-	return q
+	return m.states[q].Accepting
 }
 
-// accepts returns the machine's value on w, read from state q.
-func (m *machine) accepts(q int, w word) bool { return m.states[m.run(q, w)].Accepting }
-
 // wrong reports whether the machine contradicts the known label of w.
-func (m *machine) wrong(w word) bool { return m.accepts(0, w) != m.labels[w] }
+func (m *machine) wrong(w word) bool { return m.accepts(w) != m.labels[w] }
 
 // guess asks whether the machine is right, and if not notes the counterexample.
 func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample word, equal bool, err error) {
@@ -97,30 +98,7 @@ func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample
 	} else if equal {
 		return m.guessed, "", true, nil
 	}
-	return nil, counterexample, false, m.note(counterexample, !m.accepts(0, counterexample))
-}
-
-// blame finds, in a word that the machine gets wrong, a transition and a suffix
-// that tells it from its target (Rivest and Schapire 1993).
-//
-// Replace the first i letters of w by the access word of the state that they
-// reach. At i = 0 the label is that of w, and at the end it is the machine's, so
-// it changes somewhere between. Bisection finds such a place in log m queries.
-func (m *machine) blame(ctx context.Context, w word) (transition, word, error) {
-	low, high := 0, len(w)
-	for high-low > 1 {
-		i := (low + high) / 2
-		label, err := m.label(ctx, m.access[m.run(0, w[:i])]+w[i:])
-		if err != nil {
-			return transition{}, "", err
-		}
-		if label == m.labels[w] {
-			low = i
-		} else {
-			high = i
-		}
-	}
-	return transition{m.run(0, w[:low]), int(w[low])}, w[high:], nil
+	return nil, counterexample, false, m.note(counterexample, !m.accepts(counterexample))
 }
 
 // leaving returns the transitions of state first and of all later ones.

@@ -29,6 +29,7 @@ func Builtin() Catalog {
 			parity.Gauss,
 			cdnf.Learner,
 			elimination.Learner,
+			automata.Hunch,
 			automata.KV,
 			automata.LStar,
 			addressing.Learner,
