@@ -130,7 +130,7 @@ func (b *Builder) Add(c Concept) Wire {
 	case *CNF:
 		return b.trie(c.excluded.root).Not()
 	case *Circuit:
-		return b.circuit(c.gates, c.output)
+		return b.circuit(c.gates, c.output, b.Var)
 	case *Branch:
 		return b.If(b.Var(c.variable), b.Add(c.parts[1]), b.Add(c.parts[0]))
 	case *And:
@@ -154,8 +154,20 @@ func (b *Builder) trie(n *trie) Wire {
 	return b.Or(wires...)
 }
 
-// circuit copies the gates on which output depends.
-func (b *Builder) circuit(gates []Gate, output Wire) Wire {
+// Given returns a wire that computes c with one variable fixed, so that l holds.
+func (b *Builder) Given(c Concept, l Literal) Wire {
+	var free Builder
+	output := free.Add(c)
+	return b.circuit(free.Gates(), output, func(v int) Wire {
+		if v == l.Var() {
+			return b.Add(Const(l.Value()))
+		}
+		return b.Var(v)
+	})
+}
+
+// circuit copies the gates on which output depends, with the given inputs.
+func (b *Builder) circuit(gates []Gate, output Wire, input func(v int) Wire) Wire {
 	needed := make([]bool, output.Gate()+1)
 	needed[output.Gate()] = true
 	for i := output.Gate(); i > 0; i-- {
@@ -168,7 +180,7 @@ func (b *Builder) circuit(gates []Gate, output Wire) Wire {
 		switch {
 		case !needed[i]:
 		case g.Op == OpVar:
-			wires[i] = b.Var(int(g.Var))
+			wires[i] = input(int(g.Var))
 		case g.Op == OpAnd:
 			wires[i] = b.and(g.A.Through(wires), g.B.Through(wires))
 		case g.Op == OpXor:
@@ -181,6 +193,6 @@ func (b *Builder) circuit(gates []Gate, output Wire) Wire {
 // Circuit returns the circuit that computes output, with no unused gate.
 func (b *Builder) Circuit(output Wire) *Circuit {
 	var cone Builder
-	output = cone.circuit(b.Gates(), output)
+	output = cone.circuit(b.Gates(), output, cone.Var)
 	return newCircuit(cone.Gates(), output)
 }

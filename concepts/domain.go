@@ -27,6 +27,18 @@ type Domain interface {
 	String() string
 }
 
+// ParsePoints reads points of the domain as people write them.
+func ParsePoints(d Domain, texts []string) ([]Point, error) {
+	points := make([]Point, len(texts))
+	for i, text := range texts {
+		var err error
+		if points[i], err = d.Parse(text); err != nil {
+			return nil, fmt.Errorf("point %d, %.40q: %w", i+1, text, err)
+		}
+	}
+	return points, nil
+}
+
 // MaxVariables bounds the variables of [Assignments]. It keeps a full batch of
 // points within one message.
 const MaxVariables = 16384

@@ -103,6 +103,14 @@ type Verdict struct {
 	Counterexample Point
 }
 
+// Format returns "yes", "undecided", or "no" and the counterexample.
+func (v Verdict) Format(d Domain) string {
+	if v.Outcome == Different {
+		return "no " + d.Format(v.Counterexample)
+	}
+	return string(v.Outcome)
+}
+
 // An Outcome says how an equivalence query came out.
 type Outcome string
 

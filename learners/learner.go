@@ -126,3 +126,17 @@ func Label(ctx context.Context, o Oracle, p concepts.Point) (bool, error) {
 	labels, err := Labels(ctx, o, p)
 	return err == nil && labels[0], err
 }
+
+// VerdictOf returns the results of [Oracle.Guess] as the teacher's reply, in
+// which being undecided is no error.
+func VerdictOf(counterexample concepts.Point, equal bool, err error) (concepts.Verdict, error) {
+	switch {
+	case errors.Is(err, ErrUndecided):
+		return concepts.Verdict{Outcome: concepts.Undecided}, nil
+	case err != nil:
+		return concepts.Verdict{}, err
+	case equal:
+		return concepts.Verdict{Outcome: concepts.Equal}, nil
+	}
+	return concepts.Verdict{Outcome: concepts.Different, Counterexample: counterexample}, nil
+}

@@ -1,0 +1,199 @@
+// Package concepttest draws small concepts of every form, and lists small
+// domains, for tests that compare with brute force.
+package concepttest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// Points returns every point of a small domain or, of words, those of up to six letters.
+func Points(domain concepts.Domain) []concepts.Point {
+	var all []concepts.Point
+	switch d := domain.(type) {
+	case concepts.Assignments:
+		for i := range 1 << d.N() {
+			all = append(all, concepts.Point(fmt.Sprintf("%b", 1<<d.N()|i)[1:]))
+		}
+	case concepts.Words:
+		all = append(all, "")
+		for i := 0; i < len(all) && len(all[i]) < 6; i++ {
+			for a := range d.Letters {
+				all = append(all, all[i]+concepts.Letter(a))
+			}
+		}
+	case concepts.Addresses:
+		for column := range d.Columns {
+			for bit := range d.Bits {
+				all = append(all, concepts.AddressPoint(bit, column))
+			}
+			for _, address := range Points(concepts.Variables(d.Bits)) {
+				all = append(all, concepts.DataPoint(string(address), column))
+			}
+		}
+	}
+	return all
+}
+
+// Table returns the values of c at the [Points] of the domain, as 0s and 1s.
+func Table(d concepts.Domain, c concepts.Concept) string {
+	var table []byte
+	for _, p := range Points(d) {
+		table = append(table, concepts.Digit(c.Eval(p)))
+	}
+	return string(table)
+}
+
+// Domains returns a small domain of each kind.
+func Domains() []concepts.Domain {
+	return []concepts.Domain{concepts.Variables(5), concepts.Words{Letters: []string{"a", "b"}}, concepts.Addresses{Bits: 3, Columns: 2}}
+}
+
+// A Drawer makes random concepts over a domain.
+type Drawer struct {
+	*rand.Rand
+	Domain concepts.Domain
+}
+
+// New returns the drawer that a seed gives.
+func New(d concepts.Domain, seed int) Drawer {
+	return Drawer{concepts.Rand(uint64(seed), "concepttest"), d}
+}
+
+// Coin returns true half of the time.
+func (d Drawer) Coin() bool { return d.IntN(2) == 0 }
+
+func (d Drawer) n() int { return d.Domain.(concepts.Assignments).N() }
+
+// Bits returns n random 0s and 1s.
+func (d Drawer) Bits(n int) concepts.Point {
+	b := make([]byte, n)
+	for v := range b {
+		b[v] = concepts.Digit(d.Coin())
+	}
+	return concepts.Point(b)
+}
+
+// Term returns a term of the given width.
+func (d Drawer) Term(width int, monotone bool) concepts.Term {
+	var t concepts.Term
+	for _, v := range d.Perm(d.n())[:width] {
+		t = append(t, concepts.Lit(v, monotone || d.Coin()))
+	}
+	slices.Sort(t)
+	return t
+}
+
+// DNF returns up to so many terms of the given width.
+func (d Drawer) DNF(terms, width int, monotone bool) *concepts.DNF {
+	f := concepts.NewDNF()
+	for range terms {
+		f = f.With(d.Term(width, monotone))
+	}
+	return f
+}
+
+// Circuit returns up to so many gates of the kinds in ops, which are &|^=!.
+func (d Drawer) Circuit(gates int, ops string) *concepts.Circuit {
+	var b concepts.Builder
+	var wires []concepts.Wire
+	for v := range d.n() {
+		wires = append(wires, b.Var(v))
+	}
+	for range gates {
+		x, y := wires[d.IntN(len(wires))], wires[len(wires)-1-d.IntN(min(3, len(wires)))]
+		all := map[byte]concepts.Wire{'&': b.And(x, y), '|': b.Or(x, y), '^': b.Xor(x, y), '=': b.If(x, y, y.Not()), '!': y.Not()}
+		wires = append(wires, all[ops[d.IntN(len(ops))]])
+	}
+	return b.Circuit(wires[len(wires)-1])
+}
+
+// DFA returns an automaton with so many states, which need not be minimal.
+func (d Drawer) DFA(states int) *concepts.DFA {
+	all := make([]concepts.State, states)
+	for q := range all {
+		all[q] = d.state(states)
+	}
+	return must(concepts.NewDFA(all))
+}
+
+func (d Drawer) state(states int) concepts.State {
+	s := concepts.State{Accepting: d.Coin()}
+	for range d.Domain.(concepts.Words).Letters {
+		s.Next = append(s.Next, d.Int32N(int32(states)))
+	}
+	return s
+}
+
+// Concept returns a concept of any form, with trees up to the given depth.
+func (d Drawer) Concept(depth int) concepts.Concept {
+	parts := func(n int) []concepts.Concept {
+		all := make([]concepts.Concept, n)
+		for i := range all {
+			all[i] = d.Concept(depth - 1)
+		}
+		return all
+	}
+	form := d.IntN(6 + 3*min(depth, 1))
+	switch domain := d.Domain.(type) {
+	case concepts.Addresses:
+		return must(concepts.NewAddress(domain, string(d.Bits(domain.Bits*domain.Columns)), d.IntN(domain.Columns)))
+	case concepts.Words:
+		if form >= 6 {
+			return concepts.NewPrefix(parts(1 + len(domain.Letters))...)
+		} else if form > 0 {
+			return d.DFA(form)
+		}
+	}
+	switch form {
+	case 0:
+		return concepts.Const(d.Coin())
+	case 1:
+		return d.DNF(d.IntN(8), d.IntN(d.n()+1), d.Coin())
+	case 2:
+		return concepts.Excluding(d.DNF(d.IntN(8), d.IntN(d.n()+1), d.Coin()))
+	case 3, 4, 5:
+		return d.Circuit(d.IntN(16), []string{"&|", "^=!", "&|^=!"}[form-3])
+	case 6:
+		return concepts.NewAnd(parts(d.IntN(4))...)
+	}
+	return concepts.NewBranch(d.IntN(d.n()), d.Concept(depth-1), d.Concept(depth-1))
+}
+
+// Revise changes c as a learner might: in one place, sharing the rest.
+func (d Drawer) Revise(c concepts.Concept) concepts.Concept {
+	if _, ok := d.Domain.(concepts.Assignments); ok && d.IntN(12) == 0 {
+		return concepts.NewBranch(d.IntN(d.n()), c, c)
+	}
+	switch c := c.(type) {
+	case *concepts.DNF:
+		if terms := slices.Collect(c.Terms()); len(terms) > 0 && d.Coin() {
+			return c.Without(terms[d.IntN(len(terms))])
+		}
+		return c.With(d.Term(d.n()-d.IntN(min(d.n(), 3)), false))
+	case *concepts.CNF:
+		if f, ok := d.Revise(c.Excluded()).(*concepts.DNF); ok {
+			return concepts.Excluding(f)
+		}
+	case *concepts.DFA:
+		q := d.IntN(c.Len() + 1)
+		return must(c.With(map[int]concepts.State{q: d.state(max(c.Len(), q+1))}))
+	case concepts.Tree:
+		if _, grows := c.(*concepts.And); grows && (len(c.Parts()) == 0 || d.IntN(4) == 0) {
+			return concepts.NewAnd(append(slices.Clone(c.Parts()), concepts.Excluding(d.DNF(1, d.n(), false)))...)
+		}
+		i := d.IntN(len(c.Parts()))
+		return must(concepts.Amend(c, concepts.Edit{Path: []int{i}, Replace: d.Revise(c.Parts()[i])}))
+	}
+	return d.Concept(1)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
