@@ -30,11 +30,15 @@ type blend struct {
 	reserve  int     // faults kept for the boundary
 }
 
+// blur widens the boundary by this many needless ones, so that a fault there
+// does not mark a term.
+const blur = 2
+
 func mixed(_ *spec.Spec, scene Scene) Adversary {
 	r := concepts.Rand(scene.Seed, "mixed")
 	b := blend{Scene: scene, labels: r.Uint64(), horizon: 3 * float64(scene.Target.Shape().Size), pace: 3 + 3*r.Float64(), poison: 1}
 	if _, ok := scene.Rules.Domain.(concepts.Assignments); ok {
-		b.poison, b.boundary, b.reserve = 1+2*r.Float64(), 0.2+0.3*r.Float64(), (scene.Faults+1)/3
+		b.poison, b.boundary, b.reserve = 1+2*r.Float64(), 0.15+0.15*r.Float64(), (scene.Faults+1)/3
 	}
 	return b
 }
@@ -54,5 +58,5 @@ func (b blend) Strikes(q Query) bool {
 	case q.Coin < chance*b.poison && q.Past.RoundFaults == 0 && sensitive(b.Target, q):
 		return true
 	}
-	return q.Coin < b.boundary && onBoundary(b.Target, q)
+	return q.Coin < b.boundary && nearBoundary(b.Target, q, blur)
 }

@@ -25,7 +25,7 @@ func random(s *spec.Spec, _ Scene) Adversary {
 func boundary(s *spec.Spec, scene Scene) Adversary {
 	needAssignments(s, scene)
 	lying := scene.Rules.Membership == concepts.MMQ
-	return Func(func(q Query) bool { return (q.Value || lying) && onBoundary(scene.Target, q) })
+	return Func(func(q Query) bool { return (q.Value || lying) && nearBoundary(scene.Target, q, 0) })
 }
 
 // poison leads a learner out of the true points early in each descent.
@@ -40,15 +40,15 @@ func needAssignments(s *spec.Spec, scene Scene) {
 	}
 }
 
-// onBoundary reports whether the query is a minimal true point, or is false and
-// one step below such a point.
-func onBoundary(f concepts.Concept, q Query) bool {
+// nearBoundary reports whether the query is a true point that can spare at most
+// slack of its ones, or is false and one step below such a point.
+func nearBoundary(f concepts.Concept, q Query, slack int) bool {
 	if q.Value {
-		return noneTrueBelow(f, q.Point)
+		return tight(f, q.Point, slack)
 	}
 	for v := range len(q.Point) {
 		if !q.Point.Bit(v) {
-			if above := q.Point.Flip(v); f.Eval(above) && noneTrueBelow(f, above) {
+			if above := q.Point.Flip(v); f.Eval(above) && tight(f, above, slack) {
 				return true
 			}
 		}
@@ -56,13 +56,13 @@ func onBoundary(f concepts.Concept, q Query) bool {
 	return false
 }
 
-func noneTrueBelow(f concepts.Concept, p concepts.Point) bool {
-	for v := range len(p) {
+func tight(f concepts.Concept, p concepts.Point, slack int) bool {
+	for v := 0; v < len(p) && slack >= 0; v++ {
 		if p.Bit(v) && f.Eval(p.Flip(v)) {
-			return false
+			slack--
 		}
 	}
-	return true
+	return slack >= 0
 }
 
 // sensitive reports whether one flip changes the value at the query.

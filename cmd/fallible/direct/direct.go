@@ -1,0 +1,73 @@
+// Package direct joins a learner straight to a teacher, with no protocol in
+// between. It is for tests, which need to see the target, and for benchmarks of
+// what the protocol costs. The product never learns this way.
+package direct
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/server/adversary"
+	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// A Lesson is a teacher that is a [learners.Oracle].
+type Lesson struct {
+	*teacher.Teacher
+	Rules  concepts.Rules
+	Target concepts.Concept
+}
+
+// Open returns the lesson that a seed draws from a challenge.
+func Open(tb testing.TB, c challenge.Challenge, seed uint64) *Lesson {
+	tb.Helper()
+	recipe, err := challenge.Compile(c, challenge.Env{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return New(tb, recipe.Draw(seed), recipe.Adversaries)
+}
+
+// New returns the lesson with the given setup.
+func New(tb testing.TB, setup teacher.Setup, adversaries adversary.Catalog) *Lesson {
+	tb.Helper()
+	t, err := teacher.New(setup, adversaries)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return &Lesson{t, setup.Rules, setup.Target}
+}
+
+// Ask implements [learners.Oracle].
+func (l *Lesson) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	answers := make([]concepts.Answer, 0, len(points))
+	for batch := range slices.Chunk(points, l.Rules.Limits.Batch) {
+		more, _, err := l.Teacher.Ask(batch)
+		if err != nil {
+			return nil, l.failed(err)
+		}
+		answers = append(answers, more...)
+	}
+	return answers, ctx.Err()
+}
+
+// Guess implements [learners.Oracle].
+func (l *Lesson) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	r, err := l.Teacher.Guess(ctx, h)
+	if r.Verdict.Outcome == concepts.Undecided {
+		err = learners.ErrUndecided
+	}
+	return r.Verdict.Counterexample, r.Verdict.Outcome == concepts.Equal, l.failed(err)
+}
+
+func (l *Lesson) failed(err error) error {
+	if errors.Is(err, teacher.ErrBudget) || errors.Is(err, teacher.ErrEnded) && l.State() == teacher.BudgetSpent {
+		return learners.ErrBudget
+	}
+	return err
+}

@@ -1,0 +1,135 @@
+package adversary_test
+
+import (
+	"errors"
+	"math"
+
+	"strings"
+	"testing"
+
+	"github.com/fallible/fallible/cmd/fallible/direct"
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/concepttest"
+	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/catalog"
+	"github.com/fallible/fallible/server/challenge"
+)
+
+func ask(t *testing.T, l *direct.Lesson, points ...concepts.Point) string {
+	t.Helper()
+	answers, err := l.Ask(t.Context(), points...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(answers)
+}
+
+func TestWhereFaultsFall(t *testing.T) {
+	for oracle, want := range map[string]string{ // at 000, 001, ..., 111
+		"mq":                                 "00000011",
+		"lmq:omissions=3,adversary=first":    "***00011",
+		"lmq:omissions=3,adversary=boundary": "000000*1",
+		"mmq:lies=8,adversary=boundary":      "00101001",
+		"mmq:lies=8,adversary=poison":        "00100011",
+		"mmq:lies=8,rate=0":                  "00000011",
+		"mmq:lies=7,rate=1":                  "11111101",
+		"lmq:region=x3":                      "*0*0*0*1",
+	} {
+		l := direct.Open(t, challenge.Challenge{Target: "variables x1 x2 x3; x1&x2", Oracle: oracle}, 0)
+		if got := ask(t, l, concepttest.Points(l.Rules.Domain)...); got != want {
+			t.Errorf("%s answers %s, want %s", oracle, got, want)
+		}
+	}
+}
+
+func TestPoisonStrikesOnceARound(t *testing.T) {
+	l := direct.Open(t, challenge.Challenge{Target: "x1&x2&x3", Oracle: "mmq:lies=9,adversary=poison"}, 0)
+	got := ask(t, l, "011", "101")
+	if _, _, err := l.Guess(t.Context(), concepts.Const(false)); err != nil {
+		t.Fatal(err)
+	}
+	if got += ask(t, l, "000", "110"); got != "1001" {
+		t.Errorf("the answers are %s", got)
+	}
+}
+
+func TestBlindReturnsTheLowestWrongBlindSpot(t *testing.T) {
+	l := direct.Open(t, challenge.Challenge{Target: "x1&x2&x3&x4", Oracle: "imq:p=1", Counterexample: "blind"}, 0)
+	ask(t, l, "1110", "0100", "0110")
+	for h, want := range map[concepts.Point]concepts.Point{"0100": "0100", "0010": "0110", "0001": "0111"} {
+		if got, _, err := l.Guess(t.Context(), concepts.NewDNF(concepts.Above(h))); got != want {
+			t.Errorf("against the term %s it returns %s, %v; want %s", h, got, err, want)
+		}
+	}
+}
+
+var mixedTargets = []string{"mdnf:n=32,terms=12,width=4", "dfa:states=40,letters=2"}
+
+func learn(t *testing.T, l *direct.Lesson, learner, wrapper string) error {
+	t.Helper()
+	m, err := catalog.Builtin().Choose(l.Rules, learner, wrapper, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = m.Learn(t.Context(), l, l.Rules, 0)
+	return err
+}
+
+func TestMixedSilencesSayNothingOfTheValue(t *testing.T) {
+	for _, target := range mixedTargets {
+		var labels [2]float64
+		for seed := range uint64(60) {
+			l := direct.Open(t, challenge.Challenge{Target: target, Oracle: "lmq:omissions=8,adversary=mixed"}, seed)
+			if err := learn(t, l, "auto", "auto"); err != nil {
+				t.Fatal(err)
+			}
+			for _, p := range l.Told().Unanswered {
+				labels[concepts.Digit(l.Target.Eval(p))&1]++
+			}
+		}
+		if total := labels[0] + labels[1]; total < 60*5 || math.Abs(labels[1]/total-0.5) > 0.08 {
+			t.Errorf("%s: %v omissions on false and true points in 60 lessons", target, labels)
+		}
+	}
+}
+
+// After far more junk than a lesson costs, faults are still left.
+func TestJunkDoesNotUseUpMixed(t *testing.T) {
+	for _, target := range mixedTargets {
+		for seed := range 10 {
+			l := direct.Open(t, challenge.Challenge{Target: target, Oracle: "mmq:lies=8,adversary=mixed"}, uint64(seed))
+			junk := make([]concepts.Point, 5000)
+			for i, d := 0, concepttest.New(l.Rules.Domain, seed); i < len(junk); i++ {
+				if junk[i] = d.Bits(32); l.Rules.Class == concepts.ClassDFA {
+					junk[i] = concepts.Point(strings.NewReplacer("0", "\x00", "1", "\x01").Replace(string(junk[i])))
+				}
+			}
+			if ask(t, l, junk...); len(l.Told().Lies) > 4 {
+				t.Errorf("%s, seed %d: junk drew %d of 8 lies", target, seed, len(l.Told().Lies))
+			}
+		}
+	}
+}
+
+// Junk between junk EQs cannot reach the faults that wait at the terms.
+func TestMixedKeepsFaultsForTheBoundary(t *testing.T) {
+	beaten := 0
+	for seed := range 20 {
+		l := direct.Open(t, challenge.Challenge{Target: mixedTargets[0], Oracle: "lmq:omissions=8,adversary=mixed"}, uint64(seed))
+		d := concepttest.New(l.Rules.Domain, seed)
+		for range 20 {
+			for range 100 {
+				ask(t, l, d.Bits(32))
+			}
+			if _, _, err := l.Guess(t.Context(), concepts.Const(false)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if errors.Is(learn(t, l, "angluin", "none"), learners.ErrUnanswered) {
+			beaten++
+		}
+	}
+	if beaten < 18 {
+		t.Errorf("a learner that needs every answer was denied one in only %d of 20 lessons", beaten)
+	}
+}
