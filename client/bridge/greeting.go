@@ -1,0 +1,37 @@
+package bridge
+
+import (
+	"encoding/json"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// greeting returns the line of JSON that a program reads first.
+func greeting(r concepts.Rules, seed uint64) string {
+	bound := func(n int) any {
+		if n == concepts.Undisclosed {
+			return nil
+		}
+		return n
+	}
+	fields := map[string]any{
+		"variables": 0, "class": r.Class, "size": r.Size, "width": r.Width, "proper": r.Proper,
+		"membership": r.Membership, "p": r.P, "faults": bound(r.Faults), "region": r.Region,
+		"equivalence": r.Equivalence, "false_counterexamples": bound(r.FalseCounterexamples),
+		"budget": r.Budget, "price": r.Price, "seed": seed,
+	}
+	switch d := r.Domain.(type) {
+	case concepts.Assignments:
+		fields["domain"], fields["variables"], fields["names"] = "assignments", d.N(), d.Names
+	case concepts.Words:
+		written := make([]string, len(d.Letters))
+		for a := range written {
+			written[a] = d.Format(concepts.Letter(a))
+		}
+		fields["domain"], fields["letters"] = "words", written
+	case concepts.Addresses:
+		fields["domain"], fields["bits"], fields["columns"] = "addresses", d.Bits, d.Columns
+	}
+	line, _ := json.Marshal(fields) // strings and finite numbers cannot fail
+	return string(line)
+}

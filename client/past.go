@@ -1,0 +1,122 @@
+package client
+
+import (
+	"context"
+	"iter"
+
+	"github.com/fallible/fallible/concepts"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/proto/wire"
+)
+
+// An Entry is one charged call: a batch if it has Points, else an EQ.
+type Entry struct {
+	// Points are those of the batch that were new, and Answers what they got.
+	Points  []concepts.Point
+	Answers []concepts.Answer
+
+	RequestID string
+	Verdict   concepts.Verdict
+}
+
+// Transcript yields the lesson's charged calls in order. An error comes last.
+func (l *Lesson) Transcript(ctx context.Context) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for token, more := "", true; more; more = token != "" {
+			page, err := l.teacher.GetTranscript(ctx, &pb.GetTranscriptRequest{LessonId: l.ID(), PageToken: token})
+			if err != nil {
+				yield(Entry{}, refusal(err))
+				return
+			}
+			for _, m := range page.GetEntries() {
+				if e, err := l.entry(m); !yield(e, err) || err != nil {
+					return
+				}
+			}
+			token = page.GetNextPageToken()
+		}
+	}
+}
+
+func (l *Lesson) entry(m *pb.Entry) (e Entry, err error) {
+	if eq := m.GetEquivalence(); eq != nil {
+		e.RequestID = eq.GetRequestId()
+		e.Verdict, err = wire.DecodeVerdict(l.rules.Domain, eq.GetOutcome(), eq.GetCounterexample())
+	} else if e.Points, err = wire.DecodePoints(l.rules.Domain, m.GetMembership().GetPoints()); err == nil {
+		e.Answers, err = wire.DecodeAnswers(m.GetMembership().GetAnswers())
+	}
+	return e, err
+}
+
+// Rewind readies a resumed lesson for a learner that starts afresh. Whatever
+// that asks again is answered from the transcript, free. If it asks something
+// new while old replies are unused it has left its old path, and astray is called
+// once, before the query is sent and paid for.
+func (l *Lesson) Rewind(ctx context.Context, astray func()) error {
+	p := &past{points: map[concepts.Point]recollection{}, verdicts: map[string]concepts.Verdict{}, astray: astray}
+	for e, err := range l.Transcript(ctx) {
+		if err != nil {
+			return err
+		}
+		for i, point := range e.Points {
+			p.points[point] = recollection{answer: e.Answers[i]}
+		}
+		if e.RequestID != "" {
+			p.verdicts[e.RequestID] = e.Verdict
+		}
+	}
+	p.unused = len(p.points) + len(p.verdicts)
+	l.past, l.guesses = p, 0
+	return nil
+}
+
+// A past holds the replies that an earlier run paid for. The nil past is empty.
+type past struct {
+	points   map[concepts.Point]recollection
+	verdicts map[string]concepts.Verdict
+	unused   int // replies that this run has not asked for; 0 once it is astray
+	astray   func()
+}
+
+type recollection struct {
+	answer concepts.Answer
+	used   bool
+}
+
+// answers returns the old answers, if every point has one.
+func (p *past) answers(points []concepts.Point) ([]concepts.Answer, bool) {
+	if p == nil {
+		return nil, false
+	}
+	var answers []concepts.Answer
+	for _, point := range points {
+		if r, ok := p.points[point]; ok {
+			answers = append(answers, r.answer)
+			if !r.used {
+				p.points[point] = recollection{r.answer, true}
+				p.unused--
+			}
+		}
+	}
+	return answers, p.free(len(answers) == len(points))
+}
+
+func (p *past) verdict(requestID string) (concepts.Verdict, bool) {
+	if p == nil {
+		return concepts.Verdict{}, false
+	}
+	v, ok := p.verdicts[requestID]
+	if ok {
+		p.unused--
+	}
+	return v, p.free(ok)
+}
+
+// free passes on whether a query was known, after the warning if one is due.
+func (p *past) free(known bool) bool {
+	if !known && p.unused > 0 {
+		p.unused = 0
+		p.astray()
+	}
+	return known
+}

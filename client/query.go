@@ -1,0 +1,104 @@
+package client
+
+import (
+	"context"
+	"fmt"
+
+	"google.golang.org/grpc"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/proto/wire"
+)
+
+// Ask implements [learners.Oracle]. A batch too large for one call goes in
+// several, of which the first may be charged and a later one refused.
+func (l *Lesson) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	if answers, ok := l.past.answers(points); ok {
+		return answers, nil
+	}
+	answers := make([]concepts.Answer, 0, len(points))
+	for len(answers) < len(points) {
+		batch := l.firstBatch(points[len(answers):])
+		reply, err := l.membership()(ctx, &pb.MembershipRequest{LessonId: l.ID(), Points: wire.EncodePoints(l.rules.Domain, batch)})
+		if err != nil {
+			return nil, l.failed(ctx, err)
+		}
+		more, err := wire.DecodeAnswers(reply.GetAnswers())
+		if err != nil || len(more) != len(batch) {
+			return nil, fmt.Errorf("the teacher answered %d points with %v", len(batch), reply.GetAnswers())
+		}
+		answers, l.cost = append(answers, more...), wire.DecodeCost(reply.GetCost())
+	}
+	return answers, nil
+}
+
+// firstBatch returns as many of the points as one call takes, and at least one.
+func (l *Lesson) firstBatch(points []concepts.Point) []concepts.Point {
+	bytes := 0
+	for i, p := range points {
+		bytes += 2*len(p) + 32 // at least what p takes in a message
+		if i > 0 && (i == l.rules.Limits.Batch || bytes > wire.MaxMessage) {
+			return points[:i]
+		}
+	}
+	return points
+}
+
+func (l *Lesson) membership() func(context.Context, *pb.MembershipRequest, ...grpc.CallOption) (*pb.MembershipResponse, error) {
+	switch l.rules.Membership {
+	case concepts.IMQ:
+		return l.teacher.IMQ
+	case concepts.LMQ:
+		return l.teacher.LMQ
+	case concepts.MMQ:
+		return l.teacher.MMQ
+	}
+	return l.teacher.MQ
+}
+
+// Guess implements [learners.Oracle]. The request's id is made of the query's
+// ordinal and hypothesis, so the same learner run again repeats it for free.
+func (l *Lesson) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	id := fmt.Sprintf("%d-%v", l.guesses+1, h.Shape().Digest)
+	v, ok := l.past.verdict(id)
+	if !ok {
+		var err error
+		if v, err = l.propose(ctx, id, h); err != nil {
+			return "", false, err
+		}
+	}
+	l.guesses++
+	switch v.Outcome {
+	case concepts.Equal:
+		l.accepted = h
+	case concepts.Undecided:
+		return "", false, learners.ErrUndecided
+	}
+	return v.Counterexample, v.Outcome == concepts.Equal, nil
+}
+
+func (l *Lesson) propose(ctx context.Context, id string, h concepts.Concept) (concepts.Verdict, error) {
+	reply, err := l.teacher.EQ(ctx, l.request(id, h))
+	if wire.Reason(err) == wire.UnknownBase {
+		l.last = nil
+		reply, err = l.teacher.EQ(ctx, l.request(id, h))
+	}
+	if err != nil {
+		return concepts.Verdict{}, l.failed(ctx, err)
+	}
+	l.last, l.lastID, l.cost = h, id, wire.DecodeCost(reply.GetCost())
+	return wire.DecodeVerdict(l.rules.Domain, reply.GetOutcome(), reply.GetCounterexample())
+}
+
+// request amends the last hypothesis, unless h has nothing in common with it.
+func (l *Lesson) request(id string, h concepts.Concept) *pb.EQRequest {
+	r := &pb.EQRequest{LessonId: l.ID(), RequestId: id}
+	if edits := concepts.Diff(l.last, h); len(edits) == 1 && len(edits[0].Path) == 0 && edits[0].Replace != nil {
+		r.Proposal = &pb.EQRequest_Hypothesis{Hypothesis: wire.EncodeHypothesis(h)}
+	} else {
+		r.Proposal = &pb.EQRequest_Amendment{Amendment: wire.EncodeAmendment(l.lastID, edits)}
+	}
+	return r
+}
