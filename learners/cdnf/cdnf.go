@@ -1,4 +1,10 @@
 // Package cdnf learns any Boolean function through its monotone extensions.
+//
+// Fix a point a, and call y above x if y differs from a wherever x does. The
+// extension Mₐ(f) is true at and above the true points of f. It has a DNF no
+// longer than that of f, and is learned as a monotone function is, by walking
+// from true points towards a. If each clause of some CNF for f is false at one of
+// the points a₁…aₜ, a basis, then f is the conjunction of their extensions.
 package cdnf
 
 import (
@@ -10,7 +16,18 @@ import (
 )
 
 // Learner is the CDNF algorithm of Bshouty, "Exact Learning Boolean Functions
-// via the Monotone Theory" (1995).
+// via the Monotone Theory" (1995). Its hypothesis has one part for each point of
+// the basis so far, and each part implies its extension.
+//
+// So a negative counterexample lies in all the extensions, breaks a clause that no
+// earlier one did, and joins the basis. A positive one adds a term to each part
+// that lacks it. If the target has a DNF of d terms and a CNF of c clauses, there
+// are at most cd+c+1 equivalence queries, and cd walks of at most n²+2n membership
+// queries. A decision tree has no more terms and clauses together than leaves.
+//
+// Two departures save queries. A new part is made to cover the earlier positive
+// counterexamples, which the teacher would otherwise return again. And a walk
+// starts with a leap over the variables that no walk from its point has needed.
 var Learner = learners.Learner{
 	Name:        "cdnf",
 	Summary:     "any Boolean function, at a cost polynomial in its DNF and CNF sizes (Bshouty 1995)",
@@ -18,8 +35,9 @@ var Learner = learners.Learner{
 	Membership:  true,
 	Equivalence: true,
 	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
-		n, s := rules.Domain.(concepts.Assignments).N(), rules.Size
-		return concepts.Cost{Membership: s * s * n * n, Equivalence: s*s + s + 1}, rules.Class == concepts.ClassTree && s > 0
+		n, leaves := rules.Domain.(concepts.Assignments).N(), rules.Size
+		walks := leaves * leaves / 4
+		return concepts.Cost{Membership: walks * n * (n + 2), Equivalence: walks + leaves + 1}, rules.Class == concepts.ClassTree && leaves > 0
 	},
 	Learn: learn,
 }
@@ -27,9 +45,16 @@ var Learner = learners.Learner{
 type learner struct {
 	oracle    learners.Oracle
 	labels    map[concepts.Point]bool
-	positives []concepts.Point
+	positives []positive
 	basis     []concepts.Point
-	parts     []concepts.Concept
+	parts     []concepts.Concept // a *concepts.DNF for each point of the basis
+}
+
+// A positive is a true counterexample, and for each variable whether some walk
+// from it could not flip that.
+type positive struct {
+	point  concepts.Point
+	needed []bool
 }
 
 func learn(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {
@@ -39,64 +64,95 @@ func learn(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (
 		x, equal, err := o.Guess(ctx, h)
 		if err != nil {
 			return nil, err
-		}
-		if equal {
+		} else if equal {
 			return h, nil
 		}
-		positive := !h.Eval(x)
-		if label, ok := l.labels[x]; ok && label != positive {
-			return nil, learners.ErrStuck
-		}
-		l.labels[x] = positive
-		if positive {
-			l.positives = append(l.positives, x)
-			for i := range l.basis {
-				if err := l.cover(ctx, i, x); err != nil {
-					return nil, err
-				}
-			}
-			continue
-		}
-		l.basis, l.parts = append(l.basis, x), append(l.parts, concepts.NewDNF())
-		for _, p := range l.positives {
-			if err := l.cover(ctx, len(l.basis)-1, p); err != nil {
-				return nil, err
-			}
+		if err := l.refine(ctx, x, !h.Eval(x)); err != nil {
+			return nil, err
 		}
 	}
 }
 
-func (l *learner) cover(ctx context.Context, i int, x concepts.Point) error {
-	if l.parts[i].Eval(x) {
-		return nil
+// refine takes in a counterexample, so that every part covers every positive one.
+func (l *learner) refine(ctx context.Context, x concepts.Point, label bool) error {
+	if old, known := l.labels[x]; known && old != label {
+		return learners.ErrStuck
 	}
-	a := l.basis[i]
-	for moved := true; moved; {
-		moved = false
-		for v := range len(x) {
-			if x[v] == a[v] {
+	l.labels[x] = label
+	firstPart, firstPositive := 0, 0
+	if label {
+		firstPositive, l.positives = len(l.positives), append(l.positives, positive{x, make([]bool, len(x))})
+	} else {
+		firstPart, l.basis, l.parts = len(l.basis), append(l.basis, x), append(l.parts, concepts.NewDNF())
+	}
+	for i := firstPart; i < len(l.parts); i++ {
+		for _, p := range l.positives[firstPositive:] {
+			if l.parts[i].Eval(p.point) {
 				continue
 			}
-			y := x.Flip(v)
-			label, ok := l.labels[y]
-			if !ok {
-				var err error
-				if label, err = learners.Label(ctx, l.oracle, y); err != nil {
-					return err
-				}
-				l.labels[y] = label
+			t, err := l.walk(ctx, p, l.basis[i])
+			if err != nil {
+				return err
 			}
-			if label {
-				x, moved = y, true
+			l.parts[i] = l.parts[i].(*concepts.DNF).With(t)
+		}
+	}
+	return ctx.Err()
+}
+
+// walk moves from p towards a through true points, until no single flip will do.
+// It returns the term that is true there and above. Every literal of that is in
+// any term of the target that holds there, so one target term yields only one.
+func (l *learner) walk(ctx context.Context, p positive, a concepts.Point) (concepts.Term, error) {
+	x, err := l.leap(ctx, p.point, slices.DeleteFunc(differences(p.point, a), func(v int) bool { return p.needed[v] }))
+	for start := concepts.Point(""); x != start; {
+		start = x
+		for _, v := range differences(x, a) {
+			if err != nil {
+				return nil, err
 			}
+			x, err = l.leap(ctx, x, []int{v})
 		}
 	}
 	var t concepts.Term
+	for _, v := range differences(x, a) {
+		t, p.needed[v] = append(t, concepts.Lit(v, x.Bit(v))), true
+	}
+	return t, err
+}
+
+// leap flips all the variables in the true point x if it stays true, and otherwise
+// as many as it can of each half.
+func (l *learner) leap(ctx context.Context, x concepts.Point, variables []int) (concepts.Point, error) {
+	y := x.Flip(variables...)
+	label, known := l.labels[y]
+	if !known {
+		var err error
+		if label, err = learners.Label(ctx, l.oracle, y); err != nil {
+			return x, err
+		}
+		l.labels[y] = label
+	}
+	if label {
+		return y, nil
+	} else if len(variables) == 1 {
+		return x, nil
+	}
+	half := len(variables) / 2
+	x, err := l.leap(ctx, x, variables[:half])
+	if err != nil {
+		return x, err
+	}
+	return l.leap(ctx, x, variables[half:])
+}
+
+// differences returns the variables on which two assignments differ.
+func differences(x, a concepts.Point) []int {
+	var variables []int
 	for v := range len(x) {
 		if x[v] != a[v] {
-			t = append(t, concepts.Lit(v, x.Bit(v)))
+			variables = append(variables, v)
 		}
 	}
-	l.parts[i] = l.parts[i].(*concepts.DNF).With(t)
-	return ctx.Err()
+	return variables
 }
