@@ -25,6 +25,8 @@ import (
 	"fmt"
 	"os"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 )
@@ -49,20 +51,29 @@ type Ticket struct {
 	Certificate string `json:"certificate,omitempty"`
 }
 
-// Read returns the ticket in a file.
+// Read returns the ticket in a file, which an editor may have saved again with a
+// byte-order mark.
 func Read(path string) (Ticket, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return Ticket{}, fmt.Errorf("ticket: %w", err)
 	}
-	var t Ticket
-	if err = json.Unmarshal(data, &t); err == nil {
-		err = t.check()
-	}
+	t, err := Parse(data)
 	if err != nil {
 		return Ticket{}, fmt.Errorf("%s is not a ticket as the instructor issued it: %w", path, err)
 	}
 	return t, nil
+}
+
+// Parse is the inverse of [Ticket.Bytes].
+func Parse(data []byte) (t Ticket, err error) {
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return t, err
+	}
+	if err = json.Unmarshal(data, &t); err != nil {
+		return t, err
+	}
+	return t, t.check()
 }
 
 func (t Ticket) check() error {
@@ -79,14 +90,14 @@ func (t Ticket) check() error {
 	return nil
 }
 
-// Write saves the ticket in a file that only its owner can read.
-func (t Ticket) Write(path string) error {
-	data, err := json.MarshalIndent(t, "", "  ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, append(data, '\n'), 0o600)
+// Bytes returns the content of the ticket's file.
+func (t Ticket) Bytes() []byte {
+	data, _ := json.MarshalIndent(t, "", "  ") // strings always encode
+	return append(data, '\n')
 }
+
+// Write saves the ticket in a file that only its owner can read.
+func (t Ticket) Write(path string) error { return os.WriteFile(path, t.Bytes(), 0o600) }
 
 // DialOptions returns the options with which a gRPC client, dialling any address,
 // verifies the contest's server and presents the token.

@@ -39,7 +39,7 @@ func (b *Book) Prepare(d Draft) (id string, appends []store.Append, err error) {
 		return "", nil, b.internal("write the lesson down", err)
 	}
 	now := b.Now().UnixMicro()
-	opening := &logpb.Step{Time: now, OpenTime: now, State: encodeState(teacher.Open)}
+	opening := &logpb.Step{Time: now, OpenTime: now, State: EncodeState(teacher.Open)}
 	if !d.Expire.IsZero() {
 		opening.ExpireTime = d.Expire.UnixMicro()
 	}

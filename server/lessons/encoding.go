@@ -20,7 +20,8 @@ var states = []teacher.State{
 	"", teacher.Open, teacher.Solved, teacher.Abandoned, teacher.Wrong, teacher.Undecided, teacher.BudgetSpent, teacher.Expired,
 }
 
-func encodeState(s teacher.State) pb.LessonState { return pb.LessonState(slices.Index(states, s)) }
+// EncodeState returns the protocol's name for a state.
+func EncodeState(s teacher.State) pb.LessonState { return pb.LessonState(slices.Index(states, s)) }
 
 func decodeState(s pb.LessonState) (teacher.State, error) {
 	if s <= 0 || int(s) >= len(states) {
@@ -81,7 +82,7 @@ func decodeHeader(record []byte) (*logpb.Header, teacher.Setup, error) {
 
 // encodeRecord puts r into a step, which has its Guess already if r is an EQ.
 func encodeRecord(domain concepts.Domain, r teacher.Record, step *logpb.Step) {
-	step.State = encodeState(r.State)
+	step.State = EncodeState(r.State)
 	step.Points, step.Lies = pack(domain, r.Points), pack(domain, r.Lies)
 	step.Answers = convert[byte](r.Answers)
 	if r.Verdict.Outcome != "" {

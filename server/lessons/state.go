@@ -86,7 +86,7 @@ func (l *lesson) public() *pb.Lesson {
 		Id:        l.id,
 		Challenge: l.challenge,
 		Rules:     wire.EncodeRules(l.setup.Rules),
-		State:     encodeState(l.teacher.State()),
+		State:     EncodeState(l.teacher.State()),
 		Cost:      wire.EncodeCost(l.teacher.Cost()),
 		OpenTime:  timestamp(l.opened),
 	}

@@ -143,7 +143,9 @@ type EnrolRequest struct {
 	// In the roster's order.
 	Rows []*RosterRow `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
 	// Whether the new teams are reference teams. See Team.reference.
-	Reference     bool `protobuf:"varint,2,opt,name=reference,proto3" json:"reference,omitempty"`
+	Reference bool `protobuf:"varint,2,opt,name=reference,proto3" json:"reference,omitempty"`
+	// Whether a team with no alias is shown by a number instead of its name.
+	Anonymous     bool `protobuf:"varint,3,opt,name=anonymous,proto3" json:"anonymous,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -188,6 +190,13 @@ func (x *EnrolRequest) GetRows() []*RosterRow {
 func (x *EnrolRequest) GetReference() bool {
 	if x != nil {
 		return x.Reference
+	}
+	return false
+}
+
+func (x *EnrolRequest) GetAnonymous() bool {
+	if x != nil {
+		return x.Anonymous
 	}
 	return false
 }
@@ -1133,89 +1142,6 @@ func (x *DisqualifyResponse) GetTeam() *Team {
 	return nil
 }
 
-// A request for a backup.
-type BackupRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *BackupRequest) Reset() {
-	*x = BackupRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[20]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *BackupRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*BackupRequest) ProtoMessage() {}
-
-func (x *BackupRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[20]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use BackupRequest.ProtoReflect.Descriptor instead.
-func (*BackupRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{20}
-}
-
-// A piece of a backup.
-type BackupResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The pieces, joined, are the file that `fallible contest restore` reads.
-	Data          []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *BackupResponse) Reset() {
-	*x = BackupResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[21]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *BackupResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*BackupResponse) ProtoMessage() {}
-
-func (x *BackupResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[21]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use BackupResponse.ProtoReflect.Descriptor instead.
-func (*BackupResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{21}
-}
-
-func (x *BackupResponse) GetData() []byte {
-	if x != nil {
-		return x.Data
-	}
-	return nil
-}
-
 var File_fallible_v1_instructor_proto protoreflect.FileDescriptor
 
 const file_fallible_v1_instructor_proto_rawDesc = "" +
@@ -1230,10 +1156,11 @@ const file_fallible_v1_instructor_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"1\n" +
 	"\x15UpdateContestResponse\x12\x18\n" +
-	"\achanges\x18\x01 \x03(\tR\achanges\"X\n" +
+	"\achanges\x18\x01 \x03(\tR\achanges\"v\n" +
 	"\fEnrolRequest\x12*\n" +
 	"\x04rows\x18\x01 \x03(\v2\x16.fallible.v1.RosterRowR\x04rows\x12\x1c\n" +
-	"\treference\x18\x02 \x01(\bR\treference\"v\n" +
+	"\treference\x18\x02 \x01(\bR\treference\x12\x1c\n" +
+	"\tanonymous\x18\x03 \x01(\bR\tanonymous\"v\n" +
 	"\tRosterRow\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\rR\x04line\x12+\n" +
 	"\x06member\x18\x02 \x01(\v2\x13.fallible.v1.MemberR\x06member\x12\x12\n" +
@@ -1285,10 +1212,7 @@ const file_fallible_v1_instructor_proto_rawDesc = "" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12\x12\n" +
 	"\x04undo\x18\x02 \x01(\bR\x04undo\";\n" +
 	"\x12DisqualifyResponse\x12%\n" +
-	"\x04team\x18\x01 \x01(\v2\x11.fallible.v1.TeamR\x04team\"\x0f\n" +
-	"\rBackupRequest\"$\n" +
-	"\x0eBackupResponse\x12\x12\n" +
-	"\x04data\x18\x01 \x01(\fR\x04data2\xbc\x06\n" +
+	"\x04team\x18\x01 \x01(\v2\x11.fallible.v1.TeamR\x04team2\xf7\x05\n" +
 	"\x11InstructorService\x12V\n" +
 	"\rUpdateContest\x12!.fallible.v1.UpdateContestRequest\x1a\".fallible.v1.UpdateContestResponse\x12>\n" +
 	"\x05Enrol\x12\x19.fallible.v1.EnrolRequest\x1a\x1a.fallible.v1.EnrolResponse\x12L\n" +
@@ -1299,8 +1223,7 @@ const file_fallible_v1_instructor_proto_rawDesc = "" +
 	"\fGrantAttempt\x12 .fallible.v1.GrantAttemptRequest\x1a!.fallible.v1.GrantAttemptResponse\x12Y\n" +
 	"\x0eExtendDeadline\x12\".fallible.v1.ExtendDeadlineRequest\x1a#.fallible.v1.ExtendDeadlineResponse\x12M\n" +
 	"\n" +
-	"Disqualify\x12\x1e.fallible.v1.DisqualifyRequest\x1a\x1f.fallible.v1.DisqualifyResponse\x12C\n" +
-	"\x06Backup\x12\x1a.fallible.v1.BackupRequest\x1a\x1b.fallible.v1.BackupResponse0\x01B`\n" +
+	"Disqualify\x12\x1e.fallible.v1.DisqualifyRequest\x1a\x1f.fallible.v1.DisqualifyResponseB`\n" +
 	"\vfallible.v1B\x0fInstructorProtoP\x01Z>github.com/fallible/fallible/proto/fallible/v1;falliblev1b\x06proto3"
 
 var (
@@ -1315,7 +1238,7 @@ func file_fallible_v1_instructor_proto_rawDescGZIP() []byte {
 	return file_fallible_v1_instructor_proto_rawDescData
 }
 
-var file_fallible_v1_instructor_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_fallible_v1_instructor_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_fallible_v1_instructor_proto_goTypes = []any{
 	(*UpdateContestRequest)(nil),   // 0: fallible.v1.UpdateContestRequest
 	(*UpdateContestResponse)(nil),  // 1: fallible.v1.UpdateContestResponse
@@ -1337,26 +1260,24 @@ var file_fallible_v1_instructor_proto_goTypes = []any{
 	(*ExtendDeadlineResponse)(nil), // 17: fallible.v1.ExtendDeadlineResponse
 	(*DisqualifyRequest)(nil),      // 18: fallible.v1.DisqualifyRequest
 	(*DisqualifyResponse)(nil),     // 19: fallible.v1.DisqualifyResponse
-	(*BackupRequest)(nil),          // 20: fallible.v1.BackupRequest
-	(*BackupResponse)(nil),         // 21: fallible.v1.BackupResponse
-	nil,                            // 22: fallible.v1.UpdateContestRequest.FilesEntry
-	(*Member)(nil),                 // 23: fallible.v1.Member
-	(*Team)(nil),                   // 24: fallible.v1.Team
-	(*timestamppb.Timestamp)(nil),  // 25: google.protobuf.Timestamp
+	nil,                            // 20: fallible.v1.UpdateContestRequest.FilesEntry
+	(*Member)(nil),                 // 21: fallible.v1.Member
+	(*Team)(nil),                   // 22: fallible.v1.Team
+	(*timestamppb.Timestamp)(nil),  // 23: google.protobuf.Timestamp
 }
 var file_fallible_v1_instructor_proto_depIdxs = []int32{
-	22, // 0: fallible.v1.UpdateContestRequest.files:type_name -> fallible.v1.UpdateContestRequest.FilesEntry
+	20, // 0: fallible.v1.UpdateContestRequest.files:type_name -> fallible.v1.UpdateContestRequest.FilesEntry
 	3,  // 1: fallible.v1.EnrolRequest.rows:type_name -> fallible.v1.RosterRow
-	23, // 2: fallible.v1.RosterRow.member:type_name -> fallible.v1.Member
+	21, // 2: fallible.v1.RosterRow.member:type_name -> fallible.v1.Member
 	5,  // 3: fallible.v1.EnrolResponse.tickets:type_name -> fallible.v1.Ticket
-	24, // 4: fallible.v1.ListTeamsResponse.team:type_name -> fallible.v1.Team
-	24, // 5: fallible.v1.RevokeTicketResponse.team:type_name -> fallible.v1.Team
+	22, // 4: fallible.v1.ListTeamsResponse.team:type_name -> fallible.v1.Team
+	22, // 5: fallible.v1.RevokeTicketResponse.team:type_name -> fallible.v1.Team
 	5,  // 6: fallible.v1.ReissueTicketResponse.ticket:type_name -> fallible.v1.Ticket
-	24, // 7: fallible.v1.VoidAttemptResponse.team:type_name -> fallible.v1.Team
-	24, // 8: fallible.v1.GrantAttemptResponse.team:type_name -> fallible.v1.Team
-	25, // 9: fallible.v1.ExtendDeadlineRequest.deadline:type_name -> google.protobuf.Timestamp
-	24, // 10: fallible.v1.ExtendDeadlineResponse.team:type_name -> fallible.v1.Team
-	24, // 11: fallible.v1.DisqualifyResponse.team:type_name -> fallible.v1.Team
+	22, // 7: fallible.v1.VoidAttemptResponse.team:type_name -> fallible.v1.Team
+	22, // 8: fallible.v1.GrantAttemptResponse.team:type_name -> fallible.v1.Team
+	23, // 9: fallible.v1.ExtendDeadlineRequest.deadline:type_name -> google.protobuf.Timestamp
+	22, // 10: fallible.v1.ExtendDeadlineResponse.team:type_name -> fallible.v1.Team
+	22, // 11: fallible.v1.DisqualifyResponse.team:type_name -> fallible.v1.Team
 	0,  // 12: fallible.v1.InstructorService.UpdateContest:input_type -> fallible.v1.UpdateContestRequest
 	2,  // 13: fallible.v1.InstructorService.Enrol:input_type -> fallible.v1.EnrolRequest
 	6,  // 14: fallible.v1.InstructorService.ListTeams:input_type -> fallible.v1.ListTeamsRequest
@@ -1366,19 +1287,17 @@ var file_fallible_v1_instructor_proto_depIdxs = []int32{
 	14, // 18: fallible.v1.InstructorService.GrantAttempt:input_type -> fallible.v1.GrantAttemptRequest
 	16, // 19: fallible.v1.InstructorService.ExtendDeadline:input_type -> fallible.v1.ExtendDeadlineRequest
 	18, // 20: fallible.v1.InstructorService.Disqualify:input_type -> fallible.v1.DisqualifyRequest
-	20, // 21: fallible.v1.InstructorService.Backup:input_type -> fallible.v1.BackupRequest
-	1,  // 22: fallible.v1.InstructorService.UpdateContest:output_type -> fallible.v1.UpdateContestResponse
-	4,  // 23: fallible.v1.InstructorService.Enrol:output_type -> fallible.v1.EnrolResponse
-	7,  // 24: fallible.v1.InstructorService.ListTeams:output_type -> fallible.v1.ListTeamsResponse
-	9,  // 25: fallible.v1.InstructorService.RevokeTicket:output_type -> fallible.v1.RevokeTicketResponse
-	11, // 26: fallible.v1.InstructorService.ReissueTicket:output_type -> fallible.v1.ReissueTicketResponse
-	13, // 27: fallible.v1.InstructorService.VoidAttempt:output_type -> fallible.v1.VoidAttemptResponse
-	15, // 28: fallible.v1.InstructorService.GrantAttempt:output_type -> fallible.v1.GrantAttemptResponse
-	17, // 29: fallible.v1.InstructorService.ExtendDeadline:output_type -> fallible.v1.ExtendDeadlineResponse
-	19, // 30: fallible.v1.InstructorService.Disqualify:output_type -> fallible.v1.DisqualifyResponse
-	21, // 31: fallible.v1.InstructorService.Backup:output_type -> fallible.v1.BackupResponse
-	22, // [22:32] is the sub-list for method output_type
-	12, // [12:22] is the sub-list for method input_type
+	1,  // 21: fallible.v1.InstructorService.UpdateContest:output_type -> fallible.v1.UpdateContestResponse
+	4,  // 22: fallible.v1.InstructorService.Enrol:output_type -> fallible.v1.EnrolResponse
+	7,  // 23: fallible.v1.InstructorService.ListTeams:output_type -> fallible.v1.ListTeamsResponse
+	9,  // 24: fallible.v1.InstructorService.RevokeTicket:output_type -> fallible.v1.RevokeTicketResponse
+	11, // 25: fallible.v1.InstructorService.ReissueTicket:output_type -> fallible.v1.ReissueTicketResponse
+	13, // 26: fallible.v1.InstructorService.VoidAttempt:output_type -> fallible.v1.VoidAttemptResponse
+	15, // 27: fallible.v1.InstructorService.GrantAttempt:output_type -> fallible.v1.GrantAttemptResponse
+	17, // 28: fallible.v1.InstructorService.ExtendDeadline:output_type -> fallible.v1.ExtendDeadlineResponse
+	19, // 29: fallible.v1.InstructorService.Disqualify:output_type -> fallible.v1.DisqualifyResponse
+	21, // [21:30] is the sub-list for method output_type
+	12, // [12:21] is the sub-list for method input_type
 	12, // [12:12] is the sub-list for extension type_name
 	12, // [12:12] is the sub-list for extension extendee
 	0,  // [0:12] is the sub-list for field type_name
@@ -1400,7 +1319,7 @@ func file_fallible_v1_instructor_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_v1_instructor_proto_rawDesc), len(file_fallible_v1_instructor_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   23,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

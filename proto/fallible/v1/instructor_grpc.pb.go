@@ -33,7 +33,6 @@ const (
 	InstructorService_GrantAttempt_FullMethodName   = "/fallible.v1.InstructorService/GrantAttempt"
 	InstructorService_ExtendDeadline_FullMethodName = "/fallible.v1.InstructorService/ExtendDeadline"
 	InstructorService_Disqualify_FullMethodName     = "/fallible.v1.InstructorService/Disqualify"
-	InstructorService_Backup_FullMethodName         = "/fallible.v1.InstructorService/Backup"
 )
 
 // InstructorServiceClient is the client API for InstructorService service.
@@ -62,9 +61,6 @@ type InstructorServiceClient interface {
 	ExtendDeadline(ctx context.Context, in *ExtendDeadlineRequest, opts ...grpc.CallOption) (*ExtendDeadlineResponse, error)
 	// Disqualify takes a team off the scoreboard, or puts it back.
 	Disqualify(ctx context.Context, in *DisqualifyRequest, opts ...grpc.CallOption) (*DisqualifyResponse, error)
-	// Backup returns all that the contest has stored, secrets included, while it
-	// goes on running.
-	Backup(ctx context.Context, in *BackupRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackupResponse], error)
 }
 
 type instructorServiceClient struct {
@@ -174,25 +170,6 @@ func (c *instructorServiceClient) Disqualify(ctx context.Context, in *Disqualify
 	return out, nil
 }
 
-func (c *instructorServiceClient) Backup(ctx context.Context, in *BackupRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[BackupResponse], error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &InstructorService_ServiceDesc.Streams[1], InstructorService_Backup_FullMethodName, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	x := &grpc.GenericClientStream[BackupRequest, BackupResponse]{ClientStream: stream}
-	if err := x.ClientStream.SendMsg(in); err != nil {
-		return nil, err
-	}
-	if err := x.ClientStream.CloseSend(); err != nil {
-		return nil, err
-	}
-	return x, nil
-}
-
-// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
-type InstructorService_BackupClient = grpc.ServerStreamingClient[BackupResponse]
-
 // InstructorServiceServer is the server API for InstructorService service.
 // All implementations must embed UnimplementedInstructorServiceServer
 // for forward compatibility.
@@ -219,9 +196,6 @@ type InstructorServiceServer interface {
 	ExtendDeadline(context.Context, *ExtendDeadlineRequest) (*ExtendDeadlineResponse, error)
 	// Disqualify takes a team off the scoreboard, or puts it back.
 	Disqualify(context.Context, *DisqualifyRequest) (*DisqualifyResponse, error)
-	// Backup returns all that the contest has stored, secrets included, while it
-	// goes on running.
-	Backup(*BackupRequest, grpc.ServerStreamingServer[BackupResponse]) error
 	mustEmbedUnimplementedInstructorServiceServer()
 }
 
@@ -258,9 +232,6 @@ func (UnimplementedInstructorServiceServer) ExtendDeadline(context.Context, *Ext
 }
 func (UnimplementedInstructorServiceServer) Disqualify(context.Context, *DisqualifyRequest) (*DisqualifyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Disqualify not implemented")
-}
-func (UnimplementedInstructorServiceServer) Backup(*BackupRequest, grpc.ServerStreamingServer[BackupResponse]) error {
-	return status.Error(codes.Unimplemented, "method Backup not implemented")
 }
 func (UnimplementedInstructorServiceServer) mustEmbedUnimplementedInstructorServiceServer() {}
 func (UnimplementedInstructorServiceServer) testEmbeddedByValue()                           {}
@@ -438,17 +409,6 @@ func _InstructorService_Disqualify_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
-func _InstructorService_Backup_Handler(srv interface{}, stream grpc.ServerStream) error {
-	m := new(BackupRequest)
-	if err := stream.RecvMsg(m); err != nil {
-		return err
-	}
-	return srv.(InstructorServiceServer).Backup(m, &grpc.GenericServerStream[BackupRequest, BackupResponse]{ServerStream: stream})
-}
-
-// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
-type InstructorService_BackupServer = grpc.ServerStreamingServer[BackupResponse]
-
 // InstructorService_ServiceDesc is the grpc.ServiceDesc for InstructorService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -493,11 +453,6 @@ var InstructorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "ListTeams",
 			Handler:       _InstructorService_ListTeams_Handler,
-			ServerStreams: true,
-		},
-		{
-			StreamName:    "Backup",
-			Handler:       _InstructorService_Backup_Handler,
 			ServerStreams: true,
 		},
 	},

@@ -1,0 +1,52 @@
+package course
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/fallible/fallible/server/adversary"
+	"github.com/fallible/fallible/server/challenge"
+)
+
+// A Source is a contest's file with those that it names. It is stored whole, so
+// that a replica or a restored backup needs no file.
+type Source struct {
+	Name  string            `json:"name"`
+	Text  []byte            `json:"text"`
+	Files map[string][]byte `json:"files,omitempty"`
+}
+
+// Equal reports whether two sources have the same content.
+func (s Source) Equal(t Source) bool {
+	return bytes.Equal(s.Text, t.Text) && maps.EqualFunc(s.Files, t.Files, bytes.Equal)
+}
+
+func (s Source) file(name string) ([]byte, error) {
+	if data, ok := s.Files[name]; ok {
+		return data, nil
+	}
+	return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+}
+
+// Load is [Parse] for a file on disk. The files that it names are looked for
+// beside it.
+func Load(path string, adversaries adversary.Catalog) (*Course, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	source := Source{Name: path, Text: text, Files: map[string][]byte{}}
+	keep := func(name string) (data []byte, err error) {
+		full := name
+		if !filepath.IsAbs(name) {
+			full = filepath.Join(filepath.Dir(path), name)
+		}
+		source.Files[name], err = os.ReadFile(full)
+		return source.Files[name], err
+	}
+	return parse(source, challenge.Env{ReadFile: keep, Adversaries: adversaries})
+}

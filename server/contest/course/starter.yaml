@@ -1,0 +1,106 @@
+# A contest for `fallible serve`. To change it while it runs, edit this file and
+# run `fallible contest update` on it.
+name: Exact learning
+
+# Graded lessons are played from start to end; practice is always open. Each time
+# has its zone: an offset, UTC, or a name such as Europe/Berlin.
+start: START
+end: END
+# From this time until the contest is over, the scoreboard stands still. Optional.
+freeze: FREEZE
+
+# What one team may use. These are the defaults.
+limits:
+  calls_per_second: 2000   # a quicker learner is made to wait
+  open_lessons: 8          # practice lessons open at once
+  lesson_megabytes: 16     # stored queries and hypotheses of one lesson
+  practice_megabytes: 256  # beyond this, the oldest practice lessons are dropped
+  eq_seconds: 5            # the work limit of one EQ, which is then "undecided"
+  eq_share: 0.1            # the share of one processor for a team's EQs
+
+# An attempt is several lessons, each with a fresh secret target, and the last
+# attempt counts. It earns 100 x (solved + thrift) / (lessons + 1) points, where
+# thrift is the mean of par / (par + cost), with 0 for an unsolved lesson.
+# `fallible list` names the generators, oracles and counterexample strategies.
+challenges:
+  - name: warm-up
+    description: A small formula that never changes, to try out your connection.
+    target: "x1&x2 | x2&x3&x4 | x5"  # a formula or a file is for practice only
+    attempts: 0
+
+  - name: honest
+    description: >
+      Monotone DNF from a teacher that tells the truth. Shrink each positive
+      counterexample to a term, then find out how few queries that can take.
+    target: mdnf:n=32,terms=8,width=4  # where targets come from
+    oracle: mq                         # the membership query, and its faults
+    counterexamples: maximal           # or random
+    budget: 2000                       # the most that a lesson may cost
+    eq_price: 5                        # the cost of an EQ; a new point costs 1
+    lessons: 5                         # in one attempt
+    attempts: 3                        # graded; 0 makes it for practice only
+    par: 180                           # measure it with `fallible contest par`
+    weight: 1                          # its points are multiplied by this
+
+  - name: forgetful
+    description: >
+      The teacher has forgotten three answers in ten, at random and for good.
+      EQ still demands the exact target.
+    target: mdnf:n=32,terms=8,width=4
+    oracle: imq:p=0.3
+    counterexamples: maximal
+    budget: 3000
+    eq_price: 5
+    lessons: 5
+    attempts: 3
+    par: 250
+
+  - name: silent
+    description: >
+      The teacher chooses up to eight points on which to keep silent. EQ forgives
+      a hypothesis for being wrong there.
+    target: mdnf:n=32,terms=8,width=4
+    oracle: lmq:omissions=8  # the adversary is "mixed" unless you name another
+    counterexamples: maximal
+    budget: 3000
+    eq_price: 5
+    lessons: 5
+    attempts: 3
+    par: 200
+
+  - name: liar
+    description: >
+      The teacher lies on up to eight points, and sticks to its lies. Only its
+      counterexamples can be trusted.
+    target: mdnf:n=32,terms=8,width=4
+    oracle: mmq:lies=8
+    counterexamples: maximal
+    budget: 4000
+    eq_price: 5
+    lessons: 5
+    attempts: 3
+    par: 350
+    weight: 2
+
+  - name: automata
+    description: A minimal DFA over two letters, from a teacher that tells the truth.
+    target: dfa:states=20,letters=2
+    oracle: mq
+    counterexamples: random
+    budget: 4000
+    eq_price: 5
+    lessons: 5
+    attempts: 3
+    par: 300
+
+  - name: lying-automata
+    description: A minimal DFA over two letters, and up to six words with the wrong label.
+    target: dfa:states=20,letters=2
+    oracle: mmq:lies=6
+    counterexamples: random
+    budget: 8000
+    eq_price: 5
+    lessons: 5
+    attempts: 3
+    par: 400
+    weight: 2
