@@ -63,17 +63,33 @@ func Restore(ctx context.Context, file, location string) error {
 		return err
 	}
 	defer from.Close()
-	var verdict string
-	if err := from.QueryRowContext(ctx, `SELECT quick_check FROM pragma_quick_check, (SELECT count(*) FROM records)`).Scan(&verdict); err != nil {
+	if err := verify(ctx, file, from); err != nil {
 		return fmt.Errorf("%s is not a whole backup: %w", file, err)
-	} else if verdict != "ok" {
-		return fmt.Errorf("%s is damaged: %s", file, verdict)
 	}
 	to, err := Open(ctx, location)
 	if err != nil {
 		return err
 	}
 	return errors.Join(to.(loader).load(ctx, from), to.Close())
+}
+
+func verify(ctx context.Context, file string, db *sql.DB) error {
+	info, err := os.Stat(file)
+	if err != nil {
+		return err
+	}
+	var verdict string
+	var page, records int64
+	err = db.QueryRowContext(ctx, `SELECT * FROM pragma_quick_check, pragma_page_size, (SELECT count(*) FROM records)`).Scan(&verdict, &page, &records)
+	switch {
+	case err != nil:
+		return err
+	case verdict != "ok":
+		return errors.New(verdict)
+	case info.Size()%page != 0: // SQLite would read the missing bytes as zeros
+		return errors.New("its end is cut off")
+	}
+	return nil
 }
 
 // A loader is a store that [Open] returns.
