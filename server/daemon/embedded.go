@@ -1,0 +1,85 @@
+package daemon
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/lessons"
+	"github.com/fallible/fallible/server/service"
+	"github.com/fallible/fallible/server/store"
+)
+
+// embeddedWorkLimit is generous: a proof holds up nobody else, and its caller can interrupt it.
+const embeddedWorkLimit = 10 * time.Minute
+
+// Embedded returns a connection to a teacher in this process, with its lessons
+// in memory. Calls go through the generated service, but through no socket, and
+// run on the caller's goroutine. The seed is that of each recipe's first lesson.
+// The recipes must have been compiled with the same adversaries.
+//
+// Calling stop frees the lessons sooner than they would idle out.
+func Embedded(seed uint64, recipes ...*challenge.Recipe) (conn grpc.ClientConnInterface, stop func()) {
+	options := lessons.Options{
+		Work: func(caller context.Context) (context.Context, func(), error) {
+			limit, done := context.WithTimeout(caller, embeddedWorkLimit)
+			return limit, done, nil
+		},
+	}
+	for _, r := range recipes {
+		options.Adversaries = r.Adversaries
+	}
+	book := lessons.New(store.NewMemory(), options)
+	e := embedded{}
+	pb.RegisterTeacherServiceServer(e, service.New(book, service.Options{Recipes: recipes, Seed: &seed}))
+	return e, book.Close
+}
+
+// embedded is both ends of a connection. It maps a method's full name to its handler.
+type embedded map[string]grpc.UnaryHandler
+
+// RegisterService implements [grpc.ServiceRegistrar].
+func (e embedded) RegisterService(service *grpc.ServiceDesc, server any) {
+	for _, m := range service.Methods {
+		e["/"+service.ServiceName+"/"+m.MethodName] = func(ctx context.Context, req any) (any, error) {
+			// Handlers neither change nor keep a request, so it needs no copy: this
+			// interceptor passes it on in place of the one that would be decoded.
+			pass := func(ctx context.Context, _ any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+				return handler(ctx, req)
+			}
+			return m.Handler(server, ctx, func(any) error { return nil }, pass)
+		}
+	}
+}
+
+// Invoke implements [grpc.ClientConnInterface].
+func (e embedded) Invoke(ctx context.Context, method string, req, reply any, _ ...grpc.CallOption) error {
+	handler, ok := e[method]
+	if !ok {
+		return status.Errorf(codes.Unimplemented, "an embedded teacher has no method %s", method)
+	}
+	var result any
+	var err error
+	if ctx.Err() == nil {
+		result, err = handler(ctx, req)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return status.FromContextError(ctx.Err()).Err()
+	case err != nil:
+		return status.Convert(err).Err()
+	}
+	proto.Merge(reply.(proto.Message), result.(proto.Message))
+	return nil
+}
+
+// NewStream implements [grpc.ClientConnInterface].
+func (embedded) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
+	return nil, status.Error(codes.Unimplemented, "an embedded teacher has no streams")
+}
