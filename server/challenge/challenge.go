@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/generate"
@@ -40,7 +39,7 @@ type Challenge struct {
 
 // An Env is what the names in a challenge refer to. The zero Env is ready for use.
 type Env struct {
-	// ReadFile defaults to [os.ReadFile].
+	// ReadFile defaults to [ReadFile].
 	ReadFile func(name string) ([]byte, error)
 	// Adversaries defaults to [adversary.Builtin].
 	Adversaries adversary.Catalog
@@ -84,7 +83,7 @@ func (r *Recipe) Draw(seed uint64) teacher.Setup {
 // Compile checks a challenge and reads its files. Its errors are [*FieldError].
 func Compile(c Challenge, env Env) (*Recipe, error) {
 	if env.ReadFile == nil {
-		env.ReadFile = os.ReadFile
+		env.ReadFile = ReadFile
 	}
 	if env.Adversaries.Strategies == nil {
 		env.Adversaries = adversary.Builtin()

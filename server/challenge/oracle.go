@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
@@ -75,12 +74,9 @@ func (r *Recipe) spendOnListed(env Env, s *spec.Spec, key string) error {
 	if err != nil {
 		return err
 	}
-	points, err := format.ReadPoints(r.Rules.Domain, name, data)
-	if err != nil {
+	if r.shared.Fixed, err = format.ReadPoints(r.Rules.Domain, name, data); err != nil {
 		return err
 	}
-	slices.Sort(points)
-	r.shared.Fixed = slices.Compact(points)
 	if bound < 0 {
 		bound = min(len(r.shared.Fixed), maxFaults)
 	}

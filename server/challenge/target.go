@@ -3,7 +3,9 @@ package challenge
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"os"
 	"strings"
 
 	"github.com/fallible/fallible/concepts"
@@ -39,7 +41,17 @@ func apparentClass(d concepts.Domain, c concepts.Concept) concepts.Class {
 	return concepts.ClassBoolean
 }
 
-func readFile(env Env, name, output string) (concepts.Domain, concepts.Concept, error) {
+// ReadFile reads no more of a file than it takes to refuse one that is too large.
+func ReadFile(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, format.MaxBytes+1))
+}
+
+func readConcept(env Env, name, output string) (concepts.Domain, concepts.Concept, error) {
 	data, err := env.ReadFile(name)
 	if err != nil {
 		return nil, nil, err
@@ -52,7 +64,7 @@ func (r *Recipe) readTarget(env Env) (err error) {
 	case strings.TrimSpace(r.Target) == "":
 		return errors.New("there is no target: give a file, a formula or a generator")
 	case isFile(r.Target):
-		d, c, err := readFile(env, r.Target, r.Output)
+		d, c, err := readConcept(env, r.Target, r.Output)
 		if err != nil {
 			return err
 		}
@@ -79,7 +91,7 @@ func (r *Recipe) readRegion(env Env, text string) (err error) {
 	switch {
 	case isFile(text):
 		var d concepts.Domain
-		if d, c, err = readFile(env, text, ""); err == nil {
+		if d, c, err = readConcept(env, text, ""); err == nil {
 			c, err = format.Align(d, c, r.Rules.Domain)
 		}
 	case generate.Is(text):

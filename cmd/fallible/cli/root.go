@@ -1,0 +1,155 @@
+// Package cli is the command line of fallible. Another module can run it with
+// learners, wrappers and adversaries of its own:
+//
+//	algorithms := cli.Builtin()
+//	algorithms.Catalog.Learners = append(algorithms.Catalog.Learners, mine)
+//	os.Exit(cli.Main(algorithms))
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/fallible/fallible/learners/catalog"
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/adversary"
+)
+
+// Algorithms are all that the commands can name.
+type Algorithms struct {
+	Catalog     catalog.Catalog
+	Adversaries adversary.Catalog
+}
+
+// Builtin returns the algorithms of this module, for the caller to extend.
+func Builtin() Algorithms { return Algorithms{catalog.Builtin(), adversary.Builtin()} }
+
+// An app is what every command works with.
+type app struct {
+	Algorithms
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// Main runs the command in [os.Args] and returns its exit status. A first
+// interrupt ends the command in good order, and a second at once.
+func Main(algorithms Algorithms) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	return Run(ctx, algorithms, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// Run runs a command and returns its exit status: 0 for success, 1 for a lesson
+// that was not solved or a teacher that failed, and 2 for bad input.
+func Run(ctx context.Context, algorithms Algorithms, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot(&app{algorithms, stdin, stdout, stderr})
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errQuiet) {
+		fmt.Fprintln(stderr, "fallible:", explain(err))
+	}
+	return exitStatus(err)
+}
+
+func newRoot(app *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "fallible",
+		Short: "A teacher that may stay silent or lie, and learners that recover its target anyway",
+		Example: `  fallible run 'x1&x2 | x3&x4' --oracle mmq:lies=2 --trace
+  fallible serve mdnf:n=64,terms=16,width=5 --oracle imq:p=0.5
+  fallible learn`,
+		Version:       versionLine(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	cobra.EnableCommandSorting = false
+	root.AddCommand(
+		newRun(app),
+		newLearn(app),
+		newLesson(app),
+		newList(app),
+		newVersion(app),
+	)
+	return root
+}
+
+// A failure is an error that is not the user's input. It exits with status 1.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// errQuiet is a failure about which the command has said all there is to say.
+var errQuiet error = failure{errors.New("not solved")}
+
+func exitStatus(err error) int {
+	if _, ok := errors.AsType[failure](err); ok || errors.Is(err, context.Canceled) || wire.Reason(err) == wire.LessonEnded {
+		return 1
+	}
+	switch status.Code(err) {
+	case codes.Canceled, codes.DeadlineExceeded, codes.Unavailable, codes.ResourceExhausted, codes.Internal:
+		return 1
+	}
+	return 2
+}
+
+// explain words an error for people, without gRPC's wrapping.
+func explain(err error) string {
+	if errors.Is(err, context.Canceled) || status.Code(err) == codes.Canceled {
+		return "interrupted"
+	}
+	s, ok := err.(interface{ GRPCStatus() *status.Status })
+	switch {
+	case !ok:
+		return err.Error()
+	case wire.AsRefusal(err) != nil:
+		return wire.AsRefusal(err).Message
+	case s.GRPCStatus().Code() == codes.Unavailable:
+		return "cannot reach the teacher: " + s.GRPCStatus().Message()
+	}
+	return s.GRPCStatus().Message()
+}
+
+// arguments accepts from least to most arguments, or any number more if most is
+// negative, and otherwise shows the command's usage line.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("an argument is missing; usage: %s", cmd.UseLine())
+		case most >= 0 && len(args) > most:
+			return fmt.Errorf("unexpected argument %q; usage: %s", args[most], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// group returns a command that only holds others, and refuses an unknown one.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// suggest has the shell complete a flag with the choices.
+func suggest(cmd *cobra.Command, flag string, choices ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}

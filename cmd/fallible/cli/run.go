@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fallible/fallible/cmd/fallible/play"
+)
+
+func newRun(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run TARGET",
+		Short: "Hide a target and learn it, in one process",
+		Long:  "Hide a target behind a teacher in memory, and learn it through the protocol.\n\n" + targetHelp,
+		Example: `  fallible run 'x1&x2 | x3&x4' --trace
+  fallible run plant.xml --oracle mmq:lies=3,adversary=boundary --out cutsets.pla
+  fallible run mdnf:n=64,terms=16,width=5 --oracle lmq:omissions=4 --learner angluin --wrapper isolate
+  fallible run tcp.dot --output TIMEOUT --oracle mmq:lies=16 --json
+  fallible run mdnf:n=32,terms=8,width=4 --exec 'python3 learner.py'`,
+		Args: arguments(1, 1),
+	}
+	teacher, learner := addTeacherFlags(app, cmd), addLearnerFlags(app, cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if sameFile(args[0], learner.out) {
+			return fmt.Errorf("--out would overwrite the target, %s", args[0])
+		}
+		recipe, err := teacher.compile(app, args[0])
+		if err != nil {
+			return err
+		}
+		method, err := learner.method(recipe.Rules)
+		if err != nil {
+			return err
+		}
+		seed := teacher.chosenSeed()
+		watch, done := learner.watcher()
+		report, err := play.Embedded(cmd.Context(), recipe, seed, method, learner.seed, watch...)
+		done()
+		if err != nil {
+			return err
+		}
+		if !learner.json {
+			printField(app.stdout, "seed", "%s", fmt.Sprint(seed))
+		}
+		return learner.conclude(cmd.Context(), report)
+	}
+	return cmd
+}
+
+func sameFile(a, b string) bool {
+	x, _ := os.Stat(a)
+	y, _ := os.Stat(b)
+	return os.SameFile(x, y)
+}
