@@ -19,12 +19,11 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
+	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/lessons"
 )
 
 const (
-	// maxRequestBytes is the limit that the protocol states.
-	maxRequestBytes = 16 << 20
 	// maxCalls bounds the calls in progress on one connection. More must wait.
 	maxCalls = 256
 	// window is the flow-control window. A fixed one spares the ping with which
@@ -66,7 +65,7 @@ func Serve(ctx context.Context, c Config) error {
 	m := newMetrics(c.Book)
 	server := grpc.NewServer(append(interceptors(c, m),
 		grpc.Creds(c.Credentials),
-		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.MaxRecvMsgSize(wire.MaxMessage),
 		grpc.MaxConcurrentStreams(maxCalls),
 		grpc.StaticStreamWindowSize(window),
 		grpc.StaticConnWindowSize(window),

@@ -84,9 +84,11 @@ func newRoot(app *app) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		newRun(app),
+		newServe(app),
 		newLearn(app),
 		newLesson(app),
 		newList(app),
+		newHealth(app),
 		newVersion(app),
 	)
 	return root
