@@ -24,6 +24,8 @@ const (
 	// MaxSymbols bounds operands. The largest hypothesis that a teacher takes by
 	// default can be written with every literal negated.
 	MaxSymbols = 1 << 23
+	// MaxName bounds the bytes of a name, as all names travel with a lesson's rules.
+	MaxName = 1024
 
 	keyword = "variables"
 )

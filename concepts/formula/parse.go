@@ -64,7 +64,9 @@ func (p *parser) peek() token {
 
 func (p *parser) take() token {
 	t := p.next
-	p.next, p.offset = scan(p.text, p.offset)
+	if p.next, p.offset = scan(p.text, p.offset); len(p.next.text) > MaxName {
+		p.fail(p.next, "the name is longer than %d bytes", MaxName)
+	}
 	return t
 }
 

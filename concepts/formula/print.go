@@ -80,11 +80,17 @@ type printer struct {
 	strings.Builder
 	gates []concepts.Gate
 	names []string // by gate; empty if the gate is spelt out
+	// inverted marks the gates that read best as an OR. A name stands for that OR,
+	// so a monotone circuit is written without negation.
+	inverted []bool
 }
 
+func (p *printer) negative(w concepts.Wire) bool { return w.Negated() != p.inverted[w.Gate()] }
+
 func formatCircuit(d concepts.Assignments, c *concepts.Circuit, gap string) string {
-	p := printer{gates: c.Gates(), names: make([]string, len(c.Gates()))}
-	readers, depth := make([]int, len(p.gates)), make([]int, len(p.gates))
+	size := len(c.Gates())
+	p := printer{gates: c.Gates(), names: make([]string, size), inverted: make([]bool, size)}
+	readers, depth := make([]int, size), make([]int, size)
 	for _, g := range p.gates {
 		readers[g.A.Gate()]++
 		readers[g.B.Gate()]++
@@ -98,11 +104,15 @@ func formatCircuit(d concepts.Assignments, c *concepts.Circuit, gap string) stri
 		case concepts.OpVar:
 			p.names[i] = Name(d, int(g.Var))
 		case concepts.OpAnd, concepts.OpXor:
+			w := concepts.WireOf(i)
+			if p.inverted[i] = p.negative(g.A) && p.negative(g.B); p.inverted[i] {
+				w = w.Not()
+			}
 			if depth[i] = 1 + max(depth[g.A.Gate()], depth[g.B.Gate()]); readers[i] > 1 || depth[i] > maxInline {
 				defined++
 				name := prefix + strconv.Itoa(defined)
 				p.WriteString(name + " = ")
-				p.wire(concepts.WireOf(i), '|')
+				p.wire(w, '|')
 				p.WriteString(";" + gap)
 				p.names[i], depth[i] = name, 0
 			}
@@ -118,7 +128,7 @@ func (p *printer) wire(w concepts.Wire, outer byte) {
 	switch name := p.names[w.Gate()]; {
 	case g.Op == concepts.OpFalse:
 		p.WriteByte(concepts.Digit(w.Negated()))
-	case name != "" && w.Negated():
+	case name != "" && p.negative(w):
 		p.WriteString("!" + name)
 	case name != "":
 		p.WriteString(name)

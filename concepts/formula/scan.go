@@ -70,8 +70,9 @@ func scan(text string, at int) (token, int) {
 		size = 2
 	case r == '"':
 		if written, err := strconv.QuotedPrefix(rest); err == nil && written != `""` {
-			name, _ := strconv.Unquote(written)
-			return token{quoted, name, at}, at + len(written)
+			if name, _ := strconv.Unquote(written); utf8.ValidString(name) {
+				return token{quoted, name, at}, at + len(written)
+			}
 		}
 	case startsName(r) || unicode.IsDigit(r):
 		if size = strings.IndexFunc(rest, endsName); size < 0 {

@@ -20,7 +20,10 @@ func Encode(d concepts.Assignments, f *concepts.DNF) ([]byte, error) {
 	if escaped {
 		text = fmt.Appendf(text, "# %s\n", source.Escaped)
 	}
-	text = fmt.Appendf(text, ".i %d\n.o 1\n.ilb %s\n.ob %s\n.p %d\n", d.N(), strings.Join(names, " "), source.OutputName(names), f.Len())
+	text = fmt.Appendf(text, ".i %d\n.o 1\n.ilb %s\n.ob %s\n.p %d\n", d.N(), strings.Join(names, " "), source.OutputName(names), max(1, f.Len()))
+	if f.Len() == 0 { // ABC crashes on a table with no row
+		text = fmt.Appendf(text, "%s 0\n", blank[:d.N()])
+	}
 	for _, t := range formula.ShortestFirst(f) {
 		text = append(text, t.Force(blank)...)
 	}

@@ -10,18 +10,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/formula"
 )
-
-// MaxName bounds the bytes in the name of a variable or a letter.
-const MaxName = 1024
 
 // CheckName says why a variable or a letter cannot have the name, if it cannot.
 func CheckName(name string) error {
 	switch {
 	case !utf8.ValidString(name):
 		return fmt.Errorf("the name %.40q is not in UTF-8: save the file in that encoding", name)
-	case len(name) > MaxName:
-		return fmt.Errorf("the name that starts with %.40q is longer than %d bytes", name, MaxName)
+	case len(name) > formula.MaxName:
+		return fmt.Errorf("the name that starts with %.40q is longer than %d bytes", name, formula.MaxName)
 	}
 	return nil
 }
