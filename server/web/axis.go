@@ -1,0 +1,70 @@
+package web
+
+import (
+	"iter"
+	"math"
+)
+
+// A tick is a value on an axis, At so many percent of its length.
+type tick struct {
+	At    float64
+	Label string
+}
+
+// An axis runs between round numbers.
+type axis struct {
+	share func(float64) float64
+	ticks []tick
+}
+
+func (a axis) at(x float64) float64 { return math.Round(a.share(x)*1e4) / 100 }
+
+func (a axis) tick(x float64) tick {
+	if x == math.Trunc(x) {
+		return tick{a.at(x), grouped.Sprintf("%.0f", x)}
+	}
+	return tick{a.at(x), grouped.Sprintf("%.3g", x)}
+}
+
+// rounds yields 1, 2, 5, 10, 20, 50… times a power of ten, for ever.
+func rounds(power int) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		for ; yield(math.Pow10(power)) && yield(2*math.Pow10(power)) && yield(5*math.Pow10(power)); power++ {
+		}
+	}
+}
+
+// linear returns an axis from 0 to at least most, in at most five steps.
+func linear(most float64, finestPower int) axis {
+	var step float64
+	for step = range rounds(finestPower) {
+		if 5*step >= most {
+			break
+		}
+	}
+	steps := max(1, math.Ceil(most/step))
+	a := axis{share: func(x float64) float64 { return x / (steps * step) }}
+	for i := range int(steps) + 1 {
+		a.ticks = append(a.ticks, a.tick(float64(i)*step))
+	}
+	return a
+}
+
+// logarithmic returns an axis that covers least to most. Values below 1 stand at 1.
+func logarithmic(least, most float64) axis {
+	var marks []float64
+	for x := range rounds(0) {
+		if x <= least {
+			marks = marks[:0]
+		}
+		if marks = append(marks, x); x >= most && len(marks) > 1 {
+			break
+		}
+	}
+	low, high := marks[0], marks[len(marks)-1]
+	a := axis{share: func(x float64) float64 { return math.Log(max(x, low)/low) / math.Log(high/low) }}
+	for i := 0; i < len(marks); i += (len(marks) + 5) / 6 {
+		a.ticks = append(a.ticks, a.tick(marks[i]))
+	}
+	return a
+}

@@ -1,0 +1,132 @@
+// Package web serves a contest's pages. They are read-only, need no ticket, and
+// load nothing from elsewhere. All that they say of teams comes from the public
+// [contest.Board], or from the one lesson to which a replay link is the key.
+package web
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"html/template"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/contest"
+)
+
+//go:embed templates static
+var files embed.FS
+
+var (
+	grouped   = message.NewPrinter(language.English)
+	templates = template.Must(template.New("").Funcs(template.FuncMap{
+		"count":  func(n int) string { return grouped.Sprintf("%d", n) },
+		"points": func(x float64) string { return grouped.Sprintf("%.1f", x) },
+		"when":   func(t time.Time) string { return t.Format("Mon 2 Jan 2006, 15:04 -07:00") },
+	}).ParseFS(files, "templates/*.html"))
+)
+
+type site struct {
+	contest *contest.Contest
+	log     *slog.Logger
+	// replaying admits one replay at a time, as each reads a whole lesson.
+	replaying *semaphore.Weighted
+}
+
+// Serve serves the pages until ctx ends. Off loopback they need TLS.
+func Serve(ctx context.Context, l net.Listener, c *contest.Contest, log *slog.Logger) error {
+	server := &http.Server{
+		Handler:           Handler(c, log),
+		ReadHeaderTimeout: 10 * time.Second,
+		WriteTimeout:      time.Minute,
+		IdleTimeout:       time.Minute,
+		// Each browser that balks at a self-signed certificate would leave a line.
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+	}
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+	if err := server.Serve(c.Identity().OffLoopback(l)); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// Handler returns the pages of a contest.
+func Handler(c *contest.Contest, log *slog.Logger) http.Handler {
+	s, mux := &site{c, log, semaphore.NewWeighted(1)}, http.NewServeMux()
+	mux.Handle("GET /{$}", s.page(s.scoreboard))
+	mux.Handle("GET /standings.json", s.page(s.standings))
+	mux.Handle("GET /challenges/{name}", s.page(s.challenge))
+	mux.Handle("GET /replay/{lesson}/{key}", s.page(s.replay))
+	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'")
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "no-referrer") // a replay's address is its key
+		h.Set("Cache-Control", "no-store")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+// page shows a handler's error as a page of its own.
+func (s *site) page(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		err := handle(w, r)
+		if err == nil || r.Context().Err() != nil {
+			return
+		}
+		status, text := http.StatusServiceUnavailable, "The contest cannot show this just now. Try again in a moment."
+		switch wire.Reason(err) {
+		case wire.ChallengeNotFound:
+			status, text = http.StatusNotFound, "There is no such challenge."
+		case wire.LessonNotFound:
+			status, text = http.StatusNotFound, "There is no replay at this address. Check that the link is whole. "+
+				"The oldest practice lessons are dropped as new ones come."
+		case wire.NotAllowed:
+			status, text = http.StatusForbidden, "Not yet: "+err.Error()+"."
+		case wire.StorageUnavailable:
+		default:
+			s.log.Error("cannot show a page", "page", r.Pattern, "cause", err)
+		}
+		_ = render(w, status, "problem.html", problem{frame{Title: http.StatusText(status)}, text}) // nothing is left to try
+	}
+}
+
+type problem struct {
+	frame
+	Text string
+}
+
+// A frame is what every page has around its content.
+type frame struct {
+	Title, Contest string
+	Challenges     []string
+	// Live pages fetch themselves again every few seconds.
+	Live bool
+}
+
+func render(w http.ResponseWriter, status int, name string, view any) error {
+	var page bytes.Buffer
+	if err := templates.ExecuteTemplate(&page, name, view); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = page.WriteTo(w) // fails only if the reader has left
+	return nil
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped.Sprintf("%d %s", n, noun)
+}
