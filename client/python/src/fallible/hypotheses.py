@@ -1,0 +1,147 @@
+"""The forms of a hypothesis.
+
+Variables are numbered from 1. The literal 3 says that variable 3 is 1, and -3 that it is 0.
+True and False are hypotheses too, over assignments or words.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .points import AddressPoint, DataPoint, Point
+
+Operator = Literal["variable", "and", "or", "xor"]
+
+
+class _Normal:
+    """A set of sets of literals."""
+
+    def __init__(self, sets: Iterable[Iterable[int]] = ()) -> None:
+        self.sets = frozenset(frozenset(literals) for literals in sets)
+
+    def sorted(self) -> list[list[int]]:
+        """Return the terms or clauses in an order that depends on nothing else."""
+        return sorted(sorted(literals, key=lambda v: (abs(v), v)) for literals in self.sets)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and other.sets == self.sets
+
+    def __hash__(self) -> int:
+        return hash(self.sets)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.sorted()})"
+
+
+class Dnf(_Normal):
+    """True where some term is: Dnf([[1, 2], [-3]]) is x1&x2 | !x3."""
+
+
+class Cnf(_Normal):
+    """True where every clause is: Cnf([[1, 2], [-3]]) is (x1 | x2) & !x3."""
+
+
+@dataclass
+class Circuit:
+    """Gates numbered from 1, of which the last is the output unless another is named.
+
+    A negative number stands for a gate's negation. This is x1 ^ !x2:
+
+        c = Circuit()
+        c.add("xor", c.add("variable", 1), -c.add("variable", 2))
+    """
+
+    gates: list[tuple[Operator, tuple[int, ...]]] = field(default_factory=list)
+    output: int | None = None
+
+    def add(self, operator: Operator, *inputs: int) -> int:
+        """Add a gate over one variable, or over earlier gates, and return its number."""
+        self.gates.append((operator, inputs))
+        return len(self.gates)
+
+
+@dataclass(frozen=True)
+class Automaton:
+    """A complete DFA that starts in state 0. From state q, letter a leads to next[q][a]."""
+
+    accepting: Sequence[bool]
+    next: Sequence[Sequence[int]]
+
+
+@dataclass(frozen=True)
+class Addressing:
+    """Maps a(i, j) to rows[i][j], and to 1 the data point in the column at the rows' parities."""
+
+    rows: Sequence[str]
+    column: int = 0
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A node of a tree over assignments, which tests a variable."""
+
+    variable: int
+    zero: "Hypothesis"
+    one: "Hypothesis"
+
+
+@dataclass(frozen=True)
+class Conjunction:
+    """True at the assignments at which all parts are."""
+
+    parts: Sequence["Hypothesis"]
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A node of a tree over words. after[a] decides the rest of a word that starts with letter a."""
+
+    empty: "Hypothesis"
+    after: Sequence["Hypothesis"]
+
+
+Hypothesis = bool | Dnf | Cnf | Circuit | Automaton | Addressing | Branch | Conjunction | Prefix
+
+
+def evaluate(h: Hypothesis, point: Point) -> bool:
+    """Return the value of a hypothesis at a point. This asks the teacher nothing."""
+    while True:
+        match h, point:
+            case bool(), _:
+                return h
+            case Dnf(), str():
+                return any(all(_holds(v, point) for v in term) for term in h.sets)
+            case Cnf(), str():
+                return all(any(_holds(v, point) for v in clause) for clause in h.sets)
+            case Circuit(), str():
+                return _simulate(h, point)
+            case Conjunction(), str():
+                return all(evaluate(part, point) for part in h.parts)
+            case Branch(), str():
+                h = h.one if _holds(h.variable, point) else h.zero
+            case Prefix(), tuple():
+                h, point = h.after[point[0]] if point else h.empty, point[1:]
+            case Automaton(), tuple():
+                state = 0
+                for letter in point:
+                    state = h.next[state][letter]
+                return h.accepting[state]
+            case Addressing(), AddressPoint():
+                return h.rows[point.bit][point.column] == "1"
+            case Addressing(), DataPoint():
+                return point == DataPoint("".join(str(row.count("1") % 2) for row in h.rows), h.column)
+            case _:
+                raise TypeError(f"a {type(h).__name__} has no value at {point!r:.80}")
+
+
+def _holds(literal: int, point: str) -> bool:
+    return point[abs(literal) - 1] == "01"[literal > 0]
+
+
+def _simulate(circuit: Circuit, point: str) -> bool:
+    values: dict[int, bool] = {}
+    for number, (operator, inputs) in enumerate(circuit.gates, 1):
+        true = sum(_holds(i, point) if operator == "variable" else values[i] for i in inputs)
+        value = true % 2 == 1 if operator == "xor" else true > 0 if operator == "or" else true == len(inputs)
+        values[number], values[-number] = value, not value
+    return values[circuit.output or len(circuit.gates)]

@@ -1,0 +1,77 @@
+"""How a lesson went, in the teacher's word."""
+
+from dataclasses import dataclass
+
+from .hypotheses import Hypothesis
+from .points import Point, decode_point
+from .v1 import teacher_pb2 as pb
+from .wire import decode_hypothesis
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Distinct points asked, equivalence queries, and their sum at the lesson's price."""
+
+    membership: int
+    equivalence: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Disclosure:
+    """What the teacher admits after a lesson."""
+
+    unanswered: int
+    lies: list[Point]
+    false_counterexamples: list[Point]
+    target: Hypothesis | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """The state and cost of a lesson."""
+
+    lesson: str
+    state: str
+    """One of "open", "solved", "abandoned", "wrong", "undecided", "budget spent" and "expired"."""
+    cost: Cost
+    disclosure: Disclosure | None
+    replay_url: str
+
+    @property
+    def solved(self) -> bool:
+        """Whether the teacher has proved a hypothesis right. Nothing else is success."""
+        return self.state == "solved"
+
+    def __str__(self) -> str:
+        c, told = self.cost, self.disclosure
+        text = f"{self.state}: cost {c.total} ({c.membership} membership, {c.equivalence} equivalence)"
+        if told:
+            faults = {
+                "unanswered": told.unanswered,
+                "lies": len(told.lies),
+                "false counterexamples": len(told.false_counterexamples),
+            }
+            text += "".join(f"; {kind}: {count}" for kind, count in faults.items() if count)
+        return text + (f"; replay: {self.replay_url}" if self.replay_url else "")
+
+
+def decode_cost(cost: pb.Cost, price: int) -> Cost:
+    return Cost(cost.membership, cost.equivalence, cost.membership + price * cost.equivalence)
+
+
+def decode_report(lesson: pb.Lesson) -> Report:
+    told, columns = lesson.disclosure, lesson.rules.domain.addresses.columns
+    disclosure = Disclosure(
+        told.unanswered,
+        [decode_point(p) for p in told.lies],
+        [decode_point(p) for p in told.false_counterexamples],
+        decode_hypothesis(told.target, columns) if told.HasField("target") else None,
+    )
+    return Report(
+        lesson.id,
+        pb.LessonState.Name(lesson.state).removeprefix("LESSON_STATE_").replace("_", " ").lower(),
+        decode_cost(lesson.cost, lesson.rules.equivalence_price),
+        disclosure if lesson.HasField("disclosure") else None,
+        lesson.replay_url,
+    )

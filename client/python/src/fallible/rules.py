@@ -1,0 +1,77 @@
+"""All that a learner is told about its lesson."""
+
+from dataclasses import dataclass
+
+from .v1 import teacher_pb2 as pb
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The public rules. teacher.proto explains each at length."""
+
+    domain: str
+    """One of "assignments", "words" and "addresses"."""
+    names: tuple[str, ...]
+    """Of the variables, that of variable 1 first."""
+    letters: tuple[str, ...]
+    """The alphabet of the words."""
+    bits: int
+    """The length of an address."""
+    columns: int
+    """Of an addressing class."""
+
+    concept_class: str
+    """The class that holds the target, such as "monotone", "boolean" or "dfa"."""
+    size: int | None
+    """A bound on the target's terms, clauses, leaves or states."""
+    width: int | None
+    """A bound on the literals in one of its terms or clauses."""
+    proper: bool
+    """Whether hypotheses must be written as members of the class."""
+
+    membership: str
+    """One of "mq" (honest), "imq" (silent at random), "lmq" (omits), "mmq" (lies) and "none"."""
+    p: float
+    """The chance that "imq" leaves a new point unanswered."""
+    faults: int | None
+    """The most points that "lmq" omits or on which "mmq" lies. None if that is secret."""
+    region: bool
+    """Whether "lmq" answers exactly the points of a secret region."""
+    equivalence: bool
+    """Whether Lesson.guess is granted."""
+    false_counterexamples: int | None
+    """The most points that are falsely given as counterexamples. None if that is secret."""
+
+    budget: int | None
+    """The most that the lesson may cost."""
+    price: int
+    """The cost of one equivalence query. A new point costs 1."""
+
+    @property
+    def variables(self) -> int:
+        """The length of an assignment."""
+        return len(self.names)
+
+
+def decode_rules(r: pb.Rules) -> Rules:
+    return Rules(
+        domain=r.domain.WhichOneof("kind") or "",
+        names=tuple(r.domain.assignments.names),
+        letters=tuple(r.domain.words.letters),
+        bits=r.domain.addresses.bits,
+        columns=r.domain.addresses.columns,
+        concept_class=r.concept_class,
+        size=r.size_bound or None,
+        width=r.width_bound or None,
+        proper=r.proper,
+        membership=pb.Membership.Name(r.membership).removeprefix("MEMBERSHIP_").lower(),
+        p=r.unanswered_probability,
+        faults=r.fault_bound if r.HasField("fault_bound") else None,
+        region=r.region,
+        equivalence=r.equivalence,
+        false_counterexamples=r.false_counterexample_bound
+        if r.HasField("false_counterexample_bound")
+        else None,
+        budget=r.budget or None,
+        price=r.equivalence_price,
+    )

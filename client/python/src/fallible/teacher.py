@@ -1,0 +1,147 @@
+"""A teacher, and the playing of whole lessons and graded attempts."""
+
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from .connection import Connection, log
+from .errors import BudgetExceeded, ChallengeNotFound, FallibleError, LessonEnded, Undecided, Unreachable
+from .hypotheses import Hypothesis
+from .lesson import Lesson
+from .report import Report
+from .rules import Rules, decode_rules
+from .ticket import Ticket
+from .v1 import contest_pb2 as contest
+from .v1 import teacher_pb2 as pb
+
+Learner = Callable[[Lesson[Any]], Hypothesis | None]
+"""A function that questions a lesson. If it returns a hypothesis, that is handed in or guessed."""
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """A recipe for lessons."""
+
+    name: str
+    description: str
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A graded attempt that has been played."""
+
+    number: int
+    reports: list[Report]
+    points: float
+    attempts_left: int
+
+
+class AlreadyAttempted(FallibleError):
+    """A further attempt would replace the points of the last, and was not asked for."""
+
+
+class Teacher:
+    """A connection to a teacher, to be used in a with statement.
+
+    The ticket defaults to the file that FALLIBLE_TICKET names, and "none" means no ticket. The
+    server defaults to the ticket's address, or else to 127.0.0.1:7400. While a teacher is busy
+    or restarting, calls are repeated for patience seconds. A repeat is never charged.
+    """
+
+    def __init__(
+        self,
+        server: str | None = None,
+        ticket: str | os.PathLike[str] | None = None,
+        *,
+        patience: float = 300,
+    ) -> None:
+        path = ticket or os.environ.get("FALLIBLE_TICKET")
+        admission = Ticket.read(path) if path and path != "none" else None
+        self.address = server or (admission.address if admission else "127.0.0.1:7400")
+        self._connection = Connection(self.address, admission, patience)
+
+    def __enter__(self) -> "Teacher":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def challenges(self) -> list[Challenge]:
+        """Return the challenges on offer."""
+        request = pb.ListChallengesRequest()
+        reply = self._connection.call("TeacherService/ListChallenges", request, pb.ListChallengesResponse)
+        return [Challenge(c.name, c.description, decode_rules(c.rules)) for c in reply.challenges]
+
+    def open(self, challenge: str = "") -> Lesson[Any]:
+        """Open a lesson, which is never graded. The name may be left out if there is one challenge."""
+        request = pb.OpenLessonRequest(challenge=challenge, request_id=secrets.token_hex(16))
+        reply = self._connection.call("TeacherService/OpenLesson", request, pb.OpenLessonResponse)
+        return Lesson(self._connection, reply.lesson)
+
+    def resume(self, lesson_id: str) -> Lesson[Any]:
+        """Return a lesson that was opened before, for a learner that starts afresh."""
+        request = pb.GetLessonRequest(lesson_id=lesson_id)
+        reply = self._connection.call("TeacherService/GetLesson", request, pb.GetLessonResponse)
+        return Lesson(self._connection, reply.lesson)
+
+    def play(self, learner: Learner, challenge: str = "") -> Report:
+        """Play a new lesson, which is never graded. If the learner crashes, the lesson is given up."""
+        lesson = self.open(challenge)
+        try:
+            return play(learner, lesson)
+        except Unreachable:
+            raise
+        except BaseException:
+            with suppress(FallibleError):
+                lesson.finish()
+            raise
+
+    def play_graded(self, learner: Learner, challenge: str, *, another: bool = False) -> Attempt:
+        """Play the open graded attempt, or else start the first one.
+
+        The last attempt counts, so a later one starts only if another is set. If the learner
+        crashes, the attempt stays open for the next call.
+        """
+        progress = self._progress(challenge)
+        number = progress.attempts[-1].number if progress.attempts else 0
+        if not (progress.attempts and progress.attempts[-1].open):
+            if progress.attempts_left and not another and not all(a.voided for a in progress.attempts):
+                raise AlreadyAttempted(
+                    f"another attempt at {challenge} would replace your {progress.points:.1f} points,"
+                    f" even if it is worse; attempts left: {progress.attempts_left}"
+                )
+            number += 1
+        request = contest.StartAttemptRequest(challenge=challenge, number=number)
+        reply = self._connection.call("ContestService/StartAttempt", request, contest.StartAttemptResponse)
+        reports = []
+        for graded in reply.attempt.lessons:
+            lesson = self.resume(graded.lesson_id)
+            reports.append(play(learner, lesson) if graded.state == pb.LESSON_STATE_OPEN else lesson.report())
+        progress = self._progress(challenge)
+        return Attempt(number, reports, progress.attempts[number - 1].points, progress.attempts_left)
+
+    def _progress(self, challenge: str) -> contest.Progress:
+        reply = self._connection.call(
+            "ContestService/GetTeam", contest.GetTeamRequest(), contest.GetTeamResponse
+        )
+        graded = {progress.challenge: progress for progress in reply.team.progress}
+        if challenge not in graded:
+            raise ChallengeNotFound(f"{challenge!r} is none of the graded challenges: {', '.join(graded)}")
+        return graded[challenge]
+
+
+def play(learner: Learner, lesson: Lesson[Any]) -> Report:
+    """Run a learner and end its lesson. An exception that is the learner's fault leaves it open."""
+    try:
+        conclusion = learner(lesson)
+        if not lesson.rules.equivalence:
+            return lesson.finish(conclusion)
+        if conclusion is not None and lesson.report().state == "open":
+            lesson.guess(conclusion)
+    except (BudgetExceeded, LessonEnded, Undecided) as error:
+        log.warning("%s", error)
+    return lesson.finish()
