@@ -17,7 +17,7 @@ func Encode(d concepts.Words, c concepts.Concept) []byte {
 		if dfa.State(q).Accepting {
 			shape = "doublecircle"
 		}
-		text = fmt.Appendf(text, "  s%d [shape=%s];\n", q, shape)
+		text = fmt.Appendf(text, "  s%d [label=s%[1]d, shape=%s];\n", q, shape) // AALpy finds a state by its label
 	}
 	text = append(text, "  __start0 -> s0;\n"...)
 	labels := make([]string, len(d.Letters))
