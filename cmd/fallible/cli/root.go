@@ -87,6 +87,7 @@ func newRoot(app *app) *cobra.Command {
 		newServe(app),
 		newLearn(app),
 		newLesson(app),
+		newExperiment(app),
 		newList(app),
 		newHealth(app),
 		newVersion(app),

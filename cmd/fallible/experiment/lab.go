@@ -1,0 +1,137 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/catalog"
+	"github.com/fallible/fallible/server/adversary"
+	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// MaxLessons bounds the lessons of one experiment, whose costs are all kept.
+const MaxLessons = 1 << 22
+
+// A Lab is the algorithms that experiments can name.
+type Lab struct {
+	Catalog catalog.Catalog
+	// Adversaries defaults to [adversary.Builtin].
+	Adversaries adversary.Catalog
+}
+
+// A Plan is an experiment whose every setting has been checked.
+type Plan struct {
+	experiment Experiment
+	points     []planned
+}
+
+type planned struct {
+	Point
+	recipe *challenge.Recipe
+	method catalog.Method
+}
+
+// Plan reads the files of an experiment and chooses its methods, so that a
+// mistake at the last value shows before the first lesson is played.
+func (l Lab) Plan(e Experiment) (*Plan, error) {
+	plan := &Plan{experiment: e}
+	for i, panel := range e.Panels {
+		if !slices.Contains([]Measure{"", Queries, Membership, Equivalence}, panel.Measure) {
+			return nil, fmt.Errorf("the measure is %q, want queries, membership or equivalence", string(panel.Measure))
+		}
+		for j, series := range panel.Series {
+			for _, value := range panel.Values {
+				p, err := l.prepare(series.At(value), e.Budget)
+				if err != nil {
+					return nil, fmt.Errorf("%s at %s=%s: %w", series.Name, panel.Parameter, value, err)
+				}
+				p.Panel, p.Series, p.Value, p.Bound = i, j, value, math.NaN()
+				if x, err := strconv.ParseFloat(value, 64); err == nil && series.Bound != nil {
+					p.Bound = series.Bound.At(x)
+				}
+				plan.points = append(plan.points, p)
+			}
+		}
+	}
+	if len(plan.points) == 0 {
+		return nil, errors.New("the experiment has nothing to measure")
+	}
+	if most := MaxLessons / len(plan.points); e.Seeds < 1 || e.Seeds > most {
+		return nil, fmt.Errorf("the number of seeds is %d, want 1 to %d", e.Seeds, most)
+	}
+	return plan, nil
+}
+
+func (l Lab) prepare(s Setting, budget int) (p planned, err error) {
+	s.Name, s.Reveal, s.Budget = "experiment", teacher.RevealFaults, cmp.Or(s.Budget, budget)
+	if p.recipe, err = challenge.Compile(s.Challenge, challenge.Env{Adversaries: l.Adversaries}); err != nil {
+		return p, err
+	}
+	p.method, err = l.Catalog.Choose(p.recipe.Rules, s.Learner, s.Wrapper, os.ReadFile)
+	if s.Learner = p.method.Learner; s.Wrapper == "" || s.Wrapper == catalog.Auto {
+		s.Wrapper = p.method.Wrapper
+	}
+	p.Setting = s
+	return p, err
+}
+
+// Lessons returns how many lessons [Plan.Run] plays.
+func (p *Plan) Lessons() int { return len(p.points) * p.experiment.Seeds }
+
+// Run plays the lessons, as many at a time as there are processors, and calls
+// played, unless nil, after each. Those calls may be concurrent. The results do
+// not depend on the order in which lessons end.
+func (p *Plan) Run(ctx context.Context, played func()) (*Results, error) {
+	e := p.experiment
+	results := &Results{Experiment: e}
+	for _, point := range p.points {
+		point.Runs = make([]Run, e.Seeds)
+		results.Points = append(results.Points, point.Point)
+	}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	// Seed by seed, so that cheap and dear lessons mix and progress is steady.
+	for n := 0; n < p.Lessons() && running.Err() == nil; n++ {
+		i, seed := n%len(p.points), n/len(p.points)
+		group.Go(func() (err error) {
+			results.Points[i].Runs[seed], err = p.points[i].play(running, e.FirstSeed+uint64(seed))
+			if played != nil {
+				played()
+			}
+			return err
+		})
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+func (p planned) play(ctx context.Context, seed uint64) (Run, error) {
+	report, err := play.Embedded(ctx, p.recipe, seed, p.method, 0)
+	if err != nil {
+		return Run{}, err
+	}
+	run := Run{Seed: seed, Outcome: Solved, Cost: report.Cost, Elapsed: report.Elapsed}
+	if t := report.Told; t != nil {
+		run.Faults = t.Unanswered + len(t.Lies) + len(t.FalseCounterexamples)
+	}
+	if errors.Is(report.Failure, learners.ErrBudget) {
+		run.Outcome = BudgetSpent
+	} else if !report.Solved {
+		run.Outcome, run.Failure = Failed, fmt.Sprint(report.Failure)
+	}
+	return run, nil
+}
