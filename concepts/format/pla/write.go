@@ -3,6 +3,7 @@ package pla
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/source"
@@ -16,7 +17,9 @@ func Encode(d concepts.Assignments, f *concepts.DNF) ([]byte, error) {
 		return nil, fmt.Errorf("%d rows of %v take more than %d MiB", f.Len(), d, source.MaxBytes>>20)
 	}
 	var text []byte
-	names, escaped := source.Escape(d.Names, func(r rune) bool { return r == '#' || separates(r) })
+	names, escaped := source.Escape(d.Names, func(r rune) bool {
+		return r == '#' || separates(r) || r > unicode.MaxASCII // ABC's reader stumbles past ASCII
+	})
 	if escaped {
 		text = fmt.Appendf(text, "# %s\n", source.Escaped)
 	}
