@@ -165,6 +165,8 @@ func (r *Recipe) setLimits(Env) error {
 		HypothesisDepth: cmp.Or(l.HypothesisDepth, d.HypothesisDepth),
 	}
 	switch {
+	case min(l.Batch, l.WordLength, l.HypothesisSize, l.HypothesisDepth) < 0 || l.Batch > d.Batch || l.HypothesisSize > d.HypothesisSize:
+		return fmt.Errorf("no limit may be negative, and a daemon reads at most %d points or a hypothesis of size %d", d.Batch, d.HypothesisSize)
 	case r.Budget < 0:
 		return fmt.Errorf("the budget is %d, want 1 or more, or 0 for none", r.Budget)
 	case r.Budget > 0 && r.Rules.Equivalence && r.Budget < r.Rules.Price:

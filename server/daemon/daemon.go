@@ -14,6 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
@@ -66,6 +68,7 @@ func Serve(ctx context.Context, c Config) error {
 	server := grpc.NewServer(append(interceptors(c, m),
 		grpc.Creds(c.Credentials),
 		grpc.MaxRecvMsgSize(wire.MaxMessage),
+		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(proto.Name)}),
 		grpc.MaxConcurrentStreams(maxCalls),
 		grpc.StaticStreamWindowSize(window),
 		grpc.StaticConnWindowSize(window),
@@ -74,7 +77,7 @@ func Serve(ctx context.Context, c Config) error {
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 5 * time.Minute}),
 		grpc.WaitForHandlers(true),
 	)...)
-	c.Register(server)
+	c.Register(screen{server})
 	w := watch{health: health.NewServer(), store: c.Book.Store(), log: c.Log, up: m.storageUp}
 	for name := range server.GetServiceInfo() {
 		w.services = append(w.services, name)
