@@ -10,7 +10,7 @@ import (
 )
 
 // Partition returns LEARN of Figure 1, which learns the target term by term of a
-// complete set. It survives no fault by itself.
+// set that passes [cells.Set.Check]. It survives no fault by itself.
 //
 // If the base learner asks m membership and e equivalence queries, it asks at
 // most |T|m and |T|e (Proposition 8), and it needs no equivalence query unless
@@ -23,7 +23,7 @@ func Partition(terms cells.Set) learners.Wrapper {
 			if d, ok := rules.Domain.(concepts.Assignments); !ok || d.N() != terms.N || len(terms.Terms) == 0 {
 				return errors.New("it needs a complete set of terms over the target's variables, as in partition:terms=FILE")
 			}
-			return errors.Join(fits(0, base, rules), terms.Check())
+			return fits(0, base, rules)
 		},
 		Wrap: func(base learners.Learner) learners.Func {
 			return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {

@@ -20,7 +20,7 @@ type Schedule struct {
 	Steps int
 	// Paper selects the doubling in the proof of Theorem 17: stage k tries
 	// t = ℓ = 2ᵏ for as many steps as Claim 23 would allow. It takes O((ℓ+t)²n)
-	// steps, and much of that even if no lie is told.
+	// steps, and much of that even if no lie is told. It needs assignments.
 	Paper bool
 }
 
@@ -38,27 +38,25 @@ const typicalWord = 64
 
 func (s Schedule) stage(k int, base learners.Learner, rules concepts.Rules) stage {
 	const unbounded = math.MaxInt
-	if s.Steps > 0 {
-		return stage{steps: s.Steps, final: true, overruns: unbounded, depth: unbounded}
-	}
 	// A tree over assignments has n levels. One over words has as many as the
 	// longest faulty word has letters, a third unknown to double.
-	var n, depth, fanOut int
-	switch d := rules.Domain.(type) {
-	case concepts.Assignments:
-		n, depth, fanOut = d.N(), d.N(), 2
-	case concepts.Words:
-		n, depth, fanOut = typicalWord, 2<<k, len(d.Letters)+1
+	n, depth := typicalWord, 2<<k
+	if d, ok := rules.Domain.(concepts.Assignments); ok {
+		n, depth = d.N(), d.N()
 	}
-	if s.Paper {
-		t, lies := 1<<k, 1<<k
+	steps, known := s.Steps, s.Steps > 0
+	if !known && !s.Paper && base.Bound != nil {
+		var cost concepts.Cost
+		cost, known = base.Bound(rules)
+		steps = cost.Total(1)
+	}
+	switch {
+	case known:
+		return stage{steps: steps, final: true, overruns: unbounded, depth: unbounded}
+	case s.Paper:
 		// Starting a copy counts as a step, and a cell of one point may take three.
-		return stage{steps: t, overruns: unbounded, depth: unbounded, total: (fanOut*depth*lies + 1) * (t + 2)}
-	}
-	if base.Bound != nil {
-		if cost, known := base.Bound(rules); known {
-			return stage{steps: cost.Total(1), final: true, overruns: unbounded, depth: unbounded}
-		}
+		t, lies := 1<<k, 1<<k
+		return stage{steps: t, overruns: unbounded, depth: unbounded, total: (2*n*lies + 1) * (t + 2)}
 	}
 	return stage{steps: 4 * n << (2 * k), overruns: 1 << k, depth: depth}
 }

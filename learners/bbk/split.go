@@ -33,6 +33,9 @@ func Split(schedule Schedule) learners.Wrapper {
 			if !rules.Equivalence {
 				return errors.New("only equivalence queries can show a lie, and none are granted")
 			}
+			if _, boolean := rules.Domain.(concepts.Assignments); schedule.Paper && !boolean {
+				return errors.New("the paper's schedule is made for n variables, so it needs assignments")
+			}
 			if learners.FaultsOf(rules)&learners.FalseCounterexamples != 0 {
 				return fits(handled|learners.Missing, base, rules)
 			}

@@ -43,6 +43,7 @@ func Builtin() Catalog {
 			split,
 			region,
 			{Wrapper: exhaustive.Wrapper},
+			partition,
 		},
 	}
 }

@@ -1,9 +1,12 @@
 package catalog
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/cells"
+	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/bbk"
@@ -40,4 +43,36 @@ var region = Wrapper{
 		}
 		return bbk.Region(classes[class](s.Int("k", 0, 1, math.MaxInt32)))
 	},
+}
+
+var partition = Wrapper{
+	Wrapper:  bbk.Partition(cells.Set{}),
+	Settings: "terms=FILE",
+	Configure: func(s *spec.Spec, domain concepts.Domain, readFile func(string) ([]byte, error)) learners.Wrapper {
+		s.Require("terms")
+		set, err := readSet(domain, s.Text("terms", ""), readFile)
+		if err != nil {
+			s.Failf("%w", err)
+		}
+		return bbk.Partition(set)
+	},
+}
+
+func readSet(domain concepts.Domain, name string, readFile func(string) ([]byte, error)) (cells.Set, error) {
+	d, boolean := domain.(concepts.Assignments)
+	if !boolean {
+		return cells.Set{}, fmt.Errorf("terms divide assignments, but the domain is %v", domain)
+	}
+	data, err := readFile(name)
+	if err != nil {
+		return cells.Set{}, err
+	}
+	set := cells.Set{N: d.N()}
+	if set.Terms, err = format.ReadTerms(d, name, data); err != nil {
+		return set, err
+	}
+	if err := set.Check(); err != nil {
+		return set, fmt.Errorf("%s: %w", name, err)
+	}
+	return set, nil
 }

@@ -1,0 +1,20 @@
+package suite_test
+
+import (
+	"flag"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/fallible/fallible/cmd/fallible/suite"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+var seeds = flag.Int("seeds", 1, "lessons for each target and teacher")
+
+func TestBuiltin(t *testing.T) {
+	s := suite.Builtin()
+	s.Seeds = *seeds
+	s.Run(t)
+}
