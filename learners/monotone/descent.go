@@ -45,6 +45,7 @@ type move struct {
 
 func descend(ctx context.Context, w *witness, s *sizes, random *rand.Rand, x concepts.Point) (concepts.Term, error) {
 	clear(w.said)
+	clear(w.yeses)
 	w.said[x] = concepts.True
 	d := descent{witness: w, sizes: s, random: random, x: x, vars: x.Ones(), luck: 1}
 	d.open = len(d.vars)
@@ -97,6 +98,9 @@ func (d *descent) step(ctx context.Context) error {
 		d.suspects, d.luck = size, d.luck*(1-chance)
 	}
 	if d.suspects == 1 {
+		if d.open == len(d.vars) {
+			d.sizes.noteFirst(d.dropped, d.open-d.dropped)
+		}
 		d.open, d.suspects = d.open-1, 0
 		d.vars[d.dropped], d.vars[d.open] = d.vars[d.open], d.vars[d.dropped]
 	}
@@ -136,25 +140,27 @@ func (d *descent) test(ctx context.Context, size int, chance float64) (spare, su
 	return a != concepts.False, false, err
 }
 
-// review takes back the last move if too many 0s have followed it and a twin of
-// the point that it reached is false. That point then counts as false for the
-// rest of the descent, which therefore ends.
+// review backs up, after too many 0s, to the last point that has a true twin.
+// Those that it leaves count as false for the rest of the descent, which
+// therefore ends.
 func (d *descent) review(ctx context.Context) error {
 	odd := oddRun
 	if d.lies > 0 {
 		odd *= d.suspicion()
 	}
-	if d.luck >= odd || len(d.trail) == 0 || d.trail[len(d.trail)-1].sure {
+	if d.luck >= odd {
 		return nil
 	}
-	from, p := d.trail[len(d.trail)-1].from, d.without(0)
-	a, err := d.twin(ctx, p, d.dummies(from.dropped, d.dropped))
-	if d.luck = 1; a == concepts.False {
+	for d.luck = 1; len(d.trail) > 0 && !d.trail[len(d.trail)-1].sure; {
+		from, p := d.trail[len(d.trail)-1].from, d.without(0)
+		if a, err := d.twin(ctx, p, d.dummies(from.dropped, d.dropped)); a != concepts.False {
+			return err
+		}
 		d.said[p] = concepts.False
 		d.position, d.suspects, d.trail = from, 0, d.trail[:len(d.trail)-1]
 		d.shuffle(d.open - d.dropped)
 	}
-	return err
+	return nil
 }
 
 // retest gives each variable of the finished term a second chance to be dropped.

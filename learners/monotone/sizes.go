@@ -13,10 +13,12 @@ import (
 //
 // The model is that the next term is a random subset of the counterexample's
 // ones. Its size is that of an earlier term or, with the weight of one term
-// more, any size at all. A wrong model costs queries, never correctness.
+// more, any size at all. Until a variable proves needed, any of a crowd of such
+// terms can keep the point true. A wrong model costs queries, never correctness.
 type sizes struct {
 	seen         []tally
 	terms        int
+	logCrowd     float64 // of how many terms lie below a counterexample, of late
 	logFactorial []float64
 }
 
@@ -74,12 +76,34 @@ func (s *sizes) logWeight(dropped, open, needed int) float64 {
 	return largest + math.Log(sum)
 }
 
+// logLeft returns the logarithm of the chance that a term lacks the dropped variables.
+func (s *sizes) logLeft(dropped, open int) float64 {
+	return min(0, s.logWeight(dropped, open, 0)-s.logWeight(0, dropped+open, 0))
+}
+
+// logAnyLeft is like logLeft, for at least one term of the crowd.
+func (s *sizes) logAnyLeft(dropped, open int) float64 {
+	crowd := math.Exp(max(0, s.logCrowd))
+	return math.Log(-math.Expm1(crowd * math.Log1p(-math.Exp(s.logLeft(dropped, open)))))
+}
+
+// noteFirst notes how far a descent got before it needed a variable. The less
+// likely one term was to last so long, the more there must have been.
+func (s *sizes) noteFirst(dropped, open int) {
+	const memory, eulerGamma = 0.7, 0.577
+	s.logCrowd = memory*s.logCrowd + (1-memory)*(-s.logLeft(dropped, open)-eulerGamma)
+}
+
 // split returns how many of the open variables to drop for the most even odds,
 // and the chance that the point stays true. If suspects is not 0, then that many
 // of them, the first, are known to hold a needed one, and split takes at most half.
 func (s *sizes) split(dropped, open, needed, suspects int) (size int, chance float64) {
-	all := s.logWeight(dropped, open, needed)
-	spare := func(g int) float64 { return math.Exp(s.logWeight(dropped+g, open-g, needed) - all) }
+	weight := func(g int) float64 { return s.logWeight(dropped+g, open-g, needed) }
+	if needed == 0 {
+		weight = func(g int) float64 { return s.logAnyLeft(dropped+g, open-g) }
+	}
+	all := weight(0)
+	spare := func(g int) float64 { return math.Exp(weight(g) - all) }
 	most, excluded := open, 0.0
 	if suspects > 0 {
 		most, excluded = suspects/2, spare(suspects)

@@ -28,6 +28,7 @@ type witness struct {
 
 	asked int
 	said  map[concepts.Point]concepts.Answer // in this descent
+	yeses map[int]int                        // how many true twins each dummy was set in, in this descent
 	noes  map[uint64]int32                   // how often a 0 that may be a lie was heard, by the point's hash
 }
 
@@ -39,6 +40,7 @@ func newWitness(o learners.Oracle, rules concepts.Rules) *witness {
 		h:       concepts.NewDNF(),
 		refuted: concepts.NewDNF(),
 		said:    map[concepts.Point]concepts.Answer{},
+		yeses:   map[int]int{},
 		noes:    map[uint64]int32{},
 	}
 	if faults&learners.Lies != 0 {
@@ -83,8 +85,10 @@ func (w *witness) stale(p concepts.Point) bool {
 
 // twin returns the first answer at a twin of p that is new to this descent, or
 // [concepts.Unanswered] if there is none. It tries the dummies in order, singly
-// first. A twin that the hypothesis covers would say nothing about p.
+// first, but puts off those that have had a 1: one that completes another term
+// must not mislead twice. A twin that the hypothesis covers says nothing about p.
 func (w *witness) twin(ctx context.Context, p concepts.Point, dummies []int) (concepts.Answer, error) {
+	slices.SortStableFunc(dummies, func(u, v int) int { return w.yeses[u] - w.yeses[v] })
 	tries := 0
 	for some := range subsets(dummies) {
 		if tries++; tries > patience {
@@ -94,7 +98,13 @@ func (w *witness) twin(ctx context.Context, p concepts.Point, dummies []int) (co
 		if _, old := w.said[q]; old || w.h.Eval(q) {
 			continue
 		}
-		if a, err := w.ask(ctx, q); err != nil || a != concepts.Unanswered {
+		a, err := w.ask(ctx, q)
+		if a == concepts.True {
+			for _, v := range some {
+				w.yeses[v]++
+			}
+		}
+		if err != nil || a != concepts.Unanswered {
 			return a, err
 		}
 	}
