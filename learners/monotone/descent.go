@@ -23,7 +23,7 @@ const (
 // needed one too.
 type descent struct {
 	*witness
-	sizes  *sizes
+	model  *model
 	random *rand.Rand
 	x      concepts.Point
 	vars   []int
@@ -31,6 +31,7 @@ type descent struct {
 	// suspects, unless 0, says that a needed variable is among that many
 	// undecided ones, the first.
 	suspects int
+	backups  int
 	trail    []move
 	luck     float64 // the chance of the 0s since the last 1
 }
@@ -43,13 +44,15 @@ type move struct {
 	sure bool
 }
 
-func descend(ctx context.Context, w *witness, s *sizes, random *rand.Rand, x concepts.Point) (concepts.Term, error) {
+func descend(ctx context.Context, w *witness, m *model, random *rand.Rand, x concepts.Point) (concepts.Term, error) {
 	clear(w.said)
 	clear(w.yeses)
 	w.said[x] = concepts.True
-	d := descent{witness: w, sizes: s, random: random, x: x, vars: x.Ones(), luck: 1}
+	d := descent{witness: w, model: m, random: random, x: x, vars: x.Ones(), luck: 1}
 	d.open = len(d.vars)
 	d.shuffle(d.open)
+	// Real targets reuse their variables, so those used least are the first to go.
+	slices.SortStableFunc(d.vars, func(u, v int) int { return m.uses[u] - m.uses[v] })
 	for d.dropped < d.open {
 		if err := d.step(ctx); err != nil {
 			return nil, err
@@ -58,7 +61,7 @@ func descend(ctx context.Context, w *witness, s *sizes, random *rand.Rand, x con
 			return nil, err
 		}
 	}
-	if w.lies > 0 && s.share(len(d.vars)-d.dropped) < oddSize*w.suspicion() {
+	if w.lies > 0 && m.share(len(d.vars)-d.dropped) < oddSize*w.suspicion() {
 		if err := d.retest(ctx); err != nil {
 			return nil, err
 		}
@@ -86,7 +89,7 @@ func (d *descent) dummies(from, to int) []int {
 
 // step tests one group, and drops it or narrows the suspects to it.
 func (d *descent) step(ctx context.Context) error {
-	size, chance := d.sizes.split(d.dropped, d.open-d.dropped, len(d.vars)-d.open, d.suspects)
+	size, chance := d.model.split(d.dropped, d.open-d.dropped, len(d.vars)-d.open, d.suspects)
 	spare, sure, err := d.test(ctx, size, chance)
 	if err != nil {
 		return err
@@ -99,10 +102,12 @@ func (d *descent) step(ctx context.Context) error {
 	}
 	if d.suspects == 1 {
 		if d.open == len(d.vars) {
-			d.sizes.noteFirst(d.dropped, d.open-d.dropped)
+			d.model.noteFirst(d.dropped, d.open-d.dropped)
 		}
+		needed := d.vars[d.dropped]
+		copy(d.vars[d.dropped:], d.vars[d.dropped+1:d.open])
 		d.open, d.suspects = d.open-1, 0
-		d.vars[d.dropped], d.vars[d.open] = d.vars[d.open], d.vars[d.dropped]
+		d.vars[d.open] = needed
 	}
 	return nil
 }
@@ -131,13 +136,29 @@ func (d *descent) test(ctx context.Context, size int, chance float64) (spare, su
 	case err != nil:
 		return false, false, err
 	case a == concepts.Unanswered:
-		a, err = d.twin(ctx, p, d.dummies(d.dropped, d.dropped+size))
+		a, err = d.standIn(ctx, p, d.dummies(d.dropped, d.dropped+size))
 	case d.lies == 0:
 		return a == concepts.True, true, nil
 	case a == concepts.False && d.stale(p), chance < oddAnswer*d.suspicion():
 		a, err = d.confirm(ctx, p, a, d.dummies(d.dropped, d.dropped+size))
 	}
 	return a != concepts.False, false, err
+}
+
+// standIn returns the twins' answer for p. One 0 decides. Where the teacher does
+// not lie, a move that was taken back shows that dummies complete other terms
+// here, so each makes it take one 1 more.
+func (d *descent) standIn(ctx context.Context, p concepts.Point, dummies []int) (a concepts.Answer, err error) {
+	yeses := 1
+	if d.lies == 0 {
+		yeses += d.backups
+	}
+	for range yeses {
+		if a, err = d.twin(ctx, p, dummies); a != concepts.True {
+			break
+		}
+	}
+	return a, err
 }
 
 // review backs up, after too many 0s, to the last point that has a true twin.
@@ -153,10 +174,11 @@ func (d *descent) review(ctx context.Context) error {
 	}
 	for d.luck = 1; len(d.trail) > 0 && !d.trail[len(d.trail)-1].sure; {
 		from, p := d.trail[len(d.trail)-1].from, d.without(0)
-		if a, err := d.twin(ctx, p, d.dummies(from.dropped, d.dropped)); a != concepts.False {
+		if a, err := d.standIn(ctx, p, d.dummies(from.dropped, d.dropped)); a != concepts.False {
 			return err
 		}
 		d.said[p] = concepts.False
+		d.backups++
 		d.position, d.suspects, d.trail = from, 0, d.trail[:len(d.trail)-1]
 		d.shuffle(d.open - d.dropped)
 	}

@@ -39,7 +39,7 @@ var Group = learners.Learner{
 
 func group(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 	w := newWitness(o, rules)
-	sizes := newSizes(rules)
+	model := newModel(rules)
 	random := concepts.Rand(seed, "group")
 	for {
 		x, equal, err := o.Guess(ctx, w.h)
@@ -56,7 +56,7 @@ func group(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed ui
 		case wrong != nil:
 			w.refuted = w.refuted.With(below(x))
 		default:
-			t, err := descend(ctx, w, sizes, random, x)
+			t, err := descend(ctx, w, model, random, x)
 			if err != nil {
 				return nil, err
 			}
@@ -64,11 +64,11 @@ func group(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed ui
 				wrong = w.h.Implying(t)
 			}
 			w.h = w.h.With(t)
-			sizes.add(len(t), +1)
+			model.count(t, +1)
 		}
 		w.h = w.h.Without(wrong...)
 		for _, t := range wrong {
-			sizes.add(len(t), -1)
+			model.count(t, -1)
 		}
 	}
 }
