@@ -20,6 +20,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 	"google.golang.org/grpc"
 
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -117,20 +118,15 @@ func (c *Contest) changes(s *state, file *course.Course) ([]string, error) {
 	return file.Changes(s.course, attempted, c.options.Now())
 }
 
-// Daemon returns the configuration that serves the contest, but for its listeners.
-func (c *Contest) Daemon() daemon.Config {
-	unary, stream := c.interceptors()
-	return daemon.Config{
-		Book:        c.book,
-		Credentials: c.options.Identity.Credentials(),
-		Unary:       unary,
-		Stream:      stream,
-		Log:         c.options.Log,
-		Register: func(r grpc.ServiceRegistrar) {
-			pb.RegisterTeacherServiceServer(r, teacherService{Contest: c})
-			pb.RegisterContestServiceServer(r, contestService{Contest: c})
-			pb.RegisterInstructorServiceServer(r, instructorService{Contest: c})
-		},
+// Configure has a daemon serve the contest. The daemon closes the contest's book.
+func (c *Contest) Configure(config *daemon.Config) {
+	config.Book, config.Credentials = c.book, c.options.Identity.Credentials()
+	config.Unary = append(config.Unary, auth.UnaryServerInterceptor(c.authenticate), c.limit)
+	config.Stream = append(config.Stream, auth.StreamServerInterceptor(c.authenticate))
+	config.Register = func(r grpc.ServiceRegistrar) {
+		pb.RegisterTeacherServiceServer(r, teacherService{Contest: c})
+		pb.RegisterContestServiceServer(r, contestService{Contest: c})
+		pb.RegisterInstructorServiceServer(r, instructorService{Contest: c})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/ratelimit"
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
@@ -106,11 +105,6 @@ func (pace) Limit(ctx context.Context) error {
 		return errTooQuick
 	}
 	return nil
-}
-
-func (c *Contest) interceptors() ([]grpc.UnaryServerInterceptor, []grpc.StreamServerInterceptor) {
-	return []grpc.UnaryServerInterceptor{auth.UnaryServerInterceptor(c.authenticate), c.limit},
-		[]grpc.StreamServerInterceptor{auth.StreamServerInterceptor(c.authenticate)}
 }
 
 // limit keeps a team's calls within its allowance.

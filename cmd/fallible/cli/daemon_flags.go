@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/store"
@@ -27,6 +28,8 @@ type daemonFlags struct {
 	data, listen, metrics string
 	level                 slog.Level
 	json                  bool
+	// alongside runs from when the daemon listens until it stops, and stops it by failing.
+	alongside []func(context.Context) error
 }
 
 func addDaemonFlags(app *app, cmd *cobra.Command) *daemonFlags {
@@ -76,7 +79,12 @@ func (f *daemonFlags) serve(ctx context.Context, complete func(store.Store, *dae
 	if c.Metrics != nil {
 		fmt.Fprintf(f.app.stdout, "metrics at http://%s/metrics\n", c.Metrics.Addr())
 	}
-	if err := daemon.Serve(ctx, c); err != nil {
+	tasks, ctx := errgroup.WithContext(ctx)
+	tasks.Go(func() error { return daemon.Serve(ctx, c) })
+	for _, task := range f.alongside {
+		tasks.Go(func() error { return task(ctx) })
+	}
+	if err := tasks.Wait(); err != nil {
 		return failure{err}
 	}
 	return nil

@@ -18,6 +18,7 @@ func newLearn(app *app) *cobra.Command {
 restart of the teacher. After a crash of its own, --lesson resumes it for free.`,
 		Example: `  fallible learn --server 127.0.0.1:7400 --out result.pla
   fallible learn --ticket team.ticket --challenge liar --exec './mylearner'
+  fallible learn --ticket team.ticket --challenge liar --exec './mylearner' --graded
   fallible learn --lesson ID`,
 		Args: arguments(0, 0),
 	}
@@ -25,8 +26,14 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 	server := addServerFlags(app, cmd)
 	cmd.Flags().StringVar(&challenge, "challenge", "", "the challenge's `name`, if the teacher has several")
 	cmd.Flags().StringVar(&id, "lesson", "", "resume the lesson with this `id`")
+	graded := addGradedFlags(cmd)
 	learner := addLearnerFlags(app, cmd)
+	cmd.MarkFlagsMutuallyExclusive("graded", "lesson")
+	cmd.MarkFlagsMutuallyExclusive("graded", "out")
 	cmd.RunE = server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, _ []string) (err error) {
+		if graded.on {
+			return graded.learn(cmd.Context(), conn, learner, challenge)
+		}
 		var lesson *client.Lesson
 		if id != "" {
 			lesson, err = client.Resume(cmd.Context(), conn, id)

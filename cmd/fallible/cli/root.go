@@ -88,6 +88,8 @@ func newRoot(app *app) *cobra.Command {
 		newLearn(app),
 		newLesson(app),
 		newExperiment(app),
+		newContest(app),
+		newDemo(app),
 		newList(app),
 		newHealth(app),
 		newVersion(app),

@@ -20,19 +20,27 @@ import (
 
 func newServe(app *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "serve TARGET",
+		Use:   "serve TARGET|CONTEST.yaml",
 		Short: "Run a teacher for learners in other processes",
 		Long: `Hide a target behind a gRPC teacher. Every reply is on disk before it is sent, so
 lessons survive a crash, and keep the target and rules that they opened with.
+Given a contest's file, run that contest: see 'fallible contest'.
 
 ` + targetHelp,
 		Example: `  fallible serve plant.xml --oracle mmq:lies=3,adversary=boundary
   fallible serve mdnf:n=64,terms=16,width=5 --oracle imq:p=0.5 --data lessons --listen 127.0.0.1:7500
-  fallible serve mdnf:n=64,terms=16,width=5 --data postgres://fallible@db/fallible --listen :7400 --public`,
+  fallible serve mdnf:n=64,terms=16,width=5 --data postgres://fallible@db/fallible --listen :7400 --public
+  fallible serve contest.yaml --listen :7400`,
 		Args: arguments(1, 1),
 	}
 	teacher, where, open := addTeacherFlags(app, cmd), addDaemonFlags(app, cmd), addOpenFlags(cmd)
+	hosting := addHostFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := hosting.check(cmd, args[0]); err != nil {
+			return err
+		} else if isContestFile(args[0]) {
+			return hosting.serveFile(cmd.Context(), where, args[0])
+		}
 		return open.serve(cmd.Context(), teacher, where, args[0])
 	}
 	return cmd

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 
 	"github.com/fallible/fallible/server/adversary"
@@ -35,7 +34,7 @@ func (s Source) file(name string) ([]byte, error) {
 // Load is [Parse] for a file on disk. The files that it names are looked for
 // beside it.
 func Load(path string, adversaries adversary.Catalog) (*Course, error) {
-	text, err := os.ReadFile(path)
+	text, err := challenge.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +44,7 @@ func Load(path string, adversaries adversary.Catalog) (*Course, error) {
 		if !filepath.IsAbs(name) {
 			full = filepath.Join(filepath.Dir(path), name)
 		}
-		source.Files[name], err = os.ReadFile(full)
+		source.Files[name], err = challenge.ReadFile(full)
 		return source.Files[name], err
 	}
 	return parse(source, challenge.Env{ReadFile: keep, Adversaries: adversaries})

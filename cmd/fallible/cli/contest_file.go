@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/learners/catalog"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/server/contest/course"
+)
+
+func contestFile(args []string) string {
+	if len(args) > 0 {
+		return args[0]
+	}
+	return "contest.yaml"
+}
+
+func newInit(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "init [FILE]",
+		Short:   "Write contest.yaml, with a ready course of challenges",
+		Example: "  fallible contest init --start '2030-05-17 14:00 Europe/Berlin' --length 90m",
+		Args:    arguments(0, 1),
+	}
+	from := cmd.Flags().String("start", "", "the `time` at which graded play starts, with its zone (default now)")
+	length := cmd.Flags().Duration("length", 2*time.Hour, "how long it lasts")
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		name, start := contestFile(args), time.Now()
+		if *from != "" {
+			if start, err = course.ParseTime(*from); err != nil {
+				return fmt.Errorf("--start: %w", err)
+			}
+		}
+		if *length < 10*time.Minute {
+			return errors.New("--length must be at least 10m")
+		} else if !isContestFile(name) {
+			return fmt.Errorf("a contest's file must end in .yaml, unlike %s", name)
+		}
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			return fmt.Errorf("%s exists already, and is left as it is", name)
+		} else if err != nil {
+			return err
+		}
+		_, err = file.Write(course.Starter(start, *length))
+		if err = errors.Join(err, file.Close()); err == nil {
+			fmt.Fprintf(app.stdout, "wrote %s, which runs from %s to %s\nnext: fallible serve %[1]s --listen :7400\n",
+				name, start.Format(course.TimeLayout), start.Add(*length).Format(course.TimeLayout))
+		}
+		return err
+	}
+	return cmd
+}
+
+func newCheck(app *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "check [FILE]", Short: "Check a contest's file, and say what it sets", Args: arguments(0, 1)}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		file, err := course.Load(contestFile(args), app.Adversaries)
+		if err != nil {
+			return err
+		} else if err := file.Ready(); err != nil {
+			return err
+		}
+		printField(app.stdout, "contest", "%s", file.Name)
+		printField(app.stdout, "start", "%s", file.Start.Format(course.TimeLayout))
+		if !file.Freeze.IsZero() {
+			printField(app.stdout, "freeze", "%s", file.Freeze.Format(course.TimeLayout))
+		}
+		printField(app.stdout, "end", "%s", file.End.Format(course.TimeLayout))
+		for _, ch := range file.Challenges {
+			grading := "for practice only"
+			if ch.Graded() {
+				grading = grouped.Sprintf("%s of %s, par %d, weight %v", plural(ch.Attempts, "attempt"), plural(ch.Lessons, "lesson"), ch.Par, ch.Weight)
+			}
+			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, grading)
+			printField(app.stdout, "target", "%s", ch.Rules.DescribeTarget())
+			printField(app.stdout, "teacher", "%s", ch.Rules.DescribeTeacher())
+		}
+		return nil
+	}
+	return cmd
+}
+
+func newPar(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "par [FILE]",
+		Short: "Measure par: the built-in learner's mean cost on each graded challenge",
+		Args:  arguments(0, 1),
+	}
+	lessons := cmd.Flags().Int("lessons", 50, "measure on `N` lessons of each challenge")
+	only := cmd.Flags().String("challenge", "", "measure only the challenge of this `name`")
+	write := cmd.Flags().Bool("write", false, "put the figures in the file")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		file, err := course.Load(contestFile(args), app.Adversaries)
+		if err != nil {
+			return err
+		} else if *lessons < 1 {
+			return errors.New("--lessons must be at least 1")
+		}
+		par, table := map[string]int{}, tabwriter.NewWriter(app.stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "challenge\tlearner\twrapper\tin the file\tmeasured")
+		for _, ch := range file.Graded() {
+			if *only != "" && ch.Name != *only {
+				continue
+			}
+			method, err := app.Catalog.Choose(ch.Rules, catalog.Auto, catalog.Auto, os.ReadFile)
+			if err == nil {
+				par[ch.Name], err = measurePar(cmd.Context(), ch, method, *lessons)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", ch.Name, err)
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\n", ch.Name, method.Learner, method.Wrapper, ch.Par, par[ch.Name])
+		}
+		if len(par) == 0 {
+			return fmt.Errorf("%s has no graded challenge %s", file.Source.Name, *only)
+		}
+		if err := table.Flush(); err != nil || !*write {
+			return err
+		}
+		text, err := file.WithPar(par)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(file.Source.Name, text, 0o666)
+	}
+	return cmd
+}
+
+// measurePar fails if a lesson is not solved, since a mean without it would flatter.
+func measurePar(ctx context.Context, ch *course.Challenge, method catalog.Method, lessons int) (int, error) {
+	total := 0
+	for seed := range lessons {
+		r, err := play.Embedded(ctx, ch.Recipe, uint64(seed), method, 0)
+		if err != nil {
+			return 0, err
+		} else if !r.Solved {
+			return 0, failure{fmt.Errorf("%s did not solve lesson %d, so the challenge may be too hard for its budget: %w", method.Learner, seed+1, r.Failure)}
+		}
+		total += r.Cost.Total(ch.Rules.Price)
+	}
+	return max(1, int(math.Round(float64(total)/float64(lessons)))), nil
+}
+
+func newUpdate(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "update [FILE]",
+		Short: "Put an edited file in force while the contest runs",
+		Long: `Put an edited file in force while the contest runs. Challenges can be added and
+the end extended. A change that would alter results already earned is refused.`,
+		Args: arguments(0, 1),
+	}
+	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+		file, err := course.Load(contestFile(args), app.Adversaries)
+		if err != nil {
+			return err
+		}
+		reply, err := o.UpdateContest(ctx, &pb.UpdateContestRequest{Name: file.Source.Name, Content: file.Source.Text, Files: file.Source.Files})
+		if err != nil {
+			return err
+		}
+		for _, change := range reply.GetChanges() {
+			fmt.Fprintln(app.stdout, change)
+		}
+		fmt.Fprintf(app.stdout, "%s is in force, with %s\n", file.Source.Name, plural(len(reply.GetChanges()), "change"))
+		return nil
+	})
+}

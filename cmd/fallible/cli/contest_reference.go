@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+
+	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/learners/catalog"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/proto/ticket"
+)
+
+func newReference(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reference [NAME]",
+		Short: "Enter a built-in learner, or a student's program, as an unranked team",
+		Long: `Enter a built-in learner, or a program, as an unranked reference team, and play an
+attempt at each graded challenge that it fits. Such a team has no deadline.`,
+		Example: `  fallible contest reference
+  fallible contest reference --learner angluin --wrapper split
+  fallible contest reference 'Rerun of Owls' --challenge liar --exec 'python3 owls.py'`,
+		Args: arguments(0, 1),
+	}
+	only := cmd.Flags().String("challenge", "", "play only the challenge of this `name`")
+	learner := addLearnerFlags(app, cmd)
+	cobra.CheckErr(cmd.Flags().MarkHidden("out"))
+	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+		name := cmp.Or(strings.Join(args, ""), learner.name())
+		if name == "" || learner.out != "" {
+			return errors.New("with --exec give the team a name, and leave out --out")
+		}
+		fits, err := o.fitting(ctx, learner, *only)
+		if err != nil {
+			return err
+		}
+		conn, err := o.enterReference(ctx, name)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		var outcome error
+		for _, challenge := range fits {
+			err := (&gradedFlags{yes: true}).learn(ctx, conn, learner, challenge)
+			if _, lost := errors.AsType[failure](err); lost {
+				fmt.Fprintf(app.stderr, "%s: %v\n", challenge, err)
+				outcome = errQuiet
+			} else if err != nil {
+				return err
+			}
+		}
+		return outcome
+	})
+}
+
+// name returns what to call the built-in learner that the flags choose.
+func (f *learnerFlags) name() string {
+	switch {
+	case f.program.Command != "":
+		return ""
+	case f.wrapper != catalog.Auto:
+		return f.learner + " under " + f.wrapper
+	case f.learner != catalog.Auto:
+		return f.learner
+	}
+	return "built-in"
+}
+
+// fitting returns the graded challenges that the learner can play.
+func (o office) fitting(ctx context.Context, learner *learnerFlags, only string) (names []string, err error) {
+	board, err := o.GetStandings(ctx, new(pb.GetStandingsRequest))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range board.GetChallenges() {
+		if only != "" && name != only {
+			continue
+		}
+		if err := learner.fits(ctx, o.conn, name); err != nil {
+			fmt.Fprintf(o.stderr, "%s is left out: %s\n", name, explain(err))
+		} else {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil, fmt.Errorf("nothing is left to play of the graded challenges: %s", strings.Join(board.GetChallenges(), ", "))
+	}
+	return names, nil
+}
+
+// enterReference enrols a reference team, unless it is there, and connects as it.
+func (o office) enterReference(ctx context.Context, name string) (*grpc.ClientConn, error) {
+	enrolled, err := o.Enrol(ctx, &pb.EnrolRequest{Rows: []*pb.RosterRow{{Line: 1, Team: name}}, Reference: true})
+	if err != nil {
+		return nil, err
+	}
+	if len(enrolled.GetTickets()) > 0 {
+		return o.dialAs(enrolled.GetTickets()[0])
+	}
+	found, err := o.GetTeam(ctx, &pb.GetTeamRequest{Team: name})
+	if err != nil {
+		return nil, err
+	} else if !found.GetTeam().GetReference() {
+		return nil, fmt.Errorf("%s is a ranked team: choose another name", name)
+	}
+	reissued, err := o.ReissueTicket(ctx, &pb.ReissueTicketRequest{Holder: &pb.ReissueTicketRequest_Team{Team: name}})
+	if err != nil {
+		return nil, err
+	}
+	return o.dialAs(reissued.GetTicket())
+}
+
+// dialAs returns a second connection to where the office's leads, with another ticket.
+func (o office) dialAs(m *pb.Ticket) (*grpc.ClientConn, error) {
+	t, err := ticket.Parse(m.GetContent())
+	if err != nil {
+		return nil, err
+	}
+	return client.Dial(o.conn.Target(), t.DialOptions()...)
+}
