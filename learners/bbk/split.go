@@ -10,6 +10,7 @@ import (
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/driver"
 	"github.com/fallible/fallible/learners/exhaustive"
+	"github.com/fallible/fallible/learners/regions"
 )
 
 // Split returns MMQ-LEARN of Figure 5. It survives ℓ₁ lies and ℓ₂ false
@@ -23,7 +24,7 @@ import (
 //
 // The paper does not mix false counterexamples with missing answers. Here
 // omissions are isolated, and other silence is left to a base learner that
-// tolerates it, or else to [exhaustive.Wrapper] within each cell.
+// tolerates it, or else to [Region] or [exhaustive.Wrapper] within each cell.
 func Split(schedule Schedule) learners.Wrapper {
 	const handled = learners.Lies | learners.FalseCounterexamples | learners.Omissions
 	return learners.Wrapper{
@@ -44,7 +45,10 @@ func Split(schedule Schedule) learners.Wrapper {
 		Wrap: func(base learners.Learner) learners.Func {
 			return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 				base := base
-				if base.Untolerated(rules)&^handled != 0 {
+				switch base.Untolerated(rules) &^ handled {
+				case learners.Region:
+					base.Learn = Region(regions.F(0)).Wrap(base)
+				case learners.Silence:
 					base.Learn = exhaustive.Wrapper.Wrap(base)
 				}
 				if base.Exposed(rules)&^handled != 0 {

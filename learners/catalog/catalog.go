@@ -57,16 +57,14 @@ func (p Pair) Check(rules concepts.Rules) error {
 
 // suits says why l could not learn under the rules even from an honest teacher.
 func suits(l learners.Learner, rules concepts.Rules) error {
-	_, boolean := rules.Domain.(concepts.Assignments)
-	ownClass := slices.Contains(l.Classes, rules.Class)
 	switch {
-	case !ownClass && (!boolean || !slices.Contains(l.Classes, concepts.ClassBoolean)):
+	case !learns(l, rules):
 		return fmt.Errorf("learns the class %s, but the target's is %s", join(l.Classes, " or "), rules.Class)
 	case l.Membership && rules.Membership == concepts.NoMembership:
 		return errors.New("needs membership queries, and none are granted")
 	case l.Equivalence && !rules.Equivalence:
 		return errors.New("needs equivalence queries, and none are granted")
-	case rules.Proper && (!l.Proper || !ownClass):
+	case rules.Proper && (!l.Proper || !slices.Contains(l.Classes, rules.Class)):
 		return fmt.Errorf("guesses outside the class %s, and hypotheses must be proper", rules.Class)
 	case l.Requires != nil:
 		if err := l.Requires(rules); err != nil {
@@ -74,6 +72,11 @@ func suits(l learners.Learner, rules concepts.Rules) error {
 		}
 	}
 	return nil
+}
+
+func learns(l learners.Learner, rules concepts.Rules) bool {
+	_, boolean := rules.Domain.(concepts.Assignments)
+	return slices.Contains(l.Classes, rules.Class) || boolean && slices.Contains(l.Classes, concepts.ClassBoolean)
 }
 
 // Sound returns the pairs that are sound under the rules, with the wrappers'

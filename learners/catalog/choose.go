@@ -39,7 +39,7 @@ func (c Catalog) Choose(rules concepts.Rules, learner, wrapper string, readFile 
 	if learner != Auto && wrapper != Auto && asked.Wrappers[0].Name == None.Name && suits(asked.Learners[0], rules) == nil {
 		return Pair{asked.Learners[0], None}.method().advising(advice), nil
 	}
-	return Method{}, fmt.Errorf("%s; %s", asked.objection(rules), advice)
+	return Method{}, asked.refusal(rules, advice)
 }
 
 func (p Pair) method() Method {
@@ -94,35 +94,37 @@ func find[T any](list []T, kind, name string, nameOf func(T) string) (T, error) 
 	return none, fmt.Errorf("unknown %s %q; want one of %s", kind, name, strings.Join(names, ", "))
 }
 
-// objection says why no pair of c is sound. It speaks of the nearest miss: the
-// first learner that could learn from an honest teacher, if there is one.
-func (c Catalog) objection(rules concepts.Rules) string {
+// refusal says why no pair of c is sound. If a learner could learn from an honest
+// teacher, it gives each wrapper's reason, and otherwise each learner's.
+func (c Catalog) refusal(rules concepts.Rules, advice string) error {
 	pairs := c.preferred(rules)
 	nearest := slices.IndexFunc(pairs, func(p Pair) bool { return suits(p.Learner, rules) == nil })
-	if nearest < 0 && len(c.Learners) != 1 || len(pairs) == 0 {
-		return fmt.Sprintf("no learner learns the class %s from %s", rules.Class, granted(rules))
+	var reasons []string
+	if nearest >= 0 {
+		for _, w := range c.Wrappers {
+			reasons = append(reasons, Pair{pairs[nearest].Learner, w.Wrapper}.Check(rules).Error())
+		}
+	} else {
+		for _, l := range c.Learners {
+			if learns(l, rules) || len(c.Learners) == 1 {
+				reasons = append(reasons, Pair{l, None}.Check(rules).Error())
+			}
+		}
 	}
-	return pairs[max(nearest, 0)].Check(rules).Error()
-}
-
-func granted(rules concepts.Rules) string {
-	queries := "membership and equivalence queries"
-	if rules.Membership == concepts.NoMembership {
-		queries = "equivalence queries alone"
-	} else if !rules.Equivalence {
-		queries = "membership queries alone"
+	switch len(reasons) {
+	case 0:
+		return fmt.Errorf("no learner learns the class %s", rules.Class)
+	case 1:
+		return fmt.Errorf("%s; %s", reasons[0], advice)
 	}
-	if rules.Proper {
-		queries += " with proper hypotheses"
-	}
-	return queries
+	return fmt.Errorf("no choice is sound:\n  %s\n%s", strings.Join(reasons, "\n  "), advice)
 }
 
 // advise names a sound pair, with the user's own learner if that has one.
 func (c Catalog) advise(rules concepts.Rules, learner string) string {
 	sound := c.Sound(rules)
 	if len(sound) == 0 {
-		return "no pair of learner and wrapper is sound under these rules"
+		return "no pair can cope with these rules at its default settings"
 	}
 	own := slices.IndexFunc(sound, func(p Pair) bool { return p.Learner.Name == learner })
 	return sound[max(own, 0)].String() + " can cope"
