@@ -119,7 +119,7 @@ func (c *child) ended() error {
 func (c *child) stop() {
 	close(c.replies)
 	go func() {
-		for range c.lines { //nolint:revive // drained, so that a last word cannot block it
+		for range c.lines { // drained, so that a last word cannot block it
 		}
 	}()
 	select {
