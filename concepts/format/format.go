@@ -128,7 +128,7 @@ func Write(w io.Writer, fileName string, domain concepts.Domain, c concepts.Conc
 	switch d, boolean := domain.(concepts.Assignments); extension(fileName) {
 	case ".pla":
 		if data, err = encodePLA(d, c); err != nil {
-			return fmt.Errorf("too large for a PLA, but .aig and .txt would hold it: %w", err)
+			return fmt.Errorf("%w; write it as .aig or .txt instead", err)
 		}
 	case ".aig":
 		data = aiger.Encode(d, c)

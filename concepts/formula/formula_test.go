@@ -73,6 +73,7 @@ func TestMistakes(t *testing.T) {
 		"variables a a; a":         `column 13: "a" is declared twice`,
 		"variables a; b":           `"b" is not among the declared`,
 		"g = g & a; g":             `"g" is already in use`,
+		"G = a & b; g | c":         `"G" is defined, but never used`,
 		"f = a & b":                `and then the formula that uses "f"`,
 		strings.Repeat("(", 1e6):   "nested more than",
 		strings.Repeat("!", 1e6):   "nested more than",

@@ -28,6 +28,7 @@ type parser struct {
 	next    token
 	offset  int // past next
 	names   map[token]node
+	unused  []token // by definition: its name, until that is used
 	depth   int
 	symbols int
 	err     error
@@ -47,6 +48,11 @@ func parse(text string) (*syntax, error) {
 		p.take()
 	}
 	p.expect(end, "an operator (&, | or ^) or the end")
+	for _, name := range p.unused {
+		if name.isName() { // its use is likely misspelt, and so taken for a variable
+			p.fail(name, "%v is defined, but never used", name)
+		}
+	}
 	return &p.syntax, p.err
 }
 
@@ -100,7 +106,7 @@ func (p *parser) definition() {
 		p.fail(name, "%v is already in use, so it cannot be defined here", name)
 	}
 	p.names[key] = node{op: '=', index: int32(len(p.definitions))}
-	p.definitions = append(p.definitions, body)
+	p.definitions, p.unused = append(p.definitions, body), append(p.unused, name)
 }
 
 // binary lists the operators, from the one that binds least.
@@ -156,6 +162,8 @@ func (p *parser) name(t token) node {
 		}
 		n = node{op: 'v', index: int32(len(p.uses))}
 		p.names[key], p.uses = n, append(p.uses, t)
+	} else if n.op == '=' {
+		p.unused[n.index] = token{}
 	}
 	return n
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/equiv"
 )
 
 // A coverer covers a tree leaf by leaf. Each cover is of a subtree with the
@@ -26,8 +27,9 @@ func newCoverer(ctx context.Context, d concepts.Assignments, allowed int) *cover
 	return &coverer{ctx, bytes.Repeat([]byte{free}, d.N()), allowed}
 }
 
-func (k *coverer) check(f *concepts.DNF) error {
-	if size := f.Shape().Size; size > MaxSize || size > k.allowed && !concepts.Monotone(f) {
+// check holds f to one limit on its size if it is monotone, and to another if not.
+func (k *coverer) check(f *concepts.DNF, monotone, other int) error {
+	if size := f.Shape().Size; size > monotone || size > min(other, k.allowed) && !concepts.Monotone(f) {
 		return ErrTooLarge
 	}
 	return k.ctx.Err()
@@ -45,6 +47,13 @@ func (k *coverer) cover(c concepts.Concept) (*concepts.DNF, error) {
 	case *concepts.DNF:
 		if f := k.restrict(c); concepts.Monotone(f) {
 			return absorb(f), nil
+		}
+	default:
+		var b concepts.Builder
+		if terms, ok, err := equiv.MinimalTerms(k.ctx, b.Circuit(b.Add(c))); err != nil {
+			return nil, err
+		} else if ok {
+			return k.cover(concepts.NewDNF(terms...))
 		}
 	}
 	return k.primes(c)
@@ -64,7 +73,7 @@ func (k *coverer) branch(b *concepts.Branch) (_ *concepts.DNF, err error) {
 	}
 	k.path[v] = free
 	f := merge(v, halves[0], halves[1])
-	return f, k.check(f)
+	return f, k.check(f, MaxSize, MaxSize)
 }
 
 // merge returns a cover of !v&zero | v&one. A term that the other half covers

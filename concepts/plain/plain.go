@@ -14,8 +14,9 @@ import (
 // bound those of a hypothesis.
 const MaxSize = 1 << 22
 
-// ErrTooLarge says that a function's cover is past [MaxSize] or [MaxPrimes].
-var ErrTooLarge = errors.New("its disjunctive form has too many terms")
+// ErrTooLarge says that a function's cover is past [MaxSize], or would take too
+// long a search.
+var ErrTooLarge = errors.New("the function has too many terms")
 
 // Form returns the plainest form of c, a concept that the domain admits:
 //
@@ -50,8 +51,8 @@ func Cover(ctx context.Context, d concepts.Assignments, c concepts.Concept) (*co
 	if err != nil {
 		return nil, err
 	}
-	if width > 0 && MaxPrimes>>(width-1) == 0 {
-		return nil, fmt.Errorf("%w: it is a parity of %d variables", ErrTooLarge, width)
+	if width > 0 && maxPrimes>>(width-1) <= width {
+		return nil, fmt.Errorf("%w, being a parity of %d variables", ErrTooLarge, width)
 	}
 	return newCoverer(ctx, d, MaxSize).cover(c)
 }

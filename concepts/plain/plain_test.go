@@ -194,6 +194,13 @@ func TestLongCoverIsNotPlainer(t *testing.T) {
 	}
 }
 
+func TestEndlessCoverIsRefused(t *testing.T) {
+	c := draw(t, concepts.Rand(1, "cnf"), "cnf:n=200,clauses=80,width=3")
+	if _, err := plain.Cover(t.Context(), concepts.Variables(200), c); !errors.Is(err, plain.ErrTooLarge) {
+		t.Errorf("got %v, want %v", err, plain.ErrTooLarge)
+	}
+}
+
 func TestAutomaton(t *testing.T) {
 	d := concepts.Words{Letters: []string{"a", "b"}}
 	c := concepts.NewPrefix(concepts.Const(true), concepts.Const(true), concepts.Const(true))

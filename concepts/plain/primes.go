@@ -7,13 +7,15 @@ import (
 	"github.com/fallible/fallible/concepts/formula"
 )
 
+// Each search for a prime is slower than the last, so a leaf whose primes have
+// more terms and literals than this is given up within seconds.
 const (
-	// MaxPrimes bounds the terms that are searched for one by one, as they are for
-	// a leaf that is not already a monotone DNF.
-	MaxPrimes = 1 << 16
-	// maxPruned bounds a cover that is made irredundant, at quadratic cost.
-	maxPruned = 1 << 11
+	maxPrimes         = 1 << 17
+	maxMonotonePrimes = 1 << 19 // a fault tree's 46,000 cut sets fit
 )
+
+// maxPruned bounds the terms of a cover that is made irredundant, at quadratic cost.
+const maxPruned = 1 << 11
 
 // primes covers c with prime implicants: while some true point is uncovered, it
 // widens that point as far as c stays true. The prime implicants of a monotone
@@ -25,9 +27,8 @@ func (k *coverer) primes(c concepts.Concept) (*concepts.DNF, error) {
 	for s.solve(output) {
 		t := s.widen(c, output)
 		s.forbid(t) // only true points, which widen never looks for
-		if f = f.With(t); f.Len() > MaxPrimes {
-			return nil, ErrTooLarge
-		} else if err := k.check(f); err != nil {
+		f = f.With(t)
+		if err := k.check(f, maxMonotonePrimes, maxPrimes); err != nil {
 			return nil, err
 		}
 	}
