@@ -5,19 +5,16 @@ import (
 	"testing"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/concepttest"
 	"github.com/fallible/fallible/concepts/equiv"
 )
 
 func TestAddressesAgainstEveryPoint(t *testing.T) {
 	domain := concepts.Addresses{Bits: 2, Columns: 2}
 	var class []*concepts.Address
-	var points []concepts.Point
+	points := concepttest.Points(domain)
 	for column := range 2 {
-		points = append(points, concepts.AddressPoint(0, column), concepts.AddressPoint(1, column))
-		for _, address := range everyPoint(2) {
-			points = append(points, concepts.DataPoint(string(address), column))
-		}
-		for _, matrix := range everyPoint(4) {
+		for _, matrix := range concepttest.Points(concepts.Variables(4)) {
 			c, err := concepts.NewAddress(domain, string(matrix), column)
 			if err != nil {
 				t.Fatal(err)

@@ -13,8 +13,6 @@ const (
 	// manyTerms is the number of a target's terms from which they are probed
 	// one by one, and few uniform points are worth the price.
 	manyTerms, fewSamples = 512, 4
-	// sweeps is how often a walk offers each variable a new value.
-	sweeps = 3
 )
 
 // assignments finds counterexamples among assignments. This file makes the
@@ -35,8 +33,8 @@ func (a *assignments) equal(ctx context.Context, h concepts.Concept) (bool, erro
 func (a *assignments) find(ctx context.Context, h concepts.Concept, style Style, random *rand.Rand) (concepts.Point, bool, error) {
 	a.begin(ctx, h)
 	p, found := a.choose(random)
-	if found && style != Random {
-		p = a.climb(p, style == Maximal, random)
+	if found && style != Random && a.working() {
+		p = a.walker(p).climb(style == Maximal, random)
 	}
 	if a.err != nil {
 		return "", false, a.err
@@ -52,14 +50,14 @@ func (a *assignments) choose(random *rand.Rand) (concepts.Point, bool) {
 		if i == fewSamples && max(len(a.terms(false)), len(a.terms(true))) >= manyTerms {
 			break
 		}
-		if p := uniform(a.n, random); a.differs(p) {
+		if p := uniform(a.n, random); a.target.Eval(p) != a.h.Eval(p) && a.scope.has(p) {
 			return p, true
 		}
 	}
 	first := random.IntN(2) == 0
 	for _, value := range []bool{first, !first} {
 		if p, ok := a.probe(value, random); ok {
-			return a.walk(p, random), true
+			return a.walker(p).wander(random), true
 		}
 		if a.wrong(value) {
 			return a.nearest(value, uniform(a.n, random), random.Perm(a.n)), true
@@ -112,71 +110,30 @@ func gcd(a, b int) int {
 	return a
 }
 
-// walk is Gibbs sampling inside the difference. It takes away the lean of a
-// probed point towards few ones.
-func (a *assignments) walk(p concepts.Point, random *rand.Rand) concepts.Point {
-	order := random.Perm(a.n)
-	for range sweeps {
-		offer := uniform(a.n, random)
-		for _, v := range order {
-			if p[v] != offer[v] {
-				p, _ = a.step(p, v)
-			}
-		}
-	}
-	return p
-}
-
-// climb gives the value to one variable after another, for as long as that
-// stays inside the difference.
-func (a *assignments) climb(p concepts.Point, value bool, random *rand.Rand) concepts.Point {
-	order := random.Perm(a.n)
-	for i, unmoved := 0, 0; unmoved < a.n; i = (i + 1) % a.n {
-		unmoved++
-		if v := order[i]; p.Bit(v) != value {
-			var moved bool
-			if p, moved = a.step(p, v); moved {
-				unmoved = 0
-			}
-		}
-	}
-	return p
-}
-
-// step flips variable v if that leads to a point of the difference.
-func (a *assignments) step(p concepts.Point, v int) (concepts.Point, bool) {
-	if q := p.Flip(v); a.working() && a.differs(q) {
-		return q, true
-	}
-	return p, false
-}
-
-func (a *assignments) differs(p concepts.Point) bool {
-	return a.target.Eval(p) != a.h.Eval(p) && a.scope.has(p)
-}
-
 // nearest returns, of the points where the target has the value and h has not,
 // the one that agrees best with goal, earlier variables of order mattering more
 // than all later ones. There must be such a point.
 //
-// Invariant: p is one that meets the demand, which is settled for the variables
-// so far. The result is unique, so whichever points the prover offers on the
-// way leave no trace in it.
+// Invariant: the walker is at one that meets the demand, which is settled for the
+// variables so far. The result is unique, so whichever points the prover offers
+// on the way leave no trace in it.
 func (a *assignments) nearest(value bool, goal concepts.Point, order []int) concepts.Point {
 	demand := newCube(a.n)
-	p, _ := a.witness(value, demand, goal)
+	p, found := a.witness(value, demand, goal)
+	if !found {
+		return "" // the context has ended
+	}
+	w := a.walker(p)
 	for i := 0; i < a.n && a.working(); i++ {
 		v := order[i]
-		if demand[v] = goal[v]; p[v] == goal[v] {
+		if demand[v] = goal[v]; w.at[v] == goal[v] || w.step(v, false) {
 			continue
 		}
-		if q := p.Flip(v); a.target.Eval(q) == value && a.h.Eval(q) != value && a.scope.has(q) {
-			p = q
-		} else if q, ok := a.witness(value, demand, goal); ok {
-			p = q
+		if p, ok := a.witness(value, demand, goal); ok {
+			w.at = p
 		} else {
-			demand[v] = p[v]
+			demand[v] = w.at[v]
 		}
 	}
-	return p
+	return w.at
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/concepttest"
 	"github.com/fallible/fallible/concepts/equiv"
 )
 
@@ -31,29 +32,33 @@ func Example() {
 // sampling to find.
 func TestAssignmentsAgainstTruthTables(t *testing.T) {
 	for seed := range rounds(700) {
-		d := drawer{stream(seed), 1 + seed%7}
+		n := 1 + seed%7
+		d := draw(n, seed)
 		idle := concepts.Point(strings.Repeat("1", 12*min(seed%3, 1)))
-		domain := concepts.Variables(d.n + len(idle))
+		domain := concepts.Variables(n + len(idle))
 		sparse := func(c concepts.Concept) concepts.Concept {
 			if idle == "" {
 				return c
 			}
-			return concepts.NewAnd(c, concepts.NewDNF(concepts.Above(domain.Fill(false)[:d.n]+idle)))
+			return concepts.NewAnd(c, concepts.NewDNF(concepts.Above(domain.Fill(false)[:n]+idle)))
 		}
-		target := d.concept(2)
-		h, checker := d.rewrite(target), equiv.New(domain, target)
-		s := equiv.Search{Within: sparse(concepts.Const(true))}
+		target := d.Concept(2)
+		h, checker := rewrite(d, target), equiv.New(domain, target)
+		var s equiv.Search
+		if idle != "" {
+			s.Within = sparse(concepts.Const(true))
+		}
 		for step := range 12 {
 			switch d.IntN(12) {
 			case 0:
-				s.Within = sparse(d.concept(1))
+				s.Within = sparse(d.Concept(1))
 			case 1:
 				s.Ignore = nil
 			}
 			differs := func(p concepts.Point) bool {
-				return h.Eval(p) != target.Eval(p) && s.Within.Eval(p) && !slices.Contains(s.Ignore, p)
+				return h.Eval(p) != target.Eval(p) && (s.Within == nil || s.Within.Eval(p)) && !slices.Contains(s.Ignore, p)
 			}
-			want := slices.ContainsFunc(everyPoint(d.n), func(p concepts.Point) bool { return differs(p + idle) })
+			want := slices.ContainsFunc(concepttest.Points(d.Domain), func(p concepts.Point) bool { return differs(p + idle) })
 			s.Style, s.Rand = styles[d.IntN(3)], stream(step)
 			p, found := find(t, checker, h, s)
 			if found != want || found && !differs(p) {
@@ -65,13 +70,13 @@ func TestAssignmentsAgainstTruthTables(t *testing.T) {
 				}
 			}
 			s.Rand = stream(step)
-			if q, _ := find(t, equiv.New(domain, target), d.rewrite(h), s); q != p {
+			if q, _ := find(t, equiv.New(domain, target), rewrite(d, h), s); q != p {
 				t.Fatalf("seed %d, step %d: got %s, but %s for the same function written otherwise", seed, step, p, q)
 			}
-			if found && d.coin() {
+			if found && d.Coin() {
 				s.Ignore = append(s.Ignore, p)
 			} else {
-				h = d.revise(h)
+				h = d.Revise(h)
 			}
 		}
 	}
@@ -79,14 +84,15 @@ func TestAssignmentsAgainstTruthTables(t *testing.T) {
 
 func TestEqualAgainstTruthTables(t *testing.T) {
 	for seed := range rounds(4000) {
-		d := drawer{stream(seed), 1 + seed%7}
-		a := d.concept(2)
-		b := d.rewrite(a)
-		if d.coin() {
-			b = d.revise(b)
+		n := 1 + seed%7
+		d := draw(n, seed)
+		a := d.Concept(2)
+		b := rewrite(d, a)
+		if d.Coin() {
+			b = d.Revise(b)
 		}
-		want := !slices.ContainsFunc(everyPoint(d.n), func(p concepts.Point) bool { return a.Eval(p) != b.Eval(p) })
-		if got, err := equiv.Equal(t.Context(), concepts.Variables(d.n), a, b); got != want || err != nil {
+		want := !slices.ContainsFunc(concepttest.Points(d.Domain), func(p concepts.Point) bool { return a.Eval(p) != b.Eval(p) })
+		if got, err := equiv.Equal(t.Context(), d.Domain, a, b); got != want || err != nil {
 			t.Fatalf("seed %d: got %v, %v, want %v", seed, got, err, want)
 		}
 	}
@@ -101,7 +107,7 @@ func TestIgnoringEveryPoint(t *testing.T) {
 				s.Ignore = append(s.Ignore, p)
 			}
 		}
-		if slices.Sort(s.Ignore); !slices.Equal(s.Ignore, everyPoint(n)) {
+		if slices.Sort(s.Ignore); !slices.Equal(s.Ignore, concepttest.Points(concepts.Variables(n))) {
 			t.Errorf("%d variables: got %q, want each point once", n, s.Ignore)
 		}
 	}
@@ -109,10 +115,11 @@ func TestIgnoringEveryPoint(t *testing.T) {
 
 func TestMinimalTermsAgainstTruthTables(t *testing.T) {
 	for seed := range rounds(1000) {
-		d := drawer{stream(seed), 1 + seed%8}
-		c := d.circuit(d.IntN(30), "&|")
+		n := 1 + seed%8
+		d := draw(n, seed)
+		c := d.Circuit(d.IntN(30), "&|")
 		var want []concepts.Term
-		for _, p := range everyPoint(d.n) {
+		for _, p := range concepttest.Points(d.Domain) {
 			if c.Eval(p) && !slices.ContainsFunc(p.Ones(), func(v int) bool { return c.Eval(p.Flip(v)) }) {
 				want = append(want, concepts.Above(p))
 			}
@@ -161,8 +168,8 @@ func TestManyTerms(t *testing.T) {
 		t.Fatalf("learned %d terms, want C(16,4) = 1820", h.Len())
 	}
 	for seed := range 20 {
-		d := drawer{stream(seed), 16}
-		missing := d.term(4, true)
+		d := draw(16, seed)
+		missing := d.Term(4, true)
 		less := h.Without(missing)
 		p, _ := find(t, equiv.New(concepts.Variables(16), target), concepts.NewBranch(seed%16, less, less), equiv.Search{Rand: d.Rand})
 		if !slices.Equal(concepts.Above(p), missing) {
@@ -175,8 +182,8 @@ func TestManyTerms(t *testing.T) {
 func TestRandomHasNoLean(t *testing.T) {
 	const n, width, draws = 128, 30, 200
 	for _, others := range []int{0, 600} { // with 600 the target's terms are probed
-		d := drawer{stream(others), n}
-		h, missing := d.dnf(others, width, true), d.term(width, true)
+		d := draw(n, others)
+		h, missing := d.DNF(others, width, true), d.Term(width, true)
 		checker, ones := equiv.New(concepts.Variables(n), h.With(missing)), 0
 		for seed := range draws {
 			p, _ := find(t, checker, h, equiv.Search{Rand: stream(seed)})
@@ -189,16 +196,16 @@ func TestRandomHasNoLean(t *testing.T) {
 }
 
 func TestRandomReachesIsolatedPoints(t *testing.T) {
-	d := drawer{stream(0), 40}
+	d := draw(40, 0)
 	var b concepts.Builder
-	target, counts := d.dnf(10, 4, true), map[concepts.Point]int{}
+	target, counts := d.DNF(10, 4, true), map[concepts.Point]int{}
 	wrong := b.Add(target)
 	for len(counts) < 4 {
-		if p := d.point(); target.Eval(p) == (len(counts) < 2) {
+		if p := d.Bits(40); target.Eval(p) == (len(counts) < 2) {
 			wrong, counts[p] = b.Xor(wrong, b.Add(concepts.NewDNF(only(p)))), 0
 		}
 	}
-	checker, h := equiv.New(concepts.Variables(d.n), target), b.Circuit(wrong)
+	checker, h := equiv.New(d.Domain, target), b.Circuit(wrong)
 	for seed := range 200 {
 		p, _ := find(t, checker, h, equiv.Search{Rand: stream(seed)})
 		counts[p]++
@@ -211,11 +218,11 @@ func TestRandomReachesIsolatedPoints(t *testing.T) {
 }
 
 func TestLargeParities(t *testing.T) {
-	d := drawer{stream(0), 1000}
-	domain, variables := concepts.Variables(d.n), d.Perm(d.n)[:900]
+	d := draw(1000, 0)
+	domain, variables := d.Domain, d.Perm(1000)[:900]
 	target := parity(variables, xorGate)
 	slices.Sort(variables)
-	same, odd := parity(variables, xorOfAnds), d.point()
+	same, odd := parity(variables, xorOfAnds), d.Bits(1000)
 	u, v := variables[0], variables[1]
 	for name, test := range map[string]struct {
 		h    concepts.Concept
@@ -298,13 +305,13 @@ func interrupted(t *testing.T, domain concepts.Domain, checker *equiv.Checker, t
 
 func TestInterruptionProvesNothing(t *testing.T) {
 	for seed := range rounds(100) {
-		d := drawer{stream(seed), 5}
-		domain, target := concepts.Variables(25), d.concept(2)
-		within := concepts.NewDNF(concepts.Above(domain.Fill(true))[d.n:])
-		h, checker := d.rewrite(target), equiv.New(domain, target)
+		d := draw(5, seed)
+		domain, target := concepts.Variables(25), d.Concept(2)
+		within := concepts.NewDNF(concepts.Above(domain.Fill(true))[5:])
+		h, checker := rewrite(d, target), equiv.New(domain, target)
 		for range 3 {
 			interrupted(t, domain, checker, target, h, equiv.Search{Within: within})
-			h = d.revise(h)
+			h = d.Revise(h)
 		}
 	}
 }

@@ -26,13 +26,13 @@ type product struct {
 // neither do the states of the target and the scope at which it starts.
 type branch struct {
 	concept concepts.Concept
+	entry   states
 	parts   []*branch     // of a Prefix, by letter
 	dfa     *concepts.DFA // of a leaf
 	equal   classes       // of a leaf: states that are proved alike
 
-	// The first result of [product.first] here, and the states that it was for.
+	// The result of [product.first] at the entry, if known.
 	known bool
-	entry states
 	word  concepts.Point
 	found bool
 }
@@ -41,6 +41,11 @@ type branch struct {
 type position struct {
 	*branch
 	states
+}
+
+// proved reports whether it is known that no word leads from p into the difference.
+func (p position) proved() bool {
+	return p.known && p.entry == p.states && !p.found || p.equal.parent != nil && p.equal.same(p.states)
 }
 
 type states struct{ h, target, within int32 }
@@ -70,8 +75,9 @@ func (p *product) begin(ctx context.Context, h concepts.Concept) position {
 		p.root, p.ignored = branch{}, len(p.scope.ignore)
 		p.tabulateScope()
 	}
-	p.follow(&p.root, h)
-	return position{&p.root, states{within: p.start}}
+	start := position{&p.root, states{within: p.start}}
+	p.follow(start, h)
+	return start
 }
 
 // tabulateScope gives each prefix of an ignored word a state of its own, a copy
@@ -104,16 +110,19 @@ func (p *product) tabulateScope() {
 	p.within = t
 }
 
-// follow puts c in the branch. The parts of a tree follow when they are visited.
-func (p *product) follow(b *branch, c concepts.Concept) {
-	if b.concept == c {
+// follow puts c in the branch that starts at a position. The parts of a tree
+// follow when they are visited.
+func (p *product) follow(at position, c concepts.Concept) {
+	if at.concept == c {
 		return
 	}
+	b := branch{concept: c, entry: at.states}
 	if _, ok := c.(*concepts.Prefix); !ok {
-		*b = branch{concept: c, dfa: concepts.Automaton(c, p.letters)}
-	} else if *b = (branch{concept: c, parts: b.parts}); b.parts == nil {
+		b.dfa = concepts.Automaton(c, p.letters)
+	} else if b.parts = at.parts; b.parts == nil {
 		b.parts = make([]*branch, p.letters)
 	}
+	*at.branch = b
 }
 
 func (p *product) next(from position, a int) position {
@@ -126,13 +135,16 @@ func (p *product) next(from position, a int) position {
 		from.parts[a] = new(branch)
 	}
 	to.branch = from.parts[a]
-	p.follow(to.branch, from.concept.(*concepts.Prefix).Parts()[1+a])
+	p.follow(to, from.concept.(*concepts.Prefix).Parts()[1+a])
 	return to
 }
 
 // first returns the first of the shortest words that lead from a position into
 // the difference. Once the context has ended it finds none, and records nothing.
 func (p *product) first(from position) (word concepts.Point, found bool) {
+	if from.proved() {
+		return "", false
+	}
 	if from.known && from.entry == from.states {
 		return from.word, from.found
 	}
@@ -141,8 +153,8 @@ func (p *product) first(from position) (word concepts.Point, found bool) {
 	} else {
 		word, found = p.firstInTree(from)
 	}
-	if !from.known && p.ctx.Err() == nil {
-		from.known, from.entry, from.word, from.found = true, from.states, word, found
+	if from.states == from.entry && p.ctx.Err() == nil {
+		from.known, from.word, from.found = true, word, found
 	}
 	return word, found
 }
@@ -178,9 +190,6 @@ type visit struct {
 func (p *product) breadthFirst(from position) (concepts.Point, bool) {
 	if from.equal.parent == nil {
 		from.equal = newClasses(from.dfa.Len(), len(p.target.accepting))
-	}
-	if from.equal.same(from.states) {
-		return "", false
 	}
 	assumed := from.equal.clone()
 	assumed.merge(from.states)

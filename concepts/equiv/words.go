@@ -58,18 +58,29 @@ type padder struct {
 }
 
 // pad returns a word of at least the given length that leads from a position
-// into the difference.
+// into the difference. It goes down on trust, and asks whether the position
+// leads there at all only after a letter has let it down.
 func (p *padder) pad(from position, length int) (concepts.Point, bool) {
+	if length == 0 {
+		return p.first(from)
+	}
 	if limit, ok := p.tooLong[from]; ok && length >= limit {
 		return "", false
 	}
-	word, found := p.first(from)
-	if !found || length == 0 {
-		return word, found
-	}
+	alive := false
 	for _, a := range p.orders[length] {
-		if rest, ok := p.pad(p.next(from, a), length-1); ok {
+		to := p.next(from, a)
+		if to.proved() {
+			continue
+		}
+		if rest, ok := p.pad(to, length-1); ok {
 			return concepts.Letter(a) + rest, true
+		}
+		if !alive {
+			_, alive = p.first(from)
+		}
+		if !alive || p.ctx.Err() != nil {
+			break
 		}
 	}
 	p.tooLong[from] = length

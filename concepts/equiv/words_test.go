@@ -1,11 +1,11 @@
 package equiv_test
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/concepttest"
 	"github.com/fallible/fallible/concepts/equiv"
 )
 
@@ -17,17 +17,6 @@ func dfa(states []concepts.State) *concepts.DFA {
 		panic(err)
 	}
 	return d
-}
-
-func randomDFA(r *rand.Rand, n, letters int) *concepts.DFA {
-	states := make([]concepts.State, n)
-	for q := range states {
-		states[q].Accepting = r.IntN(2) == 0
-		for range letters {
-			states[q].Next = append(states[q].Next, r.Int32N(int32(n)))
-		}
-	}
-	return dfa(states)
 }
 
 // after returns the language that is left of c after letter a.
@@ -62,15 +51,6 @@ func flipEmpty(c concepts.Concept) concepts.Concept {
 	return concepts.NewPrefix(concepts.Const(!c.Eval("")), after(c, 0), after(c, 1))
 }
 
-// wordsUpTo lists words by length, then in alphabet order.
-func wordsUpTo(length int) []concepts.Point {
-	words := []concepts.Point{""}
-	for i := 0; len(words[i]) < length; i++ {
-		words = append(words, words[i]+"\x00", words[i]+"\x01")
-	}
-	return words
-}
-
 // firstDifference is the plain search of the product: it skips a word only if
 // an earlier one led to the same three states and neither starts an ignored word.
 func firstDifference(target, h concepts.Concept, s equiv.Search) (concepts.Point, bool) {
@@ -93,19 +73,19 @@ func firstDifference(target, h concepts.Concept, s equiv.Search) (concepts.Point
 }
 
 func TestWordsAgainstTheProduct(t *testing.T) {
-	short := wordsUpTo(3)
+	short := concepttest.Points(ab)[:15]
 	for seed := range rounds(400) {
-		r := stream(seed)
-		var target concepts.Concept = randomDFA(r, 1+r.IntN(8), 2)
+		r := concepttest.New(ab, seed)
+		var target concepts.Concept = r.DFA(1 + r.IntN(8))
 		h, checker, s := target, equiv.New(ab, target), equiv.Search{Within: concepts.Const(true)}
 		for step := range 10 {
 			switch word := short[r.IntN(len(short))]; r.IntN(8) {
 			case 0:
-				s.Within = randomDFA(r, 3, 2)
+				s.Within = r.DFA(3)
 			case 1:
 				h = concepts.Automaton(h, 2).Minimal()
 			case 2:
-				h = graft(h, word, func(concepts.Concept) concepts.Concept { return randomDFA(r, 1+r.IntN(8), 2) })
+				h = graft(h, word, func(concepts.Concept) concepts.Concept { return r.DFA(1 + r.IntN(8)) })
 			case 3:
 				h, s.Ignore = target, nil
 			case 4:
@@ -163,9 +143,9 @@ func TestEqualAutomataNeedNoProduct(t *testing.T) {
 
 func TestInterruptionProvesNothingOfWords(t *testing.T) {
 	for seed := range rounds(50) {
-		r := stream(seed)
-		target := randomDFA(r, 6, 2)
-		h := graft(target, "\x01\x00", func(concepts.Concept) concepts.Concept { return randomDFA(r, 3, 2) })
+		r := concepttest.New(ab, seed)
+		target := r.DFA(6)
+		h := graft(target, "\x01\x00", func(concepts.Concept) concepts.Concept { return r.DFA(3) })
 		interrupted(t, ab, equiv.New(ab, target), target, h, equiv.Search{})
 	}
 }
