@@ -22,6 +22,7 @@ import (
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/store"
+	"github.com/fallible/fallible/server/teacher"
 )
 
 // Options adjust a [Book]. Each but Adversaries has a default.
@@ -169,9 +170,9 @@ func (b *Book) leave(id string, d *desk) {
 	case d.lesson == nil || b.running.Err() != nil:
 		b.clear(id, d)
 	case d.idle != nil:
-		d.idle.Reset(b.options.Idle)
+		d.idle.Reset(b.stay(d.lesson))
 	default:
-		d.idle = time.AfterFunc(b.options.Idle, func() {
+		d.idle = time.AfterFunc(b.stay(d.lesson), func() {
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			if d.users == 0 && b.desks[id] == d {
@@ -179,6 +180,15 @@ func (b *Book) leave(id string, d *desk) {
 			}
 		})
 	}
+}
+
+// stay returns how long an unused lesson stays in memory. One that has ended
+// goes sooner, as lessons can end at any rate and are seldom asked again.
+func (b *Book) stay(l *lesson) time.Duration {
+	if l.teacher.State() != teacher.Open {
+		return b.options.Idle / 20
+	}
+	return b.options.Idle
 }
 
 // clear forgets a desk that nobody is using. The caller holds the mutex.

@@ -152,7 +152,10 @@ func TestIdleLessonsLeaveMemory(t *testing.T) {
 		wantRefusal(t, failure(b.Get(t.Context(), "absent")), wire.LessonNotFound, "")
 		wantSame(t, b.Cached(), 1)
 		wantSame(t, must(b.Ask(t.Context(), concepts.MMQ, batch(idle, 1, 2, 3, 4))), before)
-		time.Sleep(61 * time.Second)
+		must(b.Finish(t.Context(), busy, nil))
+		time.Sleep(5 * time.Second)
+		wantSame(t, b.Cached(), 1)
+		time.Sleep(time.Minute)
 		wantSame(t, b.Cached(), 0)
 	})
 }

@@ -1,6 +1,9 @@
 package store
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+)
 
 // A group lets commits that arrive during one sync share the next.
 //
@@ -27,7 +30,10 @@ func (g *group) commit(appends []Append, write func([]*commit) error) error {
 	first := !g.led
 	g.led = true
 	g.mu.Unlock()
-	if first || <-c.wake {
+	if first {
+		g.lead(write)
+	} else if <-c.wake {
+		runtime.Gosched() // it is busy, so let the calls that are about to commit join
 		g.lead(write)
 	}
 	return c.err

@@ -58,10 +58,14 @@ func openPostgres(ctx context.Context, url string) (Store, error) {
 		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), db.Close())
 	}
 	return &postgres{tables{
-		reader:   db,
-		writer:   db,
-		names:    `SELECT json_array_elements_text($1::text::json) AS value`,
-		patience: postgresPatience,
+		reader: db,
+		writer: db,
+		selectLast: `
+			SELECT last.* FROM json_array_elements_text($1::text::json) AS name, LATERAL (
+				SELECT log, position, record FROM records WHERE log = name ORDER BY position DESC LIMIT 1
+			) AS last`,
+		deleteLogs: `DELETE FROM records WHERE log = ANY (ARRAY(SELECT json_array_elements_text($1::text::json)))`,
+		patience:   postgresPatience,
 	}}, nil
 }
 

@@ -10,8 +10,9 @@ import (
 // tables does what is the same in both SQL databases.
 type tables struct {
 	reader, writer *sql.DB
-	// names is a query for the strings of the JSON array $1, as the column value.
-	names string
+	// These two statements take a JSON array of logs' names. Each database needs
+	// its own wording to look them up by its index.
+	selectLast, deleteLogs string
 	// patience bounds a call.
 	patience time.Duration
 	health   health
@@ -69,15 +70,12 @@ func (t *tables) Logs(ctx context.Context, prefix string) ([]string, error) {
 }
 
 func (t *tables) Last(ctx context.Context, logs ...string) ([]Append, error) {
-	return query(ctx, t, func(a *Append) []any { return []any{&a.Log, &a.At, &a.Record} }, `
-		SELECT log, position, record FROM records WHERE (log, position) IN (
-			SELECT value, (SELECT max(position) FROM records WHERE log = value) FROM (`+t.names+`) AS names
-		)`, array(logs))
+	return query(ctx, t, func(a *Append) []any { return []any{&a.Log, &a.At, &a.Record} }, t.selectLast, array(logs))
 }
 
 func (t *tables) Delete(ctx context.Context, logs ...string) error {
 	return t.call(ctx, func(ctx context.Context) error {
-		_, err := t.writer.ExecContext(ctx, `DELETE FROM records WHERE log IN (`+t.names+`)`, array(logs))
+		_, err := t.writer.ExecContext(ctx, t.deleteLogs, array(logs))
 		return err
 	})
 }

@@ -64,8 +64,14 @@ func openSQLite(ctx context.Context, folder string) (Store, error) {
 	}
 	// The system releases the lock when the process ends, however it ends.
 	s := &sqlite{
-		tables: tables{names: `SELECT value FROM json_each($1)`, patience: time.Minute},
-		lock:   flock.New(filepath.Join(folder, lockFile)),
+		tables: tables{
+			selectLast: `
+				SELECT log, position, record FROM json_each($1) CROSS JOIN records
+				ON records.rowid = (SELECT rowid FROM records WHERE log = value ORDER BY position DESC LIMIT 1)`,
+			deleteLogs: `DELETE FROM records WHERE log IN (SELECT value FROM json_each($1))`,
+			patience:   time.Minute,
+		},
+		lock: flock.New(filepath.Join(folder, lockFile)),
 	}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the data folder: %w", err)
