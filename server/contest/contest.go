@@ -75,7 +75,7 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 	c := &Contest{options: o, ledger: newLedger(s, o), desks: map[int]*desk{}, ended: map[string]lessons.Summary{}}
 	now, err := c.ledger.update(ctx, func(now *state) (*event, error) {
 		if now.keys == nil {
-			pem, err := certificate.New(o.Now())
+			pem, err := certificate.New()
 			if err != nil {
 				return nil, err
 			}

@@ -20,9 +20,10 @@ import (
 // it, so it is no address and stays right when the server moves.
 const ownName = "fallible.invalid"
 
-// New returns a self-signed certificate followed by its key, as PEM. It is valid
-// well before now, for the sake of students' clocks.
-func New(now time.Time) ([]byte, error) {
+// New returns a self-signed certificate followed by its key, as PEM. Tickets name
+// this very certificate, so dates would protect nothing, and it is valid whatever a
+// student's clock says.
+func New() ([]byte, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
@@ -30,8 +31,8 @@ func New(now time.Time) ([]byte, error) {
 	template := &x509.Certificate{
 		Subject:               pkix.Name{CommonName: ownName},
 		DNSNames:              []string{ownName},
-		NotBefore:             now.AddDate(0, 0, -7),
-		NotAfter:              now.AddDate(10, 0, 0),
+		NotBefore:             time.Unix(0, 0),
+		NotAfter:              time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC), // RFC 5280: no end
 		KeyUsage:              x509.KeyUsageDigitalSignature,
 		ExtKeyUsage:           []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 		BasicConstraintsValid: true,
