@@ -30,7 +30,9 @@ def fallible_seconds(*arguments: str | Path) -> float:
 def aalpy_seconds(target: Any) -> float:
     alphabet, sul = target.get_input_alphabet(), AutomatonSUL(target)
     start = time.process_time()
-    learned: Any = run_KV(alphabet, sul, PerfectKnowledgeEqOracle(alphabet, sul, target), "dfa", print_level=0)
+    learned: Any = run_KV(
+        alphabet, sul, PerfectKnowledgeEqOracle(alphabet, sul, target), "dfa", print_level=0
+    )
     seconds = time.process_time() - start
     assert learned.size == target.size
     return seconds
@@ -38,7 +40,9 @@ def aalpy_seconds(target: Any) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", default=["dfa:states=500,letters=2", "dfa:states=300,letters=32"])
+    parser.add_argument(
+        "targets", nargs="*", default=["dfa:states=500,letters=2", "dfa:states=300,letters=32"]
+    )
     parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
     print("| target | AALpy KV | `run`, minimal counterexamples | `run`, random counterexamples |")
@@ -53,7 +57,11 @@ def main() -> None:
                 min(fallible_seconds(file, "--counterexample", style) for _ in range(args.runs))
                 for style in ("minimal", "random")
             ]
-        cells = [Path(target).name, f"{theirs:.2f} s", *(f"{s:.3f} s, {theirs / s:.1f} times as fast" for s in ours)]
+        cells = [
+            Path(target).name,
+            f"{theirs:.2f} s",
+            *(f"{s:.3f} s, {theirs / s:.1f} times as fast" for s in ours),
+        ]
         print("|", " | ".join(cells), "|", flush=True)
 
 

@@ -1,0 +1,70 @@
+"""Compare what AALpy, LearnLib and the built-in learners pay the same teacher for the same targets.
+
+Every learner gets a daemon of its own with the same seed, and so the same lessons. All know a
+counterexample's label without asking. The table has mean costs: distinct words plus equivalence
+queries. Build LearnLib's learner first: mvn -f client/java package
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from fallible import Learner, Teacher, aalpy, practice
+
+JAR = Path(__file__).parents[2] / "java" / "target" / "ttt.jar"
+
+
+def output(*command: str | Path) -> str:
+    """Run a learner, which fails unless it has solved its lesson."""
+    environment = os.environ | {"FALLIBLE_TICKET": "none"}
+    return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def in_python(learner: Learner, teacher: Teacher) -> int:
+    report = teacher.play(learner)
+    assert report.solved, report
+    return report.cost.total
+
+
+def in_java(teacher: Teacher) -> int:
+    return sum(map(int, re.findall(r"\d+", output("java", "-jar", JAR, teacher.address))))
+
+
+def built_in(name: str, teacher: Teacher) -> int:
+    program = os.environ.get("FALLIBLE_BIN", "fallible")
+    report = json.loads(output(program, "learn", "--server", teacher.address, "--learner", name, "--json"))
+    return int(report["cost"])
+
+
+LEARNERS: dict[str, Callable[[Teacher], int]] = {
+    "AALpy L\\*": partial(in_python, aalpy.lstar),
+    "AALpy KV": partial(in_python, aalpy.kv),
+    "LearnLib TTT": in_java,
+    **{f"`{name}`": partial(built_in, name) for name in ("lstar", "kv", "hunch")},
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", default=["dfa:states=100,letters=2", "dfa:states=50,letters=10"])
+    parser.add_argument("--lessons", type=int, default=5)
+    args = parser.parse_args()
+    print("| target | counterexamples |", " | ".join(LEARNERS), "|")
+    print("|---|---|" + "--:|" * len(LEARNERS))
+    for target in args.targets:
+        for style in "minimal", "random":
+            cells = [f"`{target}`", style]
+            for cost in LEARNERS.values():
+                with practice(target, "--counterexample", style, "--seed", "1") as teacher:
+                    cells.append(f"{mean(cost(teacher) for _ in range(args.lessons)):,.0f}")
+            print("|", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+// Handout makes the folder that an instructor gives to a class: the Python
+// package as a wheel, the program for each platform, example learners, and a
+// contest's challenges for practice on a student's own computer.
+//
+//	go run ./cmd/handout contest.yaml
+//
+// It runs in the root of a clone, and needs Go and Python's pip.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fallible/fallible/server/adversary"
+	"github.com/fallible/fallible/server/contest/course"
+)
+
+// copies are the files of the clone that go into a handout, by their names there.
+var copies = map[string]string{
+	"starter.py":                      "client/python/examples/starter.py",
+	"monotone.cpp":                    "client/cpp/monotone.cpp",
+	"docs/student.md":                 "docs/student.md",
+	"docs/languages.md":               "docs/languages.md",
+	"docs/exec.md":                    "docs/exec.md",
+	"proto/fallible/v1/teacher.proto": "proto/fallible/v1/teacher.proto",
+	"proto/fallible/v1/contest.proto": "proto/fallible/v1/contest.proto",
+}
+
+type handout struct {
+	out, python string
+	platforms   []string
+}
+
+func main() {
+	var h handout
+	cmd := &cobra.Command{
+		Use:          "handout CONTEST.yaml",
+		Short:        "Make a folder for students, with the Python package, binaries and practice challenges",
+		Args:         cobra.ExactArgs(1),
+		SilenceUsage: true,
+		RunE:         func(_ *cobra.Command, args []string) error { return h.make(args[0]) },
+	}
+	cmd.Flags().StringVar(&h.out, "out", "handout", "the new `folder`")
+	cmd.Flags().StringVar(&h.python, "python", "python3", "the Python `program` whose pip builds the wheel")
+	cmd.Flags().StringSliceVar(&h.platforms, "platforms",
+		[]string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}, "build for these `systems`")
+	if cmd.Execute() != nil {
+		os.Exit(1)
+	}
+}
+
+// make writes the whole folder, or nothing.
+func (h handout) make(contestFile string) error {
+	c, err := course.Load(contestFile, adversary.Builtin())
+	if err != nil {
+		return err
+	}
+	files, omitted := practice(c)
+	for name, source := range copies {
+		if files[name], err = os.ReadFile(source); err != nil {
+			return fmt.Errorf("run this in the root of a clone: %w", err)
+		}
+	}
+	if err := os.Mkdir(h.out, 0o777); err != nil {
+		return fmt.Errorf("--out must name a new folder: %w", err)
+	}
+	if err := h.fill(c, files); err != nil {
+		return errors.Join(err, os.RemoveAll(h.out))
+	}
+	for _, name := range omitted {
+		fmt.Printf("left out %s, whose settings would give away its faults\n", name)
+	}
+	fmt.Printf("wrote %s; students begin with its README.md\n", h.out)
+	return nil
+}
+
+func (h handout) fill(c *course.Course, files map[string][]byte) error {
+	if err := run(exec.Command(h.python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", h.out, "./client/python")); err != nil {
+		return err
+	}
+	wheel, err := os.ReadDir(h.out) // all that is there so far
+	if err != nil {
+		return err
+	}
+	files["README.md"] = readme(c, wheel[0].Name())
+	for name, data := range files {
+		path := filepath.Join(h.out, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+			return err
+		}
+	}
+	for _, platform := range h.platforms {
+		fmt.Println("building for", platform)
+		system, processor, _ := strings.Cut(platform, "/")
+		folder := filepath.Join(h.out, "bin", system+"-"+processor) + string(filepath.Separator)
+		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s", "-o", folder, "./cmd/fallible")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
+		if err := run(build); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func run(cmd *exec.Cmd) error {
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, output)
+	}
+	return nil
+}
