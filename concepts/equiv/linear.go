@@ -68,11 +68,14 @@ type system []*parity
 // eliminate brings the goals that are parities into a system over the free
 // variables of the cube, by Gauss's method. It reports false if they contradict
 // each other.
-func eliminate(in cube, goals []goal) (system, bool) {
+func (p *prover) eliminate(in cube, goals []goal) (system, bool) {
 	var s system
 	for _, g := range goals {
 		if g.parity == nil {
 			continue
+		}
+		if !p.working() {
+			return nil, false
 		}
 		f := &parity{constant: g.parity.constant != g.value}
 		f.variables.Set(&g.parity.variables)

@@ -210,10 +210,13 @@ func (p *product) breadthFirst(from position) (concepts.Point, bool) {
 			return concepts.Point(word), true
 		}
 		target, within := p.target.next[int(at.target)*k:][:k], p.within.next[int(at.within)*k:][:k]
+		last := at // most letters of a protocol's automaton lead to the same sink
 		for a, h := range state.Next {
-			if to := (states{h, target[a], within[a]}); assumed.merge(to) {
+			to := states{h, target[a], within[a]}
+			if to != last && assumed.merge(to) {
 				queue = append(queue, visit{to, int32(i), byte(a)})
 			}
+			last = to
 		}
 	}
 	from.equal = assumed // no word tells any of them apart, so the assumptions are proved

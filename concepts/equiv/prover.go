@@ -33,7 +33,8 @@ type prover struct {
 	era    int            // changes when the scope narrows, and is never 0
 	path   cube           // of the cell being visited
 	hint   concepts.Point // where a choice is free, stay near this
-	buffer concepts.Term
+	in     cube           // room for [prover.solve]
+	buffer concepts.Term  // likewise
 }
 
 func newProver(n int, target concepts.Concept, s *scope) *prover {
@@ -153,14 +154,20 @@ func (p *prover) visit(c *cell, demand cube, do func(*cell) bool) {
 	}
 }
 
+// manyPieces is the number of pieces from which it pays to ask first whether
+// their goals can be met at all.
+const manyPieces = 32
+
 // searchLeaf looks through the pieces of a side, and drops the empty ones. A
 // nil demand allows every point.
 func (p *prover) searchLeaf(c *cell, value bool, demand cube) (concepts.Point, bool) {
-	s := c.side(value)
-	goals := p.list(c, value)
+	s, goals, demanded := c.side(value), p.list(c, value), demand.term(nil)
+	if len(s.pieces) >= manyPieces && demand != nil {
+		if _, ok := p.solve(goals, demanded); !ok {
+			return "", false
+		}
+	}
 	own, ownValue := termsOf(c.Concept)
-	in := make(cube, p.n)
-	var demanded concepts.Term
 	for i := len(s.pieces) - 1; i >= 0 && p.working(); i-- {
 		k := &s.pieces[i]
 		if demand != nil && !demand.meets(k.term) {
@@ -168,10 +175,8 @@ func (p *prover) searchLeaf(c *cell, value bool, demand cube) (concepts.Point, b
 		}
 		open := p.path.meets(k.term) && (own == nil || ownValue != value || own.Has(k.term))
 		if open && (demand == nil || k.open != s.version+1) {
-			copy(in, p.path)
-			in.fix(k.term...)
 			var point concepts.Point
-			if point, open = p.solve(in, goals); open {
+			if point, open = p.solve(goals, k.term); open {
 				k.open = s.version + 1
 				if demand.contains(point) {
 					return point, true
@@ -179,13 +184,7 @@ func (p *prover) searchLeaf(c *cell, value bool, demand cube) (concepts.Point, b
 			}
 		}
 		if open {
-			if demanded == nil {
-				demanded = demand.term(nil)
-			}
-			copy(in, p.path)
-			in.fix(k.term...)
-			in.fix(demanded...)
-			if point, ok := p.solve(in, goals); ok {
+			if point, ok := p.solve(goals, k.term, demanded); ok {
 				return point, true
 			}
 		} else if last := len(s.pieces) - 1; p.err == nil {

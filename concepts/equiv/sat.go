@@ -41,17 +41,18 @@ func newSolver(n int) *solver {
 
 func (s *solver) reset() {
 	*s = solver{n: s.n, generation: s.generation + 1, gini: gini.New(), terms: map[string]z.Lit{}}
+	s.scoped, s.gates = s.gini.Lit(), []z.Lit{s.gini.Lit()}
+	s.clause(s.gates[0].Not())
 	for v := range s.n {
 		s.builder.Var(v)
+		s.gates = append(s.gates, s.gini.Lit())
 	}
-	s.wire(concepts.Low)
-	s.scoped = s.gini.Lit()
 }
 
-// bloated reports whether most clauses must belong to past hypotheses. No
-// encoding takes more than 12 literals for a unit of size, nor are there more
-// than two, so a reset is paid for by the clauses added since the last.
-func (s *solver) bloated(size int) bool { return s.literals > 32*size+1<<14 }
+// bloated reports whether most of what the solver holds must belong to past
+// hypotheses. A gate takes up to 12 literals, so the encoding of concepts of the
+// given size is well below the limit, and resets are rare.
+func (s *solver) bloated(size int) bool { return s.literals+len(s.builder.Gates()) > 32*size+1<<14 }
 
 func (s *solver) clause(literals ...z.Lit) {
 	for _, m := range literals {
@@ -71,14 +72,15 @@ func signed(m z.Lit, value bool) z.Lit {
 func (s *solver) literal(l concepts.Literal) z.Lit { return signed(s.gates[1+l.Var()], l.Value()) }
 
 // wire returns the literal of w, after Tseitin's clauses for all new gates.
-func (s *solver) wire(w concepts.Wire) z.Lit {
+func (s *solver) wire(ctx context.Context, w concepts.Wire) (z.Lit, error) {
 	of := func(w concepts.Wire) z.Lit { return signed(s.gates[w.Gate()], !w.Negated()) }
 	for _, g := range s.builder.Gates()[len(s.gates):] {
+		if ctx.Err() != nil {
+			return z.LitNull, ctx.Err()
+		}
 		m := s.gini.Lit()
 		s.gates = append(s.gates, m)
 		switch x, y := of(g.A), of(g.B); g.Op {
-		case concepts.OpFalse:
-			s.clause(m.Not())
 		case concepts.OpAnd:
 			s.clause(m.Not(), x)
 			s.clause(m.Not(), y)
@@ -90,7 +92,7 @@ func (s *solver) wire(w concepts.Wire) z.Lit {
 			s.clause(m, x, y.Not())
 		}
 	}
-	return of(w)
+	return of(w), nil
 }
 
 // force returns a literal that implies g, and can be true wherever g is met.
@@ -102,8 +104,11 @@ func (s *solver) force(ctx context.Context, g goal) (z.Lit, error) {
 		return e.literal, nil
 	}
 	if f == nil {
-		*e = encoding{s.generation, signed(s.wire(s.builder.Add(g.Concept)), g.value), nil}
-		return e.literal, ctx.Err()
+		m, err := s.wire(ctx, s.builder.Add(g.Concept))
+		if err == nil {
+			*e = encoding{s.generation, signed(m, g.value), nil}
+		}
+		return e.literal, err
 	}
 	var added, removed []concepts.Term
 	if current {
@@ -179,7 +184,11 @@ func (s *solver) solve(ctx context.Context, t concepts.Term, goals []goal, equat
 		assumptions = append(assumptions, s.literal(l))
 	}
 	for _, e := range equations {
-		assumptions = append(assumptions, s.wire(e.wire(&s.builder)).Not())
+		m, err := s.wire(ctx, e.wire(&s.builder).Not())
+		if err != nil {
+			return "", false, err
+		}
+		assumptions = append(assumptions, m)
 	}
 	for _, g := range goals {
 		if g.parity == nil {

@@ -25,28 +25,36 @@ func addGoal(goals []goal, c *cell, value bool) []goal {
 	return goals
 }
 
-// solve returns a point of the scope and of the cube that meets every goal, if
-// there is one. It tries three cheap arguments, each of which may refute the
-// goals or improve a candidate point, and only then the SAT solver.
-func (p *prover) solve(in cube, goals []goal) (concepts.Point, bool) {
-	p.buffer = in.term(p.buffer[:0])
+// solve returns a point of the current cell that is not ignored, meets the goals
+// and satisfies the terms, which must not contradict the cell or each other. It
+// tries containment, monotonicity and linear algebra to refute the goals or to
+// construct a point, and only then the SAT solver.
+func (p *prover) solve(goals []goal, terms ...concepts.Term) (concepts.Point, bool) {
+	in := append(p.in[:0], p.path...)
+	for _, t := range terms {
+		in.fix(t...)
+	}
+	p.in, p.buffer = in, in.term(p.buffer[:0])
 	for _, g := range goals {
 		if g.refuted(in, p.buffer) {
 			return "", false
 		}
 	}
-	equations, ok := eliminate(in, goals)
+	equations, ok := p.eliminate(in, goals)
 	if !ok {
 		return "", false
 	}
 	for _, candidate := range []func() []byte{
-		func() []byte { return equations.satisfy(avoid(in, in.near(p.hint), goals)) },
+		func() []byte { return equations.satisfy(p.avoid(in, in.near(p.hint), goals)) },
 		func() []byte { return in.fill(len(goals) > 0 && goals[0].value) },
 	} {
 		point := concepts.Point(candidate())
 		if !slices.ContainsFunc(goals, func(g goal) bool { return !g.met(point) }) && !p.scope.ignored[point] {
 			return point, true
 		}
+	}
+	if !p.working() {
+		return "", false
 	}
 	if p.sat == nil {
 		p.sat = newSolver(p.n)
@@ -69,14 +77,14 @@ func (g goal) refuted(in cube, t concepts.Term) bool {
 // avoid changes point, within the cube, to leave each term that a goal forbids.
 // It never changes a variable twice, so it may fail; but not if there is one
 // formula, with each variable in one sign, and no term of it covers the cube.
-func avoid(in cube, point []byte, goals []goal) []byte {
+func (p *prover) avoid(in cube, point []byte, goals []goal) []byte {
 	in = slices.Clone(in)
 	for _, g := range goals {
 		f, value := termsOf(g.Concept)
 		if f == nil || value == g.value {
 			continue
 		}
-		for again := true; again; {
+		for again := true; again && p.working(); {
 			again = false
 			for t := range f.Select(func(l concepts.Literal) bool { return point[l.Var()] == concepts.Digit(l.Value()) }) {
 				i := slices.IndexFunc(t, func(l concepts.Literal) bool { return in[l.Var()] == free })

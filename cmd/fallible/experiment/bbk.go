@@ -10,53 +10,56 @@ import (
 // The claims of Bisht, Bshouty and Khoury, over Angluin's learner. Their O(·) is
 // replaced by the constants that the proofs give.
 
-// The targets have so many terms of 3 variables. The parameter that a panel does
-// not vary is held at usualN or usualFaults.
-const bbkTerms, usualN, usualFaults = 4, 16, 4
+// The parameter that a panel does not vary is held at one of these.
+const usualN, usualFaults = 16, 4
 
-// angluin returns the most membership and equivalence queries that the base
+// A family is the monotone targets with so many terms of 4 variables. The
+// boundary adversary can omit one point for each term, and lie on five.
+type family struct{ terms float64 }
+
+func (f family) target(n any) string { return fmt.Sprintf("mdnf:n=%v,terms=%v,width=4", n, f.terms) }
+
+// honest returns the most membership and equivalence queries that the base
 // learner asks of an honest teacher.
-func angluin(n float64) (m, e float64) { return bbkTerms * n, bbkTerms + 1 }
+func (f family) honest(n float64) (m, e float64) { return f.terms * n, f.terms + 1 }
 
-// A bbkLine is a method with a bound in n and ℓ on every run.
-type bbkLine struct {
+// A wrapped is a method, with a bound in n and ℓ on every run.
+type wrapped struct {
 	method, theorem string
 	bound           func(n, faults float64) float64
 }
 
-// againstFaultsAndN returns the two panels that each theorem gets.
-func againstFaultsAndN(oracle, fault, ns string, lines ...bbkLine) []Panel {
+// panels returns the cost against ℓ, and against the values ns of n.
+func (f family) panels(oracle, fault, ns string, methods ...wrapped) []Panel {
 	var byFaults, byN []line
-	for _, l := range lines {
-		byFaults = append(byFaults, line{l.method, &Bound{l.theorem, EveryRunAtMost, func(x float64) float64 { return l.bound(usualN, x) }}})
-		byN = append(byN, line{l.method, &Bound{l.theorem, EveryRunAtMost, func(x float64) float64 { return l.bound(x, usualFaults) }}})
+	for _, w := range methods {
+		byFaults = append(byFaults, line{w.method, &Bound{w.theorem, EveryRunAtMost, func(x float64) float64 { return w.bound(usualN, x) }}})
+		byN = append(byN, line{w.method, &Bound{w.theorem, EveryRunAtMost, func(x float64) float64 { return w.bound(x, usualFaults) }}})
 	}
 	teacher := func(faults any) string { return fmt.Sprintf("%s:%s=%v,adversary=boundary", oracle, fault, faults) }
 	return []Panel{
-		panel(fmt.Sprintf("Against %s, at n = %d", fault, usualN), bbkTarget(usualN), teacher("{"+fault+"}"), fault, "1 2 4 8 16", byFaults...),
-		panel(fmt.Sprintf("Against n, with %d %s", usualFaults, fault), bbkTarget("{n}"), teacher(usualFaults), "n", ns, byN...),
+		panel(fmt.Sprintf("%v terms on %d variables", f.terms, usualN), f.target(usualN), teacher("{"+fault+"}"), fault, "1 2 4 8 16", byFaults...),
+		panel(fmt.Sprintf("%v terms, %d %s", f.terms, usualFaults, fault), f.target("{n}"), teacher(usualFaults), "n", ns, byN...),
 	}
 }
 
-func bbkTarget(n any) string { return fmt.Sprintf("mdnf:n=%v,terms=%d,width=3", n, bbkTerms) }
-
 func theorem10() Experiment {
+	f := family{16}
 	// The region's learner asks m1 and e1 queries, with at most s terms.
 	bound := func(n, s, m1, e1 float64) float64 {
-		m, e := angluin(n)
+		m, e := f.honest(n)
 		return (e1+1)*s*m + m1 + (e1+1)*(s*e+1)
 	}
 	points := func(n, faults float64) float64 { return bound(n, n*faults, 0, faults) }
-	clauses := func(k int) line {
-		return line{fmt.Sprintf("angluin+region:class=F,k=%d", k), &Bound{"Theorem 10", EveryRunAtMost, func(n float64) float64 {
+	panels := f.panels("lmq", "omissions", "8 16 32 64", wrapped{"angluin+region:class=points", "Theorem 10", points})
+	for _, k := range []int{1, 2} {
+		tree := func(n float64) float64 {
 			s := regions.Leaves(int(n), k)
 			return bound(n, s, 1+s*math.Ceil(math.Log2(n)), s)
-		}}}
-	}
-	panels := againstFaultsAndN("lmq", "omissions", "8 16 32 64", bbkLine{"angluin+region:class=points", "Theorem 10", points})
-	for k := 1; k <= 2; k++ {
-		region := fmt.Sprintf("lmq:region=cnf:n={n},clauses=%d,width=3", k)
-		panels = append(panels, panel(fmt.Sprintf("Against n, in a region of the class F%d", k), bbkTarget("{n}"), region, "n", "8 16 32 64", clauses(k)))
+		}
+		panels = append(panels, panel(fmt.Sprintf("%v terms, answered in a region of F%d", f.terms, k),
+			f.target("{n}"), fmt.Sprintf("lmq:region=cnf:n={n},clauses=%d,width=3", k), "n", "8 16 32 64",
+			line{fmt.Sprintf("angluin+region:class=F,k=%d", k), &Bound{"Theorem 10", EveryRunAtMost, tree}}))
 	}
 	return Experiment{
 		Name: "theorem-10", Summary: "Bisht–Bshouty–Khoury: learning the region in which the teacher answers",
@@ -65,26 +68,28 @@ func theorem10() Experiment {
 }
 
 func theorem15() Experiment {
+	f := family{16}
 	bound := func(n, faults float64) float64 {
-		m, e := angluin(n)
+		m, e := f.honest(n)
 		return (n*faults + 2) * (m + e)
 	}
 	return Experiment{
 		Name: "theorem-15", Summary: "Bisht–Bshouty–Khoury: isolating omissions costs O(nℓ) honest runs",
 		Seeds: 20, Budget: 1_000_000,
-		Panels: againstFaultsAndN("lmq", "omissions", "8 16 32 64", bbkLine{"angluin+isolate", "Theorem 15", bound}),
+		Panels: f.panels("lmq", "omissions", "8 16 32 64", wrapped{"angluin+isolate", "Theorem 15", bound}),
 	}
 }
 
 func theorem17() Experiment {
+	f := family{4}
 	known := func(n, faults float64) float64 {
-		m, e := angluin(n)
+		m, e := f.honest(n)
 		return (2*n*faults + 1) * (m + e)
 	}
 	// Stage k allows what Claim 23 does for t = ℓ = 2ᵏ, and the first stage with
 	// 2ᵏ ≥ max(t, ℓ) succeeds.
 	doubling := func(n, faults float64) (sum float64) {
-		m, e := angluin(n)
+		m, e := f.honest(n)
 		for guess := 1.0; guess < 2*max(m+e, faults); guess *= 2 {
 			sum += (2*n*guess + 1) * (guess + 2)
 		}
@@ -93,7 +98,7 @@ func theorem17() Experiment {
 	return Experiment{
 		Name: "theorem-17", Summary: "Bisht–Bshouty–Khoury: splitting on lies, with t known and by doubling",
 		Seeds: 20, Budget: 1_000_000,
-		Panels: againstFaultsAndN("mmq", "lies", "8 12 16 20 24",
-			bbkLine{"angluin+split", "Claim 23, t known", known}, bbkLine{"angluin+split:schedule=paper", "Theorem 17", doubling}),
+		Panels: f.panels("mmq", "lies", "8 12 16 20 24",
+			wrapped{"angluin+split", "Claim 23, t known", known}, wrapped{"angluin+split:schedule=paper", "Theorem 17", doubling}),
 	}
 }

@@ -35,6 +35,18 @@ func (p Panel) counting(m Measure) Panel {
 	return p
 }
 
+// within gives the lessons of p a budget of their own.
+func (p Panel) within(budget int) Panel {
+	for i, series := range p.Series {
+		p.Series[i].At = func(value string) Setting {
+			s := series.At(value)
+			s.Budget = budget
+			return s
+		}
+	}
+	return p
+}
+
 func number(value string) float64 {
 	x, _ := strconv.ParseFloat(value, 64)
 	return x
@@ -50,14 +62,14 @@ func methods() Experiment {
 	}
 	return Experiment{
 		Name: "methods", Summary: "The papers' methods beside repair and auto, under each kind of fault",
-		Seeds: 20, Budget: 200_000,
+		Seeds: 20, Budget: 1_000_000,
 		Panels: []Panel{
 			panel("Omissions, 16 terms on 64 variables", target, "lmq:omissions={omissions},adversary=boundary", "omissions", "0 1 2 4 8 16",
 				lines("angluin+isolate", "angluin+repair", "auto")...),
 			panel("Lies, 16 terms on 64 variables", target, "mmq:lies={lies},adversary=boundary", "lies", "0 1 2 4 8 16",
 				lines("angluin+split", "angluin+repair", "auto")...),
 			panel("Random silence, 16 terms on 64 variables", target, "imq:p={p}", "p", "0 0.3 0.5 0.7 0.8 0.9",
-				lines("simon+none", "angluin+repair", "auto")...),
+				lines("simon+none", "angluin+repair", "auto")...).within(50_000),
 			panel("Lies about an automaton of 30 states", "dfa:states=30,letters=2", "mmq:lies={lies},adversary=random", "lies", "0 1 2 4 8 16",
 		lines("kv+split", "kv+repair", "auto")...),
 		},

@@ -26,7 +26,7 @@ type Experiment struct {
 	// the teacher's seed FirstSeed+i, so methods meet the same targets.
 	Seeds     int
 	FirstSeed uint64
-	// Budget is for each lesson whose challenge sets none.
+	// Budget, unless 0, caps the budget of each lesson.
 	Budget int
 	Panels []Panel
 }

@@ -75,7 +75,8 @@ func (l Lab) Plan(e Experiment) (*Plan, error) {
 }
 
 func (l Lab) prepare(s Setting, budget int) (p planned, err error) {
-	s.Name, s.Reveal, s.Budget = "experiment", teacher.RevealFaults, cmp.Or(s.Budget, budget)
+	s.Name, s.Reveal = "experiment", teacher.RevealFaults
+	s.Budget = min(cmp.Or(s.Budget, budget), cmp.Or(budget, s.Budget))
 	if p.recipe, err = challenge.Compile(s.Challenge, challenge.Env{Adversaries: l.Adversaries}); err != nil {
 		return p, err
 	}

@@ -76,18 +76,18 @@ func lemma5() Experiment {
 }
 
 func theorem2() Experiment {
-	const n, m = 64, 16
+	const n, m = 32, 8
 	bound := &Bound{"Theorem 2", MeanAtMost, func(p float64) float64 {
 		if 1-p-p*p <= 0 {
 			return math.NaN()
 		}
 		return (2*m*n+(1-p)*m)/(1-p-p*p) + 1 // the theorem leaves out the final yes
 	}}
-	p := panel("16 monotone terms on 64 variables", fmt.Sprintf("mdnf:n=%d,terms=%d,width=5", n, m), "imq:p={p}",
+	p := panel("8 monotone terms on 32 variables", fmt.Sprintf("mdnf:n=%d,terms=%d,width=5", n, m), "imq:p={p}",
 		"p", "0 0.1 0.2 0.3 0.4 0.5 0.55 0.6 0.65 0.7 0.8 0.9", line{"simon+none", bound})
 	p.Threshold = (math.Sqrt(5) - 1) / 2
 	return Experiment{
 		Name: "theorem-2", Summary: "Simon: monotone DNF stays at O(mn) queries up to p = 0.618",
-		Seeds: 20, Budget: 100_000, Panels: []Panel{p},
+		Seeds: 20, Budget: 50_000, Panels: []Panel{p},
 	}
 }
