@@ -92,9 +92,9 @@ func (s stage) run(ctx context.Context, t *team, lies int) (concepts.Concept, er
 		switch {
 		case splits[level] <= lies:
 		case overruns[level] == 0:
-			return nil, fmt.Errorf("%w more often than %d lies explain, so the target is not of the class %s", learners.ErrStuck, lies, t.rules.Class)
+			return nil, fmt.Errorf("%w in more places than the teacher may lie, so the target is not of the class %s", learners.ErrStuck, t.rules.Class)
 		case s.final:
-			return nil, fmt.Errorf("%w more often than %d lies explain, unless the learner needs more than %d steps", learners.ErrStuck, lies, s.steps)
+			return nil, fmt.Errorf("the learner needs more than %d steps, or else %w in more places than the teacher may lie", s.steps, learners.ErrStuck)
 		case s.total == 0:
 			return nil, errLimit
 		}

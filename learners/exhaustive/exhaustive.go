@@ -45,7 +45,7 @@ var Wrapper = learners.Wrapper{
 }
 
 // MaxSimulations bounds the simulations of one search, and so its memory.
-const MaxSimulations = 1 << 22
+const MaxSimulations = 1 << 20
 
 // ErrTooMany means that the search would pass [MaxSimulations].
 var ErrTooMany = fmt.Errorf("%w too often to try every pattern of answers: there are over %d", learners.ErrUnanswered, MaxSimulations)

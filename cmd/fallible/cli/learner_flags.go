@@ -110,7 +110,7 @@ func (f *learnerFlags) conclude(ctx context.Context, r play.Report) (err error) 
 	}
 	switch {
 	case !r.Solved:
-		return failure{fmt.Errorf("not solved: %s%s", explain(r.Failure), f.advice(r))}
+		return failure{fmt.Errorf("not solved: %s", explain(r.Failure))}
 	case unwritten != nil:
 		return failure{fmt.Errorf("solved, but %s was not written: %w", f.out, unwritten)}
 	}
@@ -147,18 +147,4 @@ func (f *learnerFlags) printResult(ctx context.Context, r play.Report, written b
 		}
 	}
 	printConcept(f.app.stdout, "result", r.Rules.Domain, h, rest)
-}
-
-// advice names a method that can cope, if the one that failed could not.
-func (f *learnerFlags) advice(r play.Report) string {
-	sound := f.app.Catalog.Sound(r.Rules)
-	for _, p := range sound {
-		if p.Learner.Name == r.Learner && p.Wrapper.Name == r.Wrapper {
-			return ""
-		}
-	}
-	if r.Wrapper != catalog.None.Name || f.program.Command != "" || len(sound) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("; %v can cope with this teacher", sound[0])
 }
