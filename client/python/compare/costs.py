@@ -22,8 +22,10 @@ JAR = Path(__file__).parents[2] / "java" / "target" / "ttt.jar"
 
 def output(*command: str | Path) -> str:
     """Run a learner, which fails unless it has solved its lesson."""
-    environment = os.environ | {"FALLIBLE_TICKET": "none"}
-    return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
+    environment = os.environ | {"FALLIBLE_TICKET": ""}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def in_python(learner: Learner, teacher: Teacher) -> int:
