@@ -39,33 +39,40 @@ func TestCheckAgreesWithTheDefinition(t *testing.T) {
 	}
 }
 
-func TestArrangeGivesEachTermItsOwnLabel(t *testing.T) {
+// One tree is rearranged again and again: for sets with and without a decision
+// tree, with and without gaps.
+func TestRearrangeGivesEachTermItsOwnLabel(t *testing.T) {
 	r := concepts.Rand(1, t.Name())
-	for _, cubes := range [][]cells.Cube{
-		{"000-", "111-", "1-0-", "01--", "-01-"},
-		{"0001", "1111", "1-01", "01-1", "-011", "---0"},
-		{"1-01", "01-1", "-011", "1--0"}, // with gaps
-	} {
-		root, err := set(cubes...).Arrange()
-		if err != nil || len(root.Leaves()) != len(cubes) {
-			t.Fatalf("%v: %d leaves, error %v", cubes, len(root.Leaves()), err)
+	root := cells.Leaf(cells.CubeOf(4, nil))
+	for range 1000 {
+		s, _ := cells.OfTree(4, randomTree(r, 4, 4))
+		switch r.IntN(6) {
+		case 0:
+			s.Terms = set(five...).Terms
+		case 1:
+			s = set("0001", "1111", "1-01", "01-1", "-011", "---0")
 		}
-		for range 20 {
-			labels := map[cells.Cell]concepts.Concept{}
-			for _, leaf := range root.Leaves() {
-				labels[leaf.Cell()] = randomTree(r, 4, 3)
-				leaf.Label(labels[leaf.Cell()])
+		s.Terms = slices.DeleteFunc(s.Terms, func(concepts.Term) bool { return r.IntN(6) == 0 })
+		if err := root.Rearrange(s); err != nil || len(root.Leaves()) != len(s.Terms) {
+			t.Fatalf("%v: %d leaves, error %v", s.Terms, len(root.Leaves()), err)
+		}
+		labels := map[cells.Cell]concepts.Concept{}
+		for _, leaf := range root.Leaves() {
+			labels[leaf.Cell()] = randomTree(r, 4, 2)
+			leaf.Label(labels[leaf.Cell()])
+		}
+		h := root.Concept()
+		for _, p := range assignments(4) {
+			i, leaf := slices.IndexFunc(s.Terms, func(t concepts.Term) bool { return t.Eval(p) }), root.Locate(p)
+			if i < 0 && leaf == nil {
+				continue
 			}
-			for _, p := range assignments(4) {
-				i := slices.IndexFunc(cubes, func(c cells.Cube) bool { return c.Term().Eval(p) })
-				leaf := root.Locate(p)
-				if i < 0 && leaf == nil {
-					continue
-				}
-				if i < 0 || leaf == nil || leaf.Cell() != cubes[i] || root.Concept().Eval(p) != labels[cubes[i]].Eval(p) {
-					t.Fatalf("%v: %s is in term %d, but in the leaf %+v, or has the wrong value", cubes, p, i, leaf)
-				}
+			if i < 0 || leaf == nil || leaf.Cell() != cells.CubeOf(4, s.Terms[i]) || h.Eval(p) != labels[leaf.Cell()].Eval(p) {
+				t.Fatalf("%v: %s is in term %d, but in the leaf %+v, or has the wrong value", s.Terms, p, i, leaf)
 			}
+		}
+		if _, err := cells.OfTree(4, h); err == nil && (root.Rearrange(s) != nil || root.Concept() != h) {
+			t.Fatalf("%v: the same terms again gave a new concept", s.Terms)
 		}
 	}
 }

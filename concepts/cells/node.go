@@ -10,7 +10,8 @@ import "github.com/fallible/fallible/concepts"
 // After a change only the path to the changed leaf is rebuilt. All else is shared
 // with the concept before, so neither side of a lesson reads it again.
 type Node struct {
-	cell    Cell // nil in a gap, which no cell covers
+	cell    Cell
+	gap     bool // no leaf, but a part that no term of a [Set] covers
 	parent  *Node
 	depth   int
 	split   Split // with no Route, any part may hold a point
@@ -79,7 +80,7 @@ func (n *Node) Locate(p concepts.Point) *Node {
 	for n.split.Route != nil {
 		n = n.parts[n.split.Route(p)]
 	}
-	if n.parts == nil && n.cell != nil {
+	if n.parts == nil && !n.gap {
 		return n
 	}
 	for _, part := range n.parts {
@@ -94,7 +95,7 @@ func (n *Node) Locate(p concepts.Point) *Node {
 func (n *Node) Leaves() []*Node { return n.leaves(nil) }
 
 func (n *Node) leaves(found []*Node) []*Node {
-	if n.parts == nil && n.cell != nil {
+	if n.parts == nil && !n.gap {
 		return append(found, n)
 	}
 	for _, part := range n.parts {

@@ -62,7 +62,7 @@ func newTeam(o learners.Oracle, base learners.Learner, faults learners.Faults, r
 	return &team{oracle: o, base: base.Learn, rules: learners.Without(faults, rules), seed: seed}
 }
 
-// work gives the team a new tree. A copy carries on if its cell is still a leaf.
+// work sets the team to a tree that is new or has changed. A copy carries on if its cell is still a leaf.
 func (t *team) work(tree *cells.Node) {
 	kept := map[cells.Cell]*driver.Run{}
 	t.tree, t.ready, t.troubles = tree, tree.Leaves(), nil

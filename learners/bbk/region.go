@@ -65,6 +65,7 @@ func learnInRegion(ctx context.Context, o learners.Oracle, base learners.Learner
 	defer t.close()
 	b := driver.Start(ctx, class.Learn, t.rules, seed, driver.Options{})
 	defer b.Close()
+	n, tree := rules.Domain.(concepts.Assignments).N(), whole(rules)
 	outside := fmt.Errorf("%w: the teacher's region is not of %s", learners.ErrStuck, class.Name)
 	for {
 		for b.Pending().Points != nil {
@@ -79,8 +80,7 @@ func learnInRegion(ctx context.Context, o learners.Oracle, base learners.Learner
 		case !b.Done():
 			g = b.Pending().Hypothesis
 		}
-		tree, err := cells.OfDNFs(rules.Domain.(concepts.Assignments).N(), g.(*concepts.DNF)).Arrange()
-		if err != nil {
+		if err := tree.Rearrange(cells.OfDNFs(n, g.(*concepts.DNF))); err != nil {
 			return nil, fmt.Errorf("the hypothesis for the region: %w", err)
 		}
 		t.work(tree)

@@ -58,6 +58,10 @@ var partition = Wrapper{
 	},
 }
 
+// maxTerms bounds a partition. Each term gets a copy of the learner, and checking
+// a set that is no tree's compares every pair.
+const maxTerms = 1 << 14
+
 func readSet(domain concepts.Domain, name string, readFile func(string) ([]byte, error)) (cells.Set, error) {
 	d, boolean := domain.(concepts.Assignments)
 	if !boolean {
@@ -70,6 +74,9 @@ func readSet(domain concepts.Domain, name string, readFile func(string) ([]byte,
 	set := cells.Set{N: d.N()}
 	if set.Terms, err = format.ReadTerms(d, name, data); err != nil {
 		return set, err
+	}
+	if len(set.Terms) > maxTerms {
+		return set, fmt.Errorf("%s has %d terms, and the limit is %d", name, len(set.Terms), maxTerms)
 	}
 	if err := set.Check(); err != nil {
 		return set, fmt.Errorf("%s: %w", name, err)

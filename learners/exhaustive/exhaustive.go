@@ -48,7 +48,7 @@ var Wrapper = learners.Wrapper{
 const MaxSimulations = 1 << 20
 
 // ErrTooMany means that the search would pass [MaxSimulations].
-var ErrTooMany = fmt.Errorf("%w too often to try every pattern of answers: there are over %d", learners.ErrUnanswered, MaxSimulations)
+var ErrTooMany = fmt.Errorf("%w too often: there are over %d patterns of answers to try; the wrapper repair copes with more", learners.ErrUnanswered, MaxSimulations)
 
 // firstBound is the first guess at the base learner's steps.
 const firstBound = 64
