@@ -4,6 +4,7 @@
 //
 // One algorithm serves both. It asks all address points in one batch, and then
 // guesses, in seeded random order, the data points that the answers leave open.
+// If the teacher may lie, it goes on to those that are one lie away, then two.
 package addressing
 
 import (
@@ -32,7 +33,7 @@ func learner(name, summary string, class concepts.Class) learners.Learner {
 		Membership:  true,
 		Equivalence: true,
 		Proper:      true,
-		Tolerates:   learners.Silence | learners.Omissions,
+		Tolerates:   learners.Silence | learners.Omissions | learners.Lies,
 		Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 			d := rules.Domain.(concepts.Addresses)
 			return concepts.Cost{Membership: d.Bits * d.Columns, Equivalence: d.Columns}, true
@@ -52,7 +53,11 @@ func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed ui
 		return nil, err
 	}
 	k := knowledge{Addresses: d, refuted: map[concepts.Point]bool{}}
+	lying := learners.FaultsOf(rules)&learners.Lies != 0
 	for _, a := range answers {
+		if k.hearsay = append(k.hearsay, byte(a)); lying {
+			a = concepts.Unanswered
+		}
 		k.matrix = append(k.matrix, byte(a))
 	}
 	random := concepts.Rand(seed, "addressing")
@@ -76,12 +81,16 @@ func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed ui
 // knowledge is what the replies have told of the target.
 type knowledge struct {
 	concepts.Addresses
-	matrix  []byte                  // the answers, row by row
+	matrix  []byte                  // the entries that are certain, row by row
+	hearsay []byte                  // the answers, which may be lies
 	data    concepts.Point          // the true data point, once it is seen
 	refuted map[concepts.Point]bool // false data points that the matrix allows
 }
 
 const unknown = byte(concepts.Unanswered)
+
+// patience is how many draws in a column must fail for one more lie to be assumed.
+const patience = 16
 
 func (k *knowledge) row(matrix []byte, bit int) []byte { return matrix[bit*k.Columns:][:k.Columns] }
 
@@ -135,12 +144,19 @@ func (k *knowledge) exhausted() bool {
 	return allowed <= len(k.refuted)
 }
 
-// draw returns a concept that fits all that is known, each with equal chance.
+// draw returns a concept that fits all that is certain. Each that also fits the
+// hearsay has an equal chance. The more of its draws turn out to be refuted, the
+// more of the hearsay it overturns.
 func (k *knowledge) draw(random *rand.Rand) (*concepts.Address, error) {
-	for !k.exhausted() {
-		matrix, column := bytes.Clone(k.matrix), random.IntN(k.Columns)
-		for i := range matrix {
-			if matrix[i] == unknown {
+	for draws := 0; !k.exhausted(); draws++ {
+		matrix, column := bytes.Clone(k.hearsay), random.IntN(k.Columns)
+		for range random.IntN(1 + draws/(patience*k.Columns)) {
+			matrix[random.IntN(len(matrix))] = unknown
+		}
+		for i, certain := range k.matrix {
+			if certain != unknown {
+				matrix[i] = certain
+			} else if matrix[i] == unknown {
 				matrix[i] = concepts.Digit(random.IntN(2) == 1)
 			}
 		}

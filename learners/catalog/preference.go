@@ -66,6 +66,8 @@ func (c Catalog) preferred(rules concepts.Rules) []Pair {
 func (p Pair) rank(rules concepts.Rules) int {
 	special := rules.Class != concepts.ClassBoolean && slices.Contains(p.Learner.Classes, rules.Class)
 	switch {
+	case p.Learner.Name == elimination.Learner.Name && rules.Width == 0 && rules.Size != 1:
+		return 3 // with no bound on the width, it strikes out one point at a time
 	case p.Learner.Name == monotone.Group.Name && p.Wrapper.Name == repair.Fallback.Name:
 		return 0 // where this fits, group alone would have no proved bound
 	case special && p.Wrapper.Name == None.Name:

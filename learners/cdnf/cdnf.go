@@ -34,6 +34,7 @@ var Learner = learners.Learner{
 	Classes:     []concepts.Class{concepts.ClassBoolean},
 	Membership:  true,
 	Equivalence: true,
+	Proper:      true,
 	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 		n, leaves := rules.Domain.(concepts.Assignments).N(), rules.Size
 		walks := leaves * leaves / 4

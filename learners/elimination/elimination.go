@@ -25,11 +25,12 @@ const MaxClauses = 1 << 18
 var Learner = learners.Learner{
 	Name:    "elimination",
 	Summary: "conjunctions, k-CNF and k-DNF, by equivalence queries alone (Valiant 1984)",
-	Classes: []concepts.Class{concepts.ClassBoolean},
+	Classes: []concepts.Class{concepts.ClassCNF, concepts.ClassDNF, concepts.ClassBoolean},
 	Requires: func(rules concepts.Rules) error {
 		return formOf(rules).check()
 	},
 	Equivalence: true,
+	Proper:      true,
 	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 		// The first counterexample strikes out a clause for each set of k variables.
 		f := formOf(rules)
@@ -49,7 +50,7 @@ func formOf(rules concepts.Rules) form {
 	dnf := rules.Class == concepts.ClassDNF || rules.Class == concepts.ClassMonotone
 	switch {
 	case !dnf && rules.Class != concepts.ClassCNF:
-	case rules.Size == 1: // one term is a 1-CNF, and one clause a 1-DNF
+	case rules.Size == 1 && (dnf || !rules.Proper): // one term is a 1-CNF, and one clause a 1-DNF
 		return form{n, min(1, n), !dnf}
 	case rules.Width > 0:
 		return form{n, min(rules.Width, n), dnf}

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -11,9 +12,8 @@ import (
 // the counterexample.
 //
 // Under malicious EQ a counterexample is only a claim, and stays one until the
-// teacher claims the opposite: that must be the truth, since a point is never
-// returned falsely after it was returned truthfully. A flexible learner can live
-// with a false claim until then. For any other, the point's answer decides.
+// teacher claims the opposite. That must be the truth, since a point is never
+// returned falsely after it was returned truthfully.
 func (r *repairer) submit(ctx context.Context, h concepts.Concept) (accepted concepts.Concept, err error) {
 	r.latest, h = h, r.concede(h)
 	x, equal, err := r.teacher.Guess(ctx, h)
@@ -25,55 +25,102 @@ func (r *repairer) submit(ctx context.Context, h concepts.Concept) (accepted con
 	e, label := r.entry(x), !h.Eval(x)
 	r.examples = append(r.examples, e)
 	earlier := e.claim
-	e.claim = concepts.AnswerOf(label)
-	switch {
-	case r.faults&learners.FalseCounterexamples == 0 || earlier != 0 && earlier != e.claim:
+	switch e.claim = concepts.AnswerOf(label); {
+	case r.faults&learners.FalseCounterexamples == 0, earlier != 0 && earlier != e.claim:
 		r.relabel(e, label)
 		e.certain = true
-	case earlier != 0:
-	case r.flexible || !r.voting:
-		r.relabel(e, label)
-		e.certain, r.disputed = false, append(r.disputed, e)
-	default:
-		r.disputed = append(r.disputed, e)
-		if _, err := r.ask(ctx, x); err != nil {
-			return nil, err
-		}
-		if !e.labelled {
-			r.relabel(e, label)
+	case earlier == 0:
+		err = r.weigh(ctx, e)
+	}
+	if err == nil && r.revised {
+		err = errRevised
+	}
+	return nil, err
+}
+
+// weigh believes a new claim, unless a membership query denies it. An answer
+// that was in the table already does not count, if it can be a lie: exposing
+// those is what counterexamples do.
+func (r *repairer) weigh(ctx context.Context, e *entry) error {
+	r.claims = append(r.claims, e)
+	fresh := !e.labelled
+	if r.rules.Membership != concepts.NoMembership {
+		if _, err := r.ask(ctx, e.point); err != nil {
+			return err
 		}
 	}
-	if r.revised {
-		return nil, errRevised
+	if !e.certain && (!fresh || !e.labelled) {
+		r.relabel(e, e.claim == concepts.True)
 	}
-	return nil, nil
+	return nil
 }
 
 // concede returns h with an exception for each claim that is not believed. The
-// teacher could otherwise repeat the claim for ever. Now it must drop a false
-// one, or take it back.
+// teacher could otherwise repeat the claim for ever. Now it must let a true one
+// rest, and take a false one back.
 func (r *repairer) concede(h concepts.Concept) concepts.Concept {
-	if _, ok := r.rules.Domain.(concepts.Assignments); !ok {
-		return h
-	}
-	var exceptions [2][]concepts.Term // by the value that they force
-	for _, e := range r.disputed {
+	for _, e := range r.claims {
 		if claim := e.claim == concepts.True; claim != e.label && claim != h.Eval(e.point) {
-			t := make(concepts.Term, len(e.point))
-			for v := range t {
-				t[v] = concepts.Lit(v, e.point.Bit(v))
+			if words, ok := r.rules.Domain.(concepts.Words); ok {
+				h = exceptWord(concepts.Automaton(h, len(words.Letters)), e.point)
+			} else if claim {
+				h = include(h, minterm(e.point))
+			} else {
+				h = concepts.NewAnd(h, concepts.Excluding(concepts.NewDNF(minterm(e.point))))
 			}
-			exceptions[e.claim&1] = append(exceptions[e.claim&1], t)
 		}
 	}
-	if f, ok := h.(*concepts.DNF); ok {
-		h = f.With(exceptions[1]...)
-	} else if exceptions[1] != nil {
-		var b concepts.Builder
-		h = b.Circuit(b.Or(b.Add(h), b.Add(concepts.NewDNF(exceptions[1]...))))
-	}
-	if exceptions[0] != nil {
-		h = concepts.NewAnd(h, concepts.Excluding(concepts.NewDNF(exceptions[0]...)))
-	}
 	return h
+}
+
+// minterm returns the term that is true at the assignment p alone.
+func minterm(p concepts.Point) concepts.Term {
+	t := make(concepts.Term, len(p))
+	for v := range t {
+		t[v] = concepts.Lit(v, p.Bit(v))
+	}
+	return t
+}
+
+// include returns h or t, in the form of h where that is easy, so that a large
+// hypothesis still shares its structure with the one before.
+func include(h concepts.Concept, t concepts.Term) concepts.Concept {
+	switch h := h.(type) {
+	case *concepts.DNF:
+		return h.With(t)
+	case *concepts.And:
+		parts := slices.Clone(h.Parts())
+		for i, part := range parts {
+			parts[i] = include(part, t)
+		}
+		return concepts.NewAnd(parts...)
+	}
+	var b concepts.Builder
+	return b.Circuit(b.Or(b.Add(h), b.Add(concepts.NewDNF(t))))
+}
+
+// exceptWord returns the automaton that differs from d at the word w alone. It has
+// a state for each prefix of w, and then those of d.
+func exceptWord(d *concepts.DFA, w concepts.Point) *concepts.DFA {
+	shifted := func(q int) concepts.State {
+		s := d.State(q)
+		s.Next = slices.Clone(s.Next)
+		for a := range s.Next {
+			s.Next[a] += int32(len(w) + 1)
+		}
+		return s
+	}
+	var states []concepts.State
+	q := 0
+	for i := range len(w) {
+		states = append(states, shifted(q))
+		states[i].Next[w[i]], q = int32(i+1), d.Run(q, w[i:i+1])
+	}
+	states = append(states, shifted(q))
+	states[len(w)].Accepting = !states[len(w)].Accepting
+	for q := range d.Len() {
+		states = append(states, shifted(q))
+	}
+	e, _ := concepts.NewDFA(states) // every transition is in range
+	return e
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/bbk"
 	"github.com/fallible/fallible/learners/driver"
+	"github.com/fallible/fallible/learners/exhaustive"
 )
 
 // The pace of a race. A step is a point or a hypothesis asked about, new or not.
@@ -32,13 +33,13 @@ var Fallback = learners.Wrapper{
 		if left := base.Untolerated(rules); left != 0 {
 			return fmt.Errorf("it does not tolerate %v", left)
 		}
-		if base.Exposed(rules)&bounded == 0 {
-			return errors.New("the teacher neither omits a bounded number of answers nor lies, so there is nothing to fall back on")
-		}
 		if !rules.Equivalence {
 			return errNoEquivalence
 		}
-		return proved(base, rules).Fits(base, rules)
+		if _, ok := proved(base, rules); !ok {
+			return errors.New("no wrapper with a proved bound is needed or fits here")
+		}
+		return nil
 	},
 	Wrap: func(base learners.Learner) learners.Func {
 		return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
@@ -49,19 +50,26 @@ var Fallback = learners.Wrapper{
 	},
 }
 
-// bounded is the faults under which the paper's wrappers have a polynomial bound.
-const bounded = learners.Omissions | learners.Lies | learners.FalseCounterexamples
-
 var (
 	errNoEquivalence = errors.New("only equivalence queries can tell a right result, and none are granted")
 	errOvertaken     = errors.New("the fallback finished first")
 )
 
-func proved(base learners.Learner, rules concepts.Rules) learners.Wrapper {
-	if base.Exposed(rules) == learners.Omissions {
-		return bbk.Isolate
+// proved returns the wrapper from the papers that is sure to end under the rules,
+// or false if none is needed or fits. Random silence allows no polynomial bound,
+// but on words, which never run out, it could keep a fast method going for ever.
+func proved(base learners.Learner, rules concepts.Rules) (learners.Wrapper, bool) {
+	_, words := rules.Domain.(concepts.Words)
+	w := bbk.Split(bbk.Schedule{})
+	switch faults := base.Exposed(rules); {
+	case faults == 0, faults == learners.Silence && !words:
+		return w, false
+	case faults == learners.Silence:
+		w = exhaustive.Wrapper
+	case faults == learners.Omissions:
+		w = bbk.Isolate
 	}
-	return bbk.Split(bbk.Schedule{})
+	return w, w.Fits(base, rules) == nil
 }
 
 // A race is the oracle of a fast method. Before each query it lets the proved
@@ -77,7 +85,7 @@ type race struct {
 // the wrapper runs on alone.
 func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*race) (concepts.Concept, error)) (concepts.Concept, error) {
 	r := &race{oracle: o, price: max(1, rules.Price), credit: -HeadStart}
-	if w := proved(base, rules); base.Exposed(rules)&bounded != 0 && w.Fits(base, rules) == nil {
+	if w, ok := proved(base, rules); ok {
 		r.rival = driver.Start(ctx, w.Wrap(base), rules, seed, driver.Options{})
 		defer r.rival.Close()
 	}

@@ -42,10 +42,10 @@ type table struct {
 	seed    uint64
 	voting  bool // points have neighbours that can be asked
 
-	entries  map[concepts.Point]*entry
-	disputed []*entry // counterexamples that may be false
-	runs     int32
-	revised  bool // a label has changed that the present run has used
+	entries map[concepts.Point]*entry
+	claims  []*entry // counterexamples that may be false
+	runs    int32
+	revised bool // a label has changed that the present run has used
 	// blunders counts the times that the teacher's answer was overturned and had to
 	// be restored. Each makes overturning harder: where the target is rough, votes
 	// must not add more wrong labels than the teacher can.
