@@ -128,7 +128,7 @@ func TestChoose(t *testing.T) {
 		{lying, "angluin", "isolate", "neither copes with lies; --learner angluin --wrapper "},
 		{lying, "simon", "exhaustive", "neither copes with lies"},
 		{lying, "angluin", "partition:terms=halves.txt", "neither copes with lies"},
-		{lesson{Target: "x1&!x2", Oracle: "mmq:lies=1", Proper: true}, "auto", "auto", "hypotheses must be proper"},
+		{lesson{Target: "tree", Oracle: "mmq:lies=1", Proper: true}, "cdnf", "auto", "hypotheses must be proper"},
 		{lesson{Target: "x1", Oracle: "mmq:lies=1", Proper: true}, "angluin", "split", "not proper"},
 		{lesson{Target: "x1", Oracle: "imq:p=0.5"}, "angluin", "split", "neither copes with missing answers"},
 		{lesson{Target: "x1", Oracle: "lmq:region=x1"}, "angluin", "region:class=points", "does not cover"},

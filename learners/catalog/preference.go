@@ -64,16 +64,20 @@ func (c Catalog) preferred(rules concepts.Rules) []Pair {
 // rank puts learners that are made for the class before those that learn
 // anything, and among the former those that need no wrapper first.
 func (p Pair) rank(rules concepts.Rules) int {
+	const first, bare, wrapped, last = 0, 1, 2, 3
 	special := rules.Class != concepts.ClassBoolean && slices.Contains(p.Learner.Classes, rules.Class)
-	switch {
-	case p.Learner.Name == elimination.Learner.Name && rules.Width == 0 && rules.Size != 1:
-		return 3 // with no bound on the width, it strikes out one point at a time
-	case p.Learner.Name == monotone.Group.Name && p.Wrapper.Name == repair.Fallback.Name:
-		return 0 // where this fits, group alone would have no proved bound
-	case special && p.Wrapper.Name == None.Name:
-		return 1
-	case special:
-		return 2
+	checkable := rules.Membership == concepts.MQ || rules.Membership == concepts.LMQ
+	switch learner, wrapper := p.Learner.Name, p.Wrapper.Name; {
+	case learner == monotone.Group.Name && wrapper == repair.Fallback.Name:
+		return first // where this fits, group alone would have no proved bound
+	case learner == elimination.Learner.Name && rules.Width == 0 && rules.Size != 1:
+		return last // with no bound on the width, it strikes out one point at a time
+	case wrapper == repair.Wrapper.Name && !p.Learner.Membership && !checkable:
+		return last // nothing would tell repair which counterexample is false
+	case !special:
+		return last
+	case wrapper == None.Name:
+		return bare
 	}
-	return 3
+	return wrapped
 }

@@ -59,16 +59,24 @@ func (r *repairer) weigh(ctx context.Context, e *entry) error {
 // teacher could otherwise repeat the claim for ever. Now it must let a true one
 // rest, and take a false one back.
 func (r *repairer) concede(h concepts.Concept) concepts.Concept {
+	var included, excluded []concepts.Term
 	for _, e := range r.claims {
-		if claim := e.claim == concepts.True; claim != e.label && claim != h.Eval(e.point) {
-			if words, ok := r.rules.Domain.(concepts.Words); ok {
-				h = exceptWord(concepts.Automaton(h, len(words.Letters)), e.point)
-			} else if claim {
-				h = include(h, minterm(e.point))
-			} else {
-				h = concepts.NewAnd(h, concepts.Excluding(concepts.NewDNF(minterm(e.point))))
-			}
+		claim := e.claim == concepts.True
+		switch words, ok := r.rules.Domain.(concepts.Words); {
+		case claim == e.label || claim == h.Eval(e.point):
+		case ok:
+			h = exceptWord(concepts.Automaton(h, len(words.Letters)), e.point)
+		case claim:
+			included = append(included, minterm(e.point))
+		default:
+			excluded = append(excluded, minterm(e.point))
 		}
+	}
+	if included != nil {
+		h = include(h, included)
+	}
+	if excluded != nil {
+		h = concepts.NewAnd(h, concepts.Excluding(concepts.NewDNF(excluded...)))
 	}
 	return h
 }
@@ -82,21 +90,21 @@ func minterm(p concepts.Point) concepts.Term {
 	return t
 }
 
-// include returns h or t, in the form of h where that is easy, so that a large
-// hypothesis still shares its structure with the one before.
-func include(h concepts.Concept, t concepts.Term) concepts.Concept {
+// include returns h or the terms, in the form of h where that is easy, so that a
+// large hypothesis still shares its structure with the one before.
+func include(h concepts.Concept, terms []concepts.Term) concepts.Concept {
 	switch h := h.(type) {
 	case *concepts.DNF:
-		return h.With(t)
+		return h.With(terms...)
 	case *concepts.And:
 		parts := slices.Clone(h.Parts())
 		for i, part := range parts {
-			parts[i] = include(part, t)
+			parts[i] = include(part, terms)
 		}
 		return concepts.NewAnd(parts...)
 	}
 	var b concepts.Builder
-	return b.Circuit(b.Or(b.Add(h), b.Add(concepts.NewDNF(t))))
+	return b.Circuit(b.Or(b.Add(h), b.Add(concepts.NewDNF(terms...))))
 }
 
 // exceptWord returns the automaton that differs from d at the word w alone. It has
