@@ -152,6 +152,21 @@ func TestFailuresSayWhy(t *testing.T) {
 	}
 }
 
+// These learners overrun before their first query, so no budget would end the splitting.
+func TestTooFewStepsEndEvenIfTheLiesAreSecret(t *testing.T) {
+	greedy := automata.KV
+	greedy.Learn = func(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {
+		_, err := o.Ask(ctx, "", "")
+		return nil, err
+	}
+	for _, s := range []subject{{affine.Learner, "parity:n=64"}, {greedy, "dfa:letters=1"}} {
+		lesson := direct.Open(t, challenge.Challenge{Target: s.target, Oracle: "mmq:lies=1", HideBounds: true}, 1)
+		if _, err := bbk.Split(bbk.Schedule{Steps: 1}).Wrap(s.Learner)(t.Context(), lesson, lesson.Rules, 0); !errors.Is(err, learners.ErrStuck) {
+			t.Errorf("%s: %v, want ErrStuck", s.target, err)
+		}
+	}
+}
+
 func TestOnlySplitForgivesAPanic(t *testing.T) {
 	brittle := monotone.Angluin
 	brittle.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
@@ -174,5 +189,5 @@ func TestOnlySplitForgivesAPanic(t *testing.T) {
 		}
 	}()
 	lesson := direct.Open(t, challenge.Challenge{Target: "x1&!x2", Counterexample: "minimal"}, 1)
-	bbk.Isolate.Wrap(brittle)(t.Context(), lesson, lesson.Rules, 0)
+	_, _ = bbk.Isolate.Wrap(brittle)(t.Context(), lesson, lesson.Rules, 0)
 }

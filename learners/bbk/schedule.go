@@ -52,7 +52,7 @@ func (s Schedule) stage(k int, base learners.Learner, rules concepts.Rules) stag
 	}
 	switch {
 	case known:
-		return stage{steps: steps, final: true, overruns: unbounded, depth: unbounded}
+		return stage{steps: steps, final: true, overruns: unbounded, depth: concepts.DefaultLimits().HypothesisDepth}
 	case s.Paper:
 		// Starting a copy counts as a step, and a cell of one point may take three.
 		t, lies := 1<<k, 1<<k

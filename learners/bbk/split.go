@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -84,18 +83,18 @@ func (s stage) run(ctx context.Context, t *team, lies int) (concepts.Concept, er
 		leaf := trouble.leaf
 		level := leaf.Depth()
 		splits[level]++
+		low := false
 		if errors.Is(trouble.err, driver.ErrSteps) {
-			if overruns[level]++; overruns[level] > s.overruns || level > s.depth {
-				return nil, errLimit
-			}
+			overruns[level]++
+			low = overruns[level] > s.overruns || level > s.depth
 		}
+		crowded := splits[level] > lies // against Claim 21
 		switch {
-		case splits[level] <= lies:
-		case overruns[level] == 0:
+		case crowded && overruns[level] == 0:
 			return nil, fmt.Errorf("%w in more places than the teacher may lie, so the target is not of the class %s", learners.ErrStuck, t.rules.Class)
-		case s.final:
+		case (crowded || low) && s.final:
 			return nil, fmt.Errorf("the learner needs more than %d steps, or else %w in more places than the teacher may lie", s.steps, learners.ErrStuck)
-		case s.total == 0:
+		case (crowded || low) && s.total == 0:
 			return nil, errLimit
 		}
 		leaf.Divide(leaf.Cell().Split())
@@ -103,14 +102,19 @@ func (s stage) run(ctx context.Context, t *team, lies int) (concepts.Concept, er
 	}
 }
 
-// lies returns ℓ₁+ℓ₂, or the largest int if the rules do not disclose it.
+// secretLies stands for a bound that the rules do not disclose. Without one, a t
+// that is too low would split every cell down to single points. No teacher whose lies
+// split more cells of one level is worth learning from in this way.
+const secretLies = 1 << 14
+
+// lies returns ℓ₁+ℓ₂.
 func lies(rules concepts.Rules) int {
 	sum := 0
 	for fault, bound := range map[learners.Faults]int{learners.Lies: rules.Faults, learners.FalseCounterexamples: rules.FalseCounterexamples} {
 		switch {
 		case learners.FaultsOf(rules)&fault == 0:
 		case bound == concepts.Undisclosed:
-			return math.MaxInt
+			sum += secretLies
 		default:
 			sum += bound
 		}

@@ -46,8 +46,8 @@ func TestAFaultEndsTheRunAndTheAdviceWorks(t *testing.T) {
 
 func TestACarelessLearnerCannotLoop(t *testing.T) {
 	for name, step := range map[string]func(context.Context, learners.Oracle){
-		"asks":    func(ctx context.Context, o learners.Oracle) { o.Ask(ctx, "00", "01", "10", "11") },
-		"guesses": func(ctx context.Context, o learners.Oracle) { o.Guess(ctx, concepts.Const(false)) },
+		"asks":    func(ctx context.Context, o learners.Oracle) { _, _ = o.Ask(ctx, "00", "01", "10", "11") },
+		"guesses": func(ctx context.Context, o learners.Oracle) { _, _, _ = o.Guess(ctx, concepts.Const(false)) },
 		"panics":  func(context.Context, learners.Oracle) { panic("impossible") },
 	} {
 		careless := learners.Learner{Membership: true, Learn: func(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {

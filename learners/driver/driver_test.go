@@ -57,7 +57,7 @@ func TestCloseUnwindsALearnerThatIgnoresErrors(t *testing.T) {
 
 func TestAPanicSurfacesUnlessTheLearnerWasMisled(t *testing.T) {
 	body := func(o learners.Oracle) error {
-		o.Guess(t.Context(), concepts.Const(false))
+		_, _, _ = o.Guess(t.Context(), concepts.Const(false))
 		panic([]int{7}) // a value that == cannot compare
 	}
 	honest := start(t.Context(), t, driver.Options{}, body)
@@ -176,7 +176,7 @@ func TestCancellationIsNotDivergence(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	run := start(ctx, t, driver.Options{Forkable: true}, func(o learners.Oracle) error {
 		if ctx.Err() == nil {
-			o.Ask(ctx, "000")
+			_, _ = o.Ask(ctx, "000")
 		}
 		return ctx.Err()
 	})

@@ -39,7 +39,7 @@ func TestTheSuiteCatchesBrokenLearners(t *testing.T) {
 			return concepts.Const(true), err
 		}),
 		"its oracle's error": around(func(o learners.Oracle, learn learn) (concepts.Concept, error) {
-			o.Ask(t.Context(), "000")
+			_, _ = o.Ask(t.Context(), "000")
 			return learn()
 		}),
 		"not deterministic": around(func(o learners.Oracle, learn learn) (concepts.Concept, error) {
