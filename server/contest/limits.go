@@ -38,18 +38,21 @@ func (c *Contest) desk(team int) *desk {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.desks[team] == nil {
-		c.desks[team] = &desk{newAllowance(), newAllowance(), newShelf(team)}
+		proving := semaphore.NewWeighted(1)
+		c.desks[team] = &desk{newAllowance(proving), newAllowance(proving), newShelf(team)}
 	}
 	return c.desks[team]
 }
 
 type allowance struct {
-	calls, work      meter
-	calling, proving *semaphore.Weighted
+	calls, work meter
+	calling     *semaphore.Weighted
+	// A proof holds the head of its allowance's queue, and then proving, which is the team's.
+	queue, proving *semaphore.Weighted
 }
 
-func newAllowance() *allowance {
-	return &allowance{calling: semaphore.NewWeighted(callsAtOnce), proving: semaphore.NewWeighted(1)}
+func newAllowance(proving *semaphore.Weighted) *allowance {
+	return &allowance{calling: semaphore.NewWeighted(callsAtOnce), queue: semaphore.NewWeighted(1), proving: proving}
 }
 
 // A meter is a token bucket that can go into debt, for what is known to be costly
@@ -150,29 +153,45 @@ func forPoints(req any) bool {
 	return false
 }
 
-// meteredWork gives a team one proof at a time, and in the long run its share of a
-// processor. It starts with enough in hand for one proof of the greatest length.
+var errOverworked = wire.Errorf(wire.Overloaded, "your team's EQs have used their share of the teacher's time: wait, and send the same request again")
+
+// meteredWork gives a team one proof at a time, and each of its allowances, in the
+// long run, its share of a processor. An allowance has the time for one proof of the
+// greatest length in hand.
 func meteredWork() lessons.Work {
-	gate := lessons.Gate(time.Hour)
-	return func(ctx context.Context) (context.Context, func(), error) {
+	gate := lessons.Gate(time.Hour) // the contest's own limit is shorter
+	return func(ctx context.Context) (_ context.Context, _ func(), err error) {
 		who := callerOf(ctx)
 		a, limits := who.allowance, who.course.Limits
 		longest := time.Duration(limits.EQSeconds * float64(time.Second))
 		payoff := func(work time.Duration) time.Duration { return time.Duration(float64(work) / limits.EQShare) }
-		refusal := wire.Errorf(wire.Overloaded, "your team's EQs have used their share of the teacher's time: wait, and send the same request again")
 
-		queue, leave := context.WithTimeout(ctx, patience)
-		defer leave()
-		if a.proving.Acquire(queue, 1) != nil {
-			return nil, nil, refusal
+		var held []*semaphore.Weighted
+		release := func() {
+			for _, s := range held {
+				s.Release(1)
+			}
 		}
-		if !a.work.await(ctx, 0, payoff(longest)) {
-			a.proving.Release(1)
-			return nil, nil, refusal
+		defer func() {
+			if err != nil {
+				release()
+			}
+		}()
+		acquire := func(s *semaphore.Weighted) bool {
+			queue, leave := context.WithTimeout(ctx, patience)
+			defer leave()
+			if s.Acquire(queue, 1) != nil {
+				return false
+			}
+			held = append(held, s)
+			return true
+		}
+		// An allowance in debt waits before it takes the team's turn from the other.
+		if !acquire(a.queue) || !a.work.await(ctx, 0, payoff(longest)) || !acquire(a.proving) {
+			return nil, nil, errOverworked
 		}
 		room, done, err := gate(ctx)
 		if err != nil {
-			a.proving.Release(1)
 			return nil, nil, err
 		}
 		began := time.Now()
@@ -181,7 +200,7 @@ func meteredWork() lessons.Work {
 			cancel()
 			done()
 			a.work.charge(payoff(time.Since(began)))
-			a.proving.Release(1)
+			release()
 		}, nil
 	}
 }

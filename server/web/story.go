@@ -44,7 +44,7 @@ func story(r *contest.Replay, last concepts.Concept) []string {
 	} else if lies > 0 {
 		say("The teacher told %s.", plural(lies, "lie"))
 	}
-	if n := cited[stubborn]; n > 1 {
+	if n := cited[stubborn]; n > 1 && r.State != teacher.Solved {
 		say("The counterexample %s came %d times: the learner did not correct its hypothesis there.", point(r.Setup.Rules.Domain, stubborn), n)
 	}
 	if undecided > 0 {

@@ -158,7 +158,7 @@ func audit(t *testing.T, feed string) {
 			t.Fatal(err)
 		}
 		if call.Outcome != "" {
-			cost[call.Lesson] += 5
+			cost[call.Lesson] += 20
 			call.Points = []string{"! " + call.Hypothesis}
 		} else {
 			cost[call.Lesson] += len(call.Points)

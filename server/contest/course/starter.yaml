@@ -34,12 +34,12 @@ challenges:
       counterexample to a term, then find out how few queries that can take.
     target: mdnf:n=32,terms=8,width=4  # where targets come from
     oracle: mq                         # the membership query, and its faults
-    counterexamples: maximal           # or random
-    budget: 2000                       # the most that a lesson may cost
-    eq_price: 5                        # the cost of an EQ; a new point costs 1
+    counterexamples: random            # maximal ones tell EQ-only learners a lot
+    budget: 1500                       # the most that a lesson may cost
+    eq_price: 20                       # the cost of an EQ; a new point costs 1
     lessons: 5                         # in one attempt
     attempts: 3                        # graded; 0 makes it for practice only
-    par: 180                           # measure it with `fallible contest par`
+    par: 282                           # measure it with `fallible contest par`
     weight: 1                          # its points are multiplied by this
 
   - name: forgetful
@@ -48,12 +48,12 @@ challenges:
       EQ still demands the exact target.
     target: mdnf:n=32,terms=8,width=4
     oracle: imq:p=0.3
-    counterexamples: maximal
-    budget: 3000
-    eq_price: 5
+    counterexamples: random
+    budget: 1500
+    eq_price: 20
     lessons: 5
     attempts: 3
-    par: 250
+    par: 328
 
   - name: silent
     description: >
@@ -61,12 +61,12 @@ challenges:
       a hypothesis for being wrong there.
     target: mdnf:n=32,terms=8,width=4
     oracle: lmq:omissions=8  # the adversary is "mixed" unless you name another
-    counterexamples: maximal
-    budget: 3000
-    eq_price: 5
+    counterexamples: random
+    budget: 1500
+    eq_price: 20
     lessons: 5
     attempts: 3
-    par: 200
+    par: 288
 
   - name: liar
     description: >
@@ -74,33 +74,33 @@ challenges:
       counterexamples can be trusted.
     target: mdnf:n=32,terms=8,width=4
     oracle: mmq:lies=8
-    counterexamples: maximal
-    budget: 4000
-    eq_price: 5
+    counterexamples: random
+    budget: 1500
+    eq_price: 20
     lessons: 5
     attempts: 3
-    par: 350
+    par: 372
     weight: 2
 
   - name: automata
     description: A minimal DFA over two letters, from a teacher that tells the truth.
-    target: dfa:states=20,letters=2
+    target: dfa:states=30,letters=2
     oracle: mq
     counterexamples: random
-    budget: 4000
-    eq_price: 5
+    budget: 3000
+    eq_price: 20
     lessons: 5
     attempts: 3
-    par: 300
+    par: 659
 
   - name: lying-automata
-    description: A minimal DFA over two letters, and up to six words with the wrong label.
-    target: dfa:states=20,letters=2
-    oracle: mmq:lies=6
+    description: A minimal DFA over two letters, and up to twelve words with the wrong label.
+    target: dfa:states=30,letters=2
+    oracle: mmq:lies=12
     counterexamples: random
-    budget: 8000
-    eq_price: 5
+    budget: 3000
+    eq_price: 20
     lessons: 5
     attempts: 3
-    par: 400
+    par: 1267
     weight: 2

@@ -1,0 +1,154 @@
+package web_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/learners/catalog"
+	"github.com/fallible/fallible/server/contest/contesttest"
+	"github.com/fallible/fallible/server/store"
+	"github.com/fallible/fallible/server/web"
+)
+
+func ok[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+type site struct {
+	*contesttest.Server
+	pages *httptest.Server
+}
+
+func newSite(t *testing.T, file string) site {
+	s := contesttest.New(t, store.NewMemory(), file)
+	pages := httptest.NewServer(web.Handler(s.Contest, slog.New(slog.NewTextHandler(t.Output(), nil))))
+	t.Cleanup(pages.Close)
+	return site{s, pages}
+}
+
+func (s site) get(path string) (status int, body string) {
+	reply := ok(http.Get(s.pages.URL + path))
+	defer reply.Body.Close()
+	return reply.StatusCode, string(ok(io.ReadAll(reply.Body)))
+}
+
+// learn plays a lesson with a built-in learner.
+func learn(t *testing.T, c *contesttest.Client, id, learner, wrapper string) play.Report {
+	lesson := ok(client.Resume(t.Context(), c.Conn, id))
+	return ok(play.Lesson(t.Context(), lesson, ok(catalog.Builtin().Choose(lesson.Rules(), learner, wrapper, nil)), 0))
+}
+
+func TestStandingsFeed(t *testing.T) {
+	s := newSite(t, contesttest.File)
+	if _, body := s.get("/standings.json"); !strings.Contains(body, `"teams":[]`) {
+		t.Errorf("with no team: %s", body)
+	}
+	s.Team("Ash")
+	elm := s.Team("Elm")
+	elm.Solve(elm.Attempt("liar", 1)...)
+	var feed struct{ Teams []map[string]any }
+	_, body := s.get("/standings.json")
+	const want = "[map[challenges:map[liar:75 plain:0] name:Elm points:150 rank:1] map[challenges:map[liar:0 plain:0] name:Ash points:0 rank:2]]"
+	if err := json.Unmarshal([]byte(body), &feed); err != nil || fmt.Sprint(feed.Teams) != want {
+		t.Errorf("got %s, %v", body, err)
+	}
+}
+
+func TestFrozenPagesStayTheSameToTheByte(t *testing.T) {
+	s := newSite(t, contesttest.File)
+	ash, elm := s.Team("Ash"), s.Team("Elm")
+	ash.Solve(ash.Attempt("plain", 1)...)
+	open := elm.Attempt("plain", 1)
+	everything := func() (all string) {
+		s.Advance(2 * time.Second)
+		for _, path := range []string{"/", "/standings.json", "/challenges/plain", "/challenges/liar", "/challenges/fixed"} {
+			status, body := s.get(path)
+			if all += body; status != http.StatusOK {
+				t.Fatalf("%s: %d", path, status)
+			}
+		}
+		return all
+	}
+	s.At(90 * time.Minute)
+	before := everything()
+	ash.Attempt("plain", 2)
+	elm.Solve(open[0])
+	elm.Solve(elm.Attempt("liar", 1)...)
+	if everything() != before {
+		t.Error("a page has moved behind the freeze")
+	}
+	for _, secret := range []string{"x3", "graded-", "mixed"} { // a target, a lesson's id, an adversary
+		if strings.Contains(before, secret) {
+			t.Errorf("a public page has %q", secret)
+		}
+	}
+	s.At(2 * time.Hour)
+	if after := everything(); strings.Contains(before, "198.3") || !strings.Contains(after, "198.3") {
+		t.Error("the points should show at the end, and not before")
+	}
+}
+
+func TestOnlyItsLinkOpensAReplay(t *testing.T) {
+	s := newSite(t, contesttest.File)
+	ash := s.Team("Ash")
+	id := ash.Practise("liar")
+	link := ash.GiveUp(id).GetReplayUrl()
+	for path, want := range map[string]int{
+		link:                     http.StatusOK,
+		link + "?page=-7":        http.StatusOK,
+		link[:len(link)-1]:       http.StatusNotFound,
+		"/replay/" + id:          http.StatusNotFound,
+		"/replay/" + id + "/":    http.StatusNotFound,
+		"/challenges/absent":     http.StatusNotFound,
+		"/templates/replay.html": http.StatusNotFound,
+		strings.Replace(link, id, ash.GiveUp(ash.Practise("liar")).GetId(), 1): http.StatusNotFound,
+	} {
+		if status, _ := s.get(path); status != want {
+			t.Errorf("%s: got %d, want %d", path, status, want)
+		}
+	}
+	reply := ok(http.Post(s.pages.URL, "text/plain", nil))
+	if reply.Body.Close(); reply.StatusCode != http.StatusMethodNotAllowed {
+		t.Errorf("POST: got %d", reply.StatusCode)
+	}
+}
+
+func TestAReplayShowsEveryQueryAndFault(t *testing.T) {
+	for _, c := range []struct{ settings, learner, fault string }{
+		{"target: 'mdnf:n=80,terms=8,width=4', oracle: 'mmq:lies=5', counterexamples: maximal", "angluin", "lied: the value"},
+		{"target: 'mdnf:n=16,terms=4,width=3', oracle: 'lmq:omissions=3,adversary=first'", "auto", "kept silent: the value"},
+		{"target: 'tree:n=8,leaves=6', false_counterexamples: 2", "auto", "false counterexample:"},
+		{"target: 'dfa:states=6', oracle: 'imq:p=0.1'", "auto", "kept silent: the value"},
+		{"target: 'parity:n=12', equivalence: false", "auto", "lied"},
+		{"target: 'parity-addressing:n=3', oracle: 'imq:p=0.2'", "auto", "kept silent: the value"},
+	} {
+		s := newSite(t, contesttest.File+"  - {name: it, attempts: 0, "+c.settings+"}\n")
+		ash := s.Team("Ash")
+		r := learn(t, ash, ash.Practise("it"), c.learner, "auto")
+		queries, faults := r.Cost.Membership+r.Cost.Equivalence, r.Told.Unanswered+len(r.Told.Lies)+len(r.Told.FalseCounterexamples)
+		var rows string
+		for page := range (queries + 499) / 500 {
+			_, body := s.get(fmt.Sprint(r.ReplayURL, "?page=", page+1))
+			_, table, _ := strings.Cut(body, `id="queries"`)
+			rows += table
+		}
+		if got := strings.Count(rows, `<tr id="q`); got != queries || !r.Solved {
+			t.Errorf("%s: %d rows for %d queries; solved: %v", c.settings, got, queries, r.Solved)
+		}
+		if got := strings.Count(rows, c.fault); got < faults || got > faults+len(r.Told.FalseCounterexamples) { // those come twice
+			t.Errorf("%s: %d rows are marked, and there were %d faults", c.settings, got, faults)
+		}
+	}
+}
