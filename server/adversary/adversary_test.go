@@ -93,43 +93,51 @@ func TestMixedSilencesSayNothingOfTheValue(t *testing.T) {
 	}
 }
 
-// After far more junk than a lesson costs, faults are still left.
-func TestJunkDoesNotUseUpMixed(t *testing.T) {
+// junk returns random points: assignments, or words of up to the given length.
+func junk(d concepttest.Drawer, count, length int) []concepts.Point {
+	points := make([]concepts.Point, count)
+	for i := range points {
+		points[i] = d.Bits(32)
+		if _, words := d.Domain.(concepts.Words); words {
+			points[i] = concepts.Point(strings.NewReplacer("0", "\x00", "1", "\x01").Replace(string(d.Bits(d.IntN(length + 1)))))
+		}
+	}
+	return points
+}
+
+func TestOneRoundGetsHalfOfMixed(t *testing.T) {
 	for _, target := range mixedTargets {
 		for seed := range 10 {
 			l := direct.Open(t, challenge.Challenge{Target: target, Oracle: "mmq:lies=8,adversary=mixed"}, uint64(seed))
-			junk := make([]concepts.Point, 5000)
-			for i, d := 0, concepttest.New(l.Rules.Domain, seed); i < len(junk); i++ {
-				if junk[i] = d.Bits(32); l.Rules.Class == concepts.ClassDFA {
-					junk[i] = concepts.Point(strings.NewReplacer("0", "\x00", "1", "\x01").Replace(string(junk[i])))
-				}
-			}
-			if ask(t, l, junk...); len(l.Told().Lies) > 4 {
+			if ask(t, l, junk(concepttest.New(l.Rules.Domain, seed), 5000, 32)...); len(l.Told().Lies) > 4 {
 				t.Errorf("%s, seed %d: junk drew %d of 8 lies", target, seed, len(l.Told().Lies))
 			}
 		}
 	}
 }
 
-// Junk between junk EQs cannot reach the faults that wait at the terms.
-func TestMixedKeepsFaultsForTheBoundary(t *testing.T) {
-	beaten := 0
-	for seed := range 20 {
-		l := direct.Open(t, challenge.Challenge{Target: mixedTargets[0], Oracle: "lmq:omissions=8,adversary=mixed"}, uint64(seed))
-		d := concepttest.New(l.Rules.Domain, seed)
-		for range 20 {
-			for range 100 {
-				ask(t, l, d.Bits(32))
+// Junk between junk EQs, long or short, does not clear the way for a learner
+// that needs every answer.
+func TestJunkDoesNotUseUpMixed(t *testing.T) {
+	for i, learner := range []string{"angluin", "kv"} {
+		for _, length := range []int{6, 12, 64} {
+			beaten := 0
+			for seed := range 20 {
+				l := direct.Open(t, challenge.Challenge{Target: mixedTargets[i], Oracle: "lmq:omissions=8,adversary=mixed"}, uint64(seed))
+				d := concepttest.New(l.Rules.Domain, seed)
+				for range 10 {
+					ask(t, l, junk(d, 200, length)...)
+					if _, _, err := l.Guess(t.Context(), concepts.Const(false)); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if errors.Is(learn(t, l, learner, "none"), learners.ErrUnanswered) {
+					beaten++
+				}
 			}
-			if _, _, err := l.Guess(t.Context(), concepts.Const(false)); err != nil {
-				t.Fatal(err)
+			if beaten < 18 {
+				t.Errorf("%s, junk of length %d: denied an answer in only %d of 20 lessons", learner, length, beaten)
 			}
 		}
-		if errors.Is(learn(t, l, "angluin", "none"), learners.ErrUnanswered) {
-			beaten++
-		}
-	}
-	if beaten < 18 {
-		t.Errorf("a learner that needs every answer was denied one in only %d of 20 lessons", beaten)
 	}
 }

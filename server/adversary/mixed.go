@@ -15,19 +15,21 @@ import (
 // Using the faults up with junk: the chance of a fault is what is left divided
 // by what a lesson should cost plus what it has cost, so emptying the budget
 // costs several lessons. One round between two EQs gets at most half of it. And
-// on assignments the last third is kept for the boundary, which a learner
-// reaches only by learning.
+// the last third is kept for the core: points that a learner can hardly do
+// without, so that a fault there is not wasted even if junk draws it.
 //
 // Tuning to one pattern: the weights are drawn afresh for each lesson.
 type blend struct {
 	Scene
 	labels uint64 // bit j, cyclically, is the label of fault j
 
-	horizon  float64 // about the cost of learning the target
-	pace     float64 // how quickly the budget goes, as "random" and "first" would
-	poison   float64 // how much quicker at a sensitive point, once a round
-	boundary float64 // the chance of a fault on the boundary
-	reserve  int     // faults kept for the boundary
+	horizon float64 // about the cost of learning the target
+	pace    float64 // how quickly the budget goes, as "random" and "first" would
+	poison  float64 // how much quicker at a sensitive point, once a round
+
+	inCore  func(Query) bool
+	core    float64 // the chance of a fault in the core
+	reserve int     // faults kept for the core
 }
 
 // blur widens the boundary by this many needless ones, so that a fault there
@@ -36,11 +38,36 @@ const blur = 2
 
 func mixed(_ *spec.Spec, scene Scene) Adversary {
 	r := concepts.Rand(scene.Seed, "mixed")
-	b := blend{Scene: scene, labels: r.Uint64(), horizon: 3 * float64(scene.Target.Shape().Size), pace: 3 + 3*r.Float64(), poison: 1}
-	if _, ok := scene.Rules.Domain.(concepts.Assignments); ok {
-		b.poison, b.boundary, b.reserve = 1+2*r.Float64(), 0.15+0.15*r.Float64(), (scene.Faults+1)/3
+	b := blend{
+		Scene: scene, labels: r.Uint64(),
+		horizon: 3 * float64(scene.Target.Shape().Size), pace: 3 + 3*r.Float64(), poison: 1,
+		core: 0.15 + 0.15*r.Float64(), reserve: (scene.Faults + 1) / 3,
+	}
+	switch d := scene.Rules.Domain.(type) {
+	case concepts.Assignments:
+		b.poison, b.inCore = 1+2*r.Float64(), func(q Query) bool { return nearBoundary(scene.Target, q, blur) }
+	case concepts.Words:
+		b.inCore = transitions(concepts.Automaton(scene.Target, len(d.Letters)).Minimal())
+	default:
+		b.inCore = func(q Query) bool { return !concepts.Locate(q.Point).Data }
 	}
 	return b
+}
+
+// transitions returns the test for a shortest word to some state, and one letter more.
+func transitions(minimal *concepts.DFA) func(Query) bool {
+	depth := make([]int, minimal.Len())
+	for q := range depth { // its states are numbered breadth first
+		for _, to := range minimal.State(q).Next {
+			if to > 0 && depth[to] == 0 {
+				depth[to] = depth[q] + 1
+			}
+		}
+	}
+	return func(q Query) bool {
+		access := q.Point[:max(0, len(q.Point)-1)]
+		return len(access) == depth[minimal.Run(0, access)]
+	}
 }
 
 func (b blend) Strikes(q Query) bool {
@@ -58,5 +85,5 @@ func (b blend) Strikes(q Query) bool {
 	case q.Coin < chance*b.poison && q.Past.RoundFaults == 0 && sensitive(b.Target, q):
 		return true
 	}
-	return q.Coin < b.boundary && nearBoundary(b.Target, q, blur)
+	return q.Coin < b.core && b.inCore(q)
 }
