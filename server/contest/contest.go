@@ -84,8 +84,10 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 		if slices.ContainsFunc(now.sources, file.Source.Equal) {
 			return nil, nil
 		}
-		_, err := c.changes(now, file)
-		return &event{File: revisionOf(file)}, err
+		if _, err := c.changes(now, file); err != nil {
+			return nil, fmt.Errorf("%w (a new contest needs --data of its own)", err)
+		}
+		return &event{File: revisionOf(file)}, nil
 	})
 	if err != nil {
 		return nil, err

@@ -105,6 +105,9 @@ func (c instructorService) ListTeams(_ *pb.ListTeamsRequest, stream grpc.ServerS
 
 // find returns the one team that a name fits.
 func (s *state) find(name string) (*team, error) {
+	if name == "" {
+		return nil, wire.Errorf(wire.BadRequest, "the instructor's ticket is no team's: name a team, or use its ticket")
+	}
 	var fits []*team
 	var files []string
 	for _, t := range s.teams {

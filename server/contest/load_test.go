@@ -66,7 +66,7 @@ func BenchmarkClass(b *testing.B) {
 	}
 	ratio := quantile(flooded, 50) / quantile(calm, 50)
 	if ratio > 3 || undecided < round {
-		b.Errorf("the median latency rose %.1f times, under %d EQs that reached the work limit", ratio, undecided)
+		b.Errorf("the median latency rose %.1f times from %.2f ms, under %d EQs that reached the work limit", ratio, quantile(calm, 50), undecided)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(ratio, "flooded/calm")

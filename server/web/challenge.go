@@ -2,7 +2,7 @@ package web
 
 import (
 	"cmp"
-	"net/http"
+	"io"
 	"slices"
 
 	"github.com/fallible/fallible/proto/wire"
@@ -10,9 +10,9 @@ import (
 	"github.com/fallible/fallible/server/contest/course"
 )
 
-// A challengePage must show nothing of a challenge but its public rules and how it
+// A challengeView must show nothing of a challenge but its public rules and how it
 // is graded, so it is given no more.
-type challengePage struct {
+type challengeView struct {
 	frame
 	Description, Target, Teacher, Counterexamples string
 	Generated, Graded, Frozen                     bool
@@ -38,16 +38,12 @@ type strip struct {
 	Dots []tick
 }
 
-func (s *site) challenge(w http.ResponseWriter, r *http.Request) error {
-	b, err := s.contest.Board(r.Context())
-	if err != nil {
-		return err
-	}
-	ch := b.Course.Challenge(r.PathValue("name"))
+func (s *site) challengePage(w io.Writer, b *contest.Board, name string) error {
+	ch := b.Course.Challenge(name)
 	if ch == nil {
 		return wire.Errorf(wire.ChallengeNotFound, "no such challenge")
 	}
-	view := challengePage{
+	view := challengeView{
 		frame: frameOf(b, ch.Name), Description: ch.Description, Target: ch.Rules.DescribeTarget(), Teacher: ch.Rules.DescribeTeacher(),
 		Generated: ch.Generated, Graded: ch.Graded(), Frozen: b.Frozen, Budget: ch.Rules.Budget, Attempts: ch.Attempts,
 		Lessons: ch.Lessons, Par: ch.Par, Weight: ch.Weight, Limits: b.Course.Limits, Address: s.contest.Address(),
@@ -58,7 +54,7 @@ func (s *site) challenge(w http.ResponseWriter, r *http.Request) error {
 	if ch.Graded() {
 		view.Chart = chartCosts(b.Rows, slices.Index(b.Course.Graded(), ch), ch.Par)
 	}
-	return render(w, http.StatusOK, "challenge.html", view)
+	return templates.ExecuteTemplate(w, "challenge.html", view)
 }
 
 func chartCosts(rows []contest.Row, column, par int) costChart {

@@ -3,7 +3,7 @@ package web
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
+	"io"
 	"time"
 
 	"github.com/fallible/fallible/server/contest"
@@ -26,16 +26,12 @@ func frameOf(b *contest.Board, title string) frame {
 	return f
 }
 
-func (s *site) scoreboard(w http.ResponseWriter, r *http.Request) error {
-	b, err := s.contest.Board(r.Context())
-	if err != nil {
-		return err
-	}
+func scoreboardPage(w io.Writer, b *contest.Board, _ string) error {
 	view := scoreboard{frame: frameOf(b, "Scoreboard"), Board: b, Graded: b.Course.Graded()}
 	for _, ch := range view.Graded {
 		view.Most += 100 * ch.Weight
 	}
-	return render(w, http.StatusOK, "scoreboard.html", view)
+	return templates.ExecuteTemplate(w, "scoreboard.html", view)
 }
 
 // Clock says where the contest is in its time.
@@ -63,11 +59,7 @@ func span(d time.Duration) string {
 	}
 }
 
-func (s *site) standings(w http.ResponseWriter, r *http.Request) error {
-	b, err := s.contest.Board(r.Context())
-	if err != nil {
-		return err
-	}
+func standingsFeed(w io.Writer, b *contest.Board, _ string) error {
 	type team struct {
 		Rank       int                `json:"rank,omitempty"`
 		Name       string             `json:"name"`
@@ -83,9 +75,7 @@ func (s *site) standings(w http.ResponseWriter, r *http.Request) error {
 		}
 		teams = append(teams, t)
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(map[string]any{ // fails only if the reader has left
+	return json.NewEncoder(w).Encode(map[string]any{
 		"contest": b.Course.Name, "start": b.Course.Start, "end": b.Course.End, "frozen": b.Frozen, "over": b.Over, "teams": teams,
 	})
-	return nil
 }

@@ -39,6 +39,7 @@ type site struct {
 	log     *slog.Logger
 	// replaying admits one replay at a time, as each reads a whole lesson.
 	replaying *semaphore.Weighted
+	editions  editions
 }
 
 // Serve serves the pages until ctx ends. Off loopback they need TLS.
@@ -60,10 +61,11 @@ func Serve(ctx context.Context, l net.Listener, c *contest.Contest, log *slog.Lo
 
 // Handler returns the pages of a contest.
 func Handler(c *contest.Contest, log *slog.Logger) http.Handler {
-	s, mux := &site{c, log, semaphore.NewWeighted(1)}, http.NewServeMux()
-	mux.Handle("GET /{$}", s.page(s.scoreboard))
-	mux.Handle("GET /standings.json", s.page(s.standings))
-	mux.Handle("GET /challenges/{name}", s.page(s.challenge))
+	s, mux := &site{contest: c, log: log, replaying: semaphore.NewWeighted(1)}, http.NewServeMux()
+	s.editions.latest = map[[2]string]*edition{}
+	mux.Handle("GET /{$}", s.public(html, scoreboardPage))
+	mux.Handle("GET /standings.json", s.public("application/json", standingsFeed))
+	mux.Handle("GET /challenges/{name}", s.public(html, s.challengePage))
 	mux.Handle("GET /replay/{lesson}/{key}", s.page(s.replay))
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -113,12 +115,14 @@ type frame struct {
 	Live bool
 }
 
+const html = "text/html; charset=utf-8"
+
 func render(w http.ResponseWriter, status int, name string, view any) error {
 	var page bytes.Buffer
 	if err := templates.ExecuteTemplate(&page, name, view); err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Type", html)
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // fails only if the reader has left
 	return nil

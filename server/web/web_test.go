@@ -152,3 +152,18 @@ func TestAReplayShowsEveryQueryAndFault(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageIsSentAgainOnlyIfItHasChanged(t *testing.T) {
+	s := newSite(t, contesttest.File)
+	request := ok(http.NewRequest(http.MethodGet, s.pages.URL, nil))
+	for i, want := range []int{http.StatusOK, http.StatusNotModified, http.StatusOK} {
+		reply := ok(http.DefaultClient.Do(request))
+		if reply.Body.Close(); reply.StatusCode != want || want == http.StatusOK && !reply.Uncompressed {
+			t.Errorf("request %d: got %d, want %d; compressed: %v", i+1, reply.StatusCode, want, reply.Uncompressed)
+		}
+		request.Header.Set("If-None-Match", reply.Header.Get("ETag"))
+		if s.Advance(2 * time.Second); i == 1 {
+			s.Team("Ash")
+		}
+	}
+}

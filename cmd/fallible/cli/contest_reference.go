@@ -21,13 +21,17 @@ func newReference(app *app) *cobra.Command {
 		Use:   "reference [NAME]",
 		Short: "Enter a built-in learner, or a student's program, as an unranked team",
 		Long: `Enter a built-in learner, or a program, as an unranked reference team, and play an
-attempt at each graded challenge that it fits. Such a team has no deadline.`,
+attempt at each graded challenge that it fits. Such a team has no deadline.
+
+A program given with --exec runs with your rights. For one that you do not trust,
+take a ticket with --tickets, and run 'fallible learn --graded' somewhere safe.`,
 		Example: `  fallible contest reference
   fallible contest reference --learner angluin --wrapper split
-  fallible contest reference 'Rerun of Owls' --challenge liar --exec 'python3 owls.py'`,
+  fallible contest reference 'Rerun of Owls' --tickets reruns`,
 		Args: arguments(0, 1),
 	}
 	only := cmd.Flags().String("challenge", "", "play only the challenge of this `name`")
+	folder := cmd.Flags().String("tickets", "", "play nothing, but write the team's ticket to this `folder`")
 	learner := addLearnerFlags(app, cmd)
 	cobra.CheckErr(cmd.Flags().MarkHidden("out"))
 	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
@@ -35,11 +39,18 @@ attempt at each graded challenge that it fits. Such a team has no deadline.`,
 		if name == "" || learner.out != "" {
 			return errors.New("with --exec give the team a name, and leave out --out")
 		}
+		if *folder != "" {
+			return o.handOver(ctx, name, *folder)
+		}
 		fits, err := o.fitting(ctx, learner, *only)
 		if err != nil {
 			return err
 		}
-		conn, err := o.enterReference(ctx, name)
+		entered, err := o.enterReference(ctx, name)
+		if err != nil {
+			return err
+		}
+		conn, err := o.dialAs(entered)
 		if err != nil {
 			return err
 		}
@@ -93,14 +104,14 @@ func (o office) fitting(ctx context.Context, learner *learnerFlags, only string)
 	return names, nil
 }
 
-// enterReference enrols a reference team, unless it is there, and connects as it.
-func (o office) enterReference(ctx context.Context, name string) (*grpc.ClientConn, error) {
+// enterReference enrols a reference team, unless it is there, and returns a new ticket for it.
+func (o office) enterReference(ctx context.Context, name string) (*pb.Ticket, error) {
 	enrolled, err := o.Enrol(ctx, &pb.EnrolRequest{Rows: []*pb.RosterRow{{Line: 1, Team: name}}, Reference: true})
 	if err != nil {
 		return nil, err
 	}
 	if len(enrolled.GetTickets()) > 0 {
-		return o.dialAs(enrolled.GetTickets()[0])
+		return enrolled.GetTickets()[0], nil
 	}
 	found, err := o.GetTeam(ctx, &pb.GetTeamRequest{Team: name})
 	if err != nil {
@@ -109,10 +120,18 @@ func (o office) enterReference(ctx context.Context, name string) (*grpc.ClientCo
 		return nil, fmt.Errorf("%s is a ranked team: choose another name", name)
 	}
 	reissued, err := o.ReissueTicket(ctx, &pb.ReissueTicketRequest{Holder: &pb.ReissueTicketRequest_Team{Team: name}})
-	if err != nil {
-		return nil, err
+	return reissued.GetTicket(), err
+}
+
+func (o office) handOver(ctx context.Context, name, folder string) error {
+	if err := readyForTickets(folder); err != nil {
+		return err
 	}
-	return o.dialAs(reissued.GetTicket())
+	entered, err := o.enterReference(ctx, name)
+	if err == nil {
+		_, err = o.saveTickets(folder, entered)
+	}
+	return err
 }
 
 // dialAs returns a second connection to where the office's leads, with another ticket.

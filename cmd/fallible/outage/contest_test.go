@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fallible/fallible/proto/ticket"
+	"github.com/fallible/fallible/server/contest/certificate"
 	"github.com/fallible/fallible/server/store/storetest"
 )
 
@@ -121,7 +123,7 @@ func TestAWholeContest(t *testing.T) {
 	says(t, 0, "red.ticket", "contest reissue Owls")
 
 	// The backup of the running contest is served at another address, and ends there.
-	says(t, 0, "wrote", "contest backup saved")
+	says(t, 0, "wrote", "contest backup saved --data data")
 	kill(t, s.Cmd)
 	says(t, 0, "restored", "contest restore saved --data restored")
 	moved := red + " --server " + serve(t, anyPort, "contest.yaml", "--data", "restored").address
@@ -218,4 +220,22 @@ func TestAContestOnReplicas(t *testing.T) {
 	says(t, 0, "restored", "contest restore saved --data folder")
 	serve(t, anyPort, "contest.yaml", "--data", "folder")
 	says(t, 0, "liar: "+points, "contest status Red")
+}
+
+func TestTheInstructorsOwnCertificate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	own := string(must(certificate.New()))
+	write(t, "own.pem", own)
+	write(t, "roster.csv", roster)
+	says(t, 0, "wrote", "contest init")
+	s := serve(t, anyPort, "contest.yaml", "--tls-cert", "own.pem", "--tls-key", "own.pem")
+	says(t, 0, "enrolled 2", "contest enrol roster.csv")
+	if trusted := must(ticket.Read("tickets/red.ticket")).Certificate; trusted == "" || !strings.HasPrefix(own, trusted) || own == trusted {
+		t.Errorf("the ticket has %q", trusted)
+	}
+	const learn = "learn --challenge warm-up --ticket tickets/red.ticket"
+	says(t, 0, "solved", learn)
+	kill(t, s.Cmd)
+	serve(t, s.address, "contest.yaml")
+	says(t, 1, "certificate", learn)
 }

@@ -68,7 +68,7 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{"name: one", "name: one two", "line 5: name"},
 		{" Europe/Berlin", "", "line 2: start: \"2030-05-17 10:00\" is not a time with its zone"},
 		{"Europe/Berlin", "America/Chicago", "line 3: end: it is not after the start"},
-		{target, "!x1 | x2", "line 6: target: YAML takes a leading ! for a tag"},
+		{target, "!x1 x2", "line 6: target: YAML takes a leading ! for a tag"},
 		{target, "mdnf:m=1", `line 6: target: mdnf: unknown setting "m"`},
 		{oracle, "mmq", "line 7: oracle: mmq: lies= is missing"},
 

@@ -66,7 +66,7 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 288
+    par: 289
 
   - name: liar
     description: >
@@ -102,5 +102,5 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 1267
+    par: 1324
     weight: 2
