@@ -118,7 +118,7 @@ func gcd(a, b int) int {
 // variables so far. The result is unique, so whichever points the prover offers
 // on the way leave no trace in it.
 func (a *assignments) nearest(value bool, goal concepts.Point, order []int) concepts.Point {
-	demand := newCube(a.n)
+	demand := a.forced(value)
 	p, found := a.witness(value, demand, goal)
 	if !found {
 		return "" // the context has ended
@@ -126,6 +126,9 @@ func (a *assignments) nearest(value bool, goal concepts.Point, order []int) conc
 	w := a.walker(p)
 	for i := 0; i < a.n && a.working(); i++ {
 		v := order[i]
+		if demand[v] != free {
+			continue
+		}
 		if demand[v] = goal[v]; w.at[v] == goal[v] || w.step(v, false) {
 			continue
 		}

@@ -149,21 +149,21 @@ func TestMinimalTermsDeclines(t *testing.T) {
 	}
 }
 
-// learn adds the term of each minimal counterexample until there is none.
-func learn(tb testing.TB, n int, target concepts.Concept) *concepts.DNF {
-	checker, h := equiv.New(concepts.Variables(n), target), concepts.NewDNF()
-	for {
-		p, found := find(tb, checker, h, equiv.Search{Style: equiv.Minimal, Rand: stream(h.Len())})
+// learn adds a term for each counterexample to a target that is true from four
+// ones on, until there is none.
+func learn(tb testing.TB, checker *equiv.Checker) *concepts.DNF {
+	for h, random := concepts.NewDNF(), stream(0); ; {
+		p, found := find(tb, checker, h, equiv.Search{Rand: random})
 		if !found {
 			return h
 		}
-		h = h.With(concepts.Above(p))
+		h = h.With(concepts.Above(p)[:4])
 	}
 }
 
 func TestManyTerms(t *testing.T) {
 	target := atLeast(4, 16)
-	h := learn(t, 16, target)
+	h := learn(t, equiv.New(concepts.Variables(16), target))
 	if h.Len() != 1820 {
 		t.Fatalf("learned %d terms, want C(16,4) = 1820", h.Len())
 	}

@@ -76,6 +76,22 @@ func (p *prover) wrong(value bool) bool {
 	return p.settle(&p.root, !value)
 }
 
+// forced returns a cube that holds every point that [prover.wrong] speaks of,
+// once that has been asked: the path down to where two cells have such points.
+func (p *prover) forced(value bool) cube {
+	in := newCube(p.n)
+	open := func(c *cell) bool { return c != nil && !c.side(!value).empty }
+	for c := &p.root; ; {
+		b, ok := c.Concept.(*concepts.Branch)
+		if !ok || open(c.parts[0]) == open(c.parts[1]) {
+			return in
+		}
+		one := open(c.parts[1])
+		in.fix(concepts.Lit(b.Var(), one))
+		c = c.parts[index(one)]
+	}
+}
+
 // witness returns a point of demand at which h is wrong and the target has the
 // value. It tries for one near hint.
 func (p *prover) witness(value bool, demand cube, hint concepts.Point) (concepts.Point, bool) {

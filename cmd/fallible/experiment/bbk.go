@@ -13,8 +13,7 @@ import (
 // The parameter that a panel does not vary is held at one of these.
 const usualN, usualFaults = 16, 4
 
-// A family is the monotone targets with so many terms of 4 variables. The
-// boundary adversary can omit one point for each term, and lie on five.
+// A family is the monotone targets with so many terms of 4 variables.
 type family struct{ terms float64 }
 
 func (f family) target(n any) string { return fmt.Sprintf("mdnf:n=%v,terms=%v,width=4", n, f.terms) }
@@ -29,8 +28,10 @@ type wrapped struct {
 	bound           func(n, faults float64) float64
 }
 
-// panels returns the cost against ℓ, and against the values ns of n.
-func (f family) panels(oracle, fault, ns string, methods ...wrapped) []Panel {
+// panels returns the cost against ℓ and against n, at the values ls and ns. The
+// boundary adversary finds one point a term to omit, and about two to lie on, so
+// a larger ℓ would not be spent.
+func (f family) panels(oracle, fault, ls, ns string, methods ...wrapped) []Panel {
 	var byFaults, byN []line
 	for _, w := range methods {
 		byFaults = append(byFaults, line{w.method, &Bound{w.theorem, EveryRunAtMost, func(x float64) float64 { return w.bound(usualN, x) }}})
@@ -38,7 +39,7 @@ func (f family) panels(oracle, fault, ns string, methods ...wrapped) []Panel {
 	}
 	teacher := func(faults any) string { return fmt.Sprintf("%s:%s=%v,adversary=boundary", oracle, fault, faults) }
 	return []Panel{
-		panel(fmt.Sprintf("%v terms on %d variables", f.terms, usualN), f.target(usualN), teacher("{"+fault+"}"), fault, "1 2 4 8 16", byFaults...),
+		panel(fmt.Sprintf("%v terms on %d variables", f.terms, usualN), f.target(usualN), teacher("{"+fault+"}"), fault, ls, byFaults...),
 		panel(fmt.Sprintf("%v terms, %d %s", f.terms, usualFaults, fault), f.target("{n}"), teacher(usualFaults), "n", ns, byN...),
 	}
 }
@@ -51,7 +52,7 @@ func theorem10() Experiment {
 		return (e1+1)*s*m + m1 + (e1+1)*(s*e+1)
 	}
 	points := func(n, faults float64) float64 { return bound(n, n*faults, 0, faults) }
-	panels := f.panels("lmq", "omissions", "8 16 32 64", wrapped{"angluin+region:class=points", "Theorem 10", points})
+	panels := f.panels("lmq", "omissions", "1 2 4 8 16", "8 16 32 64", wrapped{"angluin+region:class=points", "Theorem 10", points})
 	for _, k := range []int{1, 2} {
 		tree := func(n float64) float64 {
 			s := regions.Leaves(int(n), k)
@@ -76,7 +77,7 @@ func theorem15() Experiment {
 	return Experiment{
 		Name: "theorem-15", Summary: "Bisht–Bshouty–Khoury: isolating omissions costs O(nℓ) honest runs",
 		Seeds: 20, Budget: 1_000_000,
-		Panels: f.panels("lmq", "omissions", "8 16 32 64", wrapped{"angluin+isolate", "Theorem 15", bound}),
+		Panels: f.panels("lmq", "omissions", "1 2 4 8 16", "8 16 32 64", wrapped{"angluin+isolate", "Theorem 15", bound}),
 	}
 }
 
@@ -98,7 +99,7 @@ func theorem17() Experiment {
 	return Experiment{
 		Name: "theorem-17", Summary: "Bisht–Bshouty–Khoury: splitting on lies, with t known and by doubling",
 		Seeds: 20, Budget: 1_000_000,
-		Panels: f.panels("mmq", "lies", "8 12 16 20 24",
+		Panels: f.panels("mmq", "lies", "1 2 4 8", "8 12 16 20",
 			wrapped{"angluin+split", "Claim 23, t known", known}, wrapped{"angluin+split:schedule=paper", "Theorem 17", doubling}),
 	}
 }

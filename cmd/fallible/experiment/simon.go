@@ -66,7 +66,7 @@ func lemma5() Experiment {
 		Name: "lemma-5", Summary: "Simon: PARITY-ADDRESSING collapses when one answer in n is missing",
 		Seeds: 50, Budget: 1_000_000,
 		Panels: []Panel{{
-			Title: "PARITY-ADDRESSING with n address bits in n² columns", Parameter: "n", Values: []string{"2", "3", "4", "5", "6", "7", "8", "9"},
+			Title: "PARITY-ADDRESSING with n address bits in n² columns", Parameter: "n", Values: []string{"2", "3", "4", "5", "6", "7", "8"},
 			Series: []Series{
 				{"every answer", at(func(float64) string { return "mq" }), &Bound{"Lemma 3, nq + q", EveryRunAtMost, func(n float64) float64 { return (n + 1) * n * n }}},
 				{"p = 1/n", at(func(n float64) string { return fmt.Sprint("imq:p=", 1/n) }), &Bound{"Lemma 5", MeanAtLeast, collapse}},
@@ -88,6 +88,6 @@ func theorem2() Experiment {
 	p.Threshold = (math.Sqrt(5) - 1) / 2
 	return Experiment{
 		Name: "theorem-2", Summary: "Simon: monotone DNF stays at O(mn) queries up to p = 0.618",
-		Seeds: 20, Budget: 50_000, Panels: []Panel{p},
+		Seeds: 20, Budget: 20_000, Panels: []Panel{p},
 	}
 }
