@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Team is those who share a ticket.
@@ -36,9 +37,9 @@ func (t Team) Called(text string) bool {
 // new teams. The notes name duplicates. No one who is enrolled is moved or renamed,
 // and old is left as it is.
 func Merge(old []Team, r Roster) (teams []Team, notes []string, err error) {
-	m := merger{teams: slices.Clone(old), old: len(old), people: map[string][]*seat{}, named: map[string]int{}}
+	m := merger{teams: slices.Clone(old), old: len(old), people: map[string][]*seat{}, named: map[string]int{}, aliased: map[string]int{}}
 	for i, t := range old {
-		if !t.Solo {
+		if m.aliased[fold(t.Alias)] = i; !t.Solo {
 			m.named[fold(t.Name)] = i
 		}
 		for _, member := range t.Members {
@@ -55,11 +56,12 @@ func Merge(old []Team, r Roster) (teams []Team, notes []string, err error) {
 }
 
 type merger struct {
-	teams  []Team
-	old    int                // how many of the teams were enrolled before
-	people map[string][]*seat // by each of their keys
-	named  map[string]int     // the teams that are not solo
-	notes  []string
+	teams   []Team
+	old     int                // how many of the teams were enrolled before
+	people  map[string][]*seat // by each of their keys
+	named   map[string]int     // the teams that are not solo
+	aliased map[string]int
+	notes   []string
 }
 
 // A seat is a person in a team. Its line is 0 until this roster lists the person.
@@ -97,7 +99,13 @@ func (m *merger) add(row Row) error {
 	case t.Alias != "" && row.Alias != "" && fold(t.Alias) != fold(row.Alias):
 		return fmt.Errorf("team %s has two aliases, %q and %q", t.Name, t.Alias, row.Alias)
 	}
-	t.Alias = cmp.Or(t.Alias, row.Alias)
+	if t.Alias == "" && row.Alias != "" {
+		// Most likely a team's name is misspelt, and the team would be cut in two.
+		if j, taken := m.aliased[fold(row.Alias)]; taken {
+			return fmt.Errorf("%s has the alias %q, which is that of %s", t.Name, row.Alias, m.teams[j].Name)
+		}
+		t.Alias, m.aliased[fold(row.Alias)] = row.Alias, i
+	}
 	if row.Member != (Member{}) {
 		t.Members = append(slices.Clip(t.Members), row.Member)
 		m.remember(&seat{row, i})
@@ -194,4 +202,4 @@ func unused(taken map[string]bool, name, numbered string) string {
 	return free
 }
 
-func fold(text string) string { return cases.Fold().String(clean(text)) }
+func fold(text string) string { return cases.Fold().String(norm.NFKC.String(clean(text))) }

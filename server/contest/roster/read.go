@@ -203,7 +203,7 @@ func (t table) roster() (Roster, error) {
 		case err != nil:
 			return Roster{}, fmt.Errorf("line %d: %w", record.line, err)
 		case slices.Equal(record.cells, t.header.cells):
-		case row == Row{Line: row.Line}, t.remark(record, row):
+		case bare(row.ID+row.Name+row.Email)+row.Team+row.Alias == "", remark(record, row):
 			r.Notes = append(r.Notes, fmt.Sprintf("line %d is skipped, as it names no one: %.60q",
 				record.line, clean(strings.Join(record.cells, " "))))
 		default:
@@ -217,7 +217,7 @@ func (t table) roster() (Roster, error) {
 }
 
 // remark recognises a total, or a comment that stands in the first column.
-func (t table) remark(record record, row Row) bool {
+func remark(record record, row Row) bool {
 	first := record.cells[0]
 	sentence := len(record.cells) == 1 && strings.Contains(clean(first), " ")
 	return slices.Contains(notPeople, bare(first)) || slices.Contains(notPeople, bare(row.Name)) ||

@@ -41,7 +41,7 @@ func TestExportsReadAlike(t *testing.T) {
 		"name is the last": "Nom;Prénom;Matricule\nRouge;Érable;007\nVert;Chêne;8\n",
 		"grade book":       "Student,ID,SIS User ID\n   Points Possible,,\nÉrable Rouge,1,007\nChêne Vert,2,8\n\"Student, Test\",3,\n",
 		"guarded ids":      "id,name\n=\"007\",Érable Rouge\n\"=\"\"8\"\"\",Chêne Vert\n",
-		"footer":           plain + "id,name\nTotal,2\nExported on Monday\n",
+		"footer":           plain + "id,name\nTotal,2\nExported on Monday\n---\n",
 	} {
 		if _, got, _, err := enrol(nil, text, roster.Options{}); err != nil || got != want {
 			t.Errorf("%s: got %v\n%s", name, err, got)
@@ -55,7 +55,7 @@ func TestExportsReadAlike(t *testing.T) {
 
 func TestTeams(t *testing.T) {
 	for _, c := range []struct{ text, teams, note string }{
-		{"name,team\nAsh,Red\nElm,\nOak,RED", "Red|Red|red|[{ Ash } { Oak }]\nElm|Elm|elm|[{ Elm }]\n", ""},
+		{"name,team\nAsh,Red\nElm,\nOak,ＲＥＤ", "Red|Red|red|[{ Ash } { Oak }]\nElm|Elm|elm|[{ Elm }]\n", ""},
 		{"name,alias\nAsh,Owl\nElm,", "Ash|Owl|ash|[{ Ash }]\nElm|Team 2|elm|[{ Elm }]\n", ""},
 		{"email\nash@example.org", "ash@example.org|Team 1|ash-example-org|[{  ash@example.org}]\n", ""},
 		{"name\nAsh, White", "Ash, White|Ash, White|ash-white|[{ Ash, White }]\n", ""},
@@ -96,21 +96,22 @@ func TestRefusals(t *testing.T) {
 		section += fmt.Sprintf("Tree %d,Monday\n", i)
 	}
 	for text, want := range map[string]string{
-		"":                                      "no line is a header",
-		"Ash\nElm":                              "no line is a header",
-		"name\n\n":                              "no one is listed",
-		"PK\x03\x04":                            "save it as CSV",
-		"name\nAsh\nCh\xeane":                   "line 3 is not utf-8 text",
-		"name,Name\nAsh,Elm":                    `line 1: two columns are headed "name"`,
-		"name,id\nAsh, White,1":                 "line 2: there are 3 cells, but 2 headings",
-		"id,name\n1,\"Ash\n2,Elm\n3,Oak":        "line 2: a quotation mark is not closed",
-		"id,name\n1.23457E+11,Ash":              "line 2: a spreadsheet has rounded the id",
-		"id,name\n1,Ash\n1,Elm":                 "line 3: Elm has the id or address of Ash on line 2",
-		"name,team\nAsh,Red\nAsh,Blue":          "line 3: Ash is in another team on line 2",
-		"name,team,alias\nAsh,Red,A\nElm,Red,B": "line 3: team Red has two aliases",
-		"name\n" + strings.Repeat("Ash", 100):   "line 2: the name is longer",
-		section:                                 `group "Monday" has more than 8 people`,
-		strings.Repeat("\n", roster.MaxBytes+1): "larger than 8 MiB",
+		"":                                       "no line is a header",
+		"Ash\nElm":                               "no line is a header",
+		"name\n\n":                               "no one is listed",
+		"PK\x03\x04":                             "save it as CSV",
+		"name\nAsh\nCh\xeane":                    "line 3 is not utf-8 text",
+		"name,Name\nAsh,Elm":                     `line 1: two columns are headed "name"`,
+		"name,id\nAsh, White,1":                  "line 2: there are 3 cells, but 2 headings",
+		"id,name\n1,\"Ash\n2,Elm\n3,Oak":         "line 2: a quotation mark is not closed",
+		"id,name\n1.23457E+11,Ash":               "line 2: a spreadsheet has rounded the id",
+		"id,name\n1,Ash\n1,Elm":                  "line 3: Elm has the id or address of Ash on line 2",
+		"name,team\nAsh,Red\nAsh,Blue":           "line 3: Ash is in another team on line 2",
+		"name,team,alias\nAsh,Red,A\nElm,Red,B":  "line 3: team Red has two aliases",
+		"name,team,alias\nAsh,Red,A\nElm,Red.,a": `line 3: Red. has the alias "a", which is that of Red`,
+		"name\n" + strings.Repeat("Ash", 100):    "line 2: the name is longer",
+		section:                                  `group "Monday" has more than 8 people`,
+		strings.Repeat("\n", roster.MaxBytes+1):  "larger than 8 MiB",
 	} {
 		if _, _, _, err := enrol(nil, text, roster.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
