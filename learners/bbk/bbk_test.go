@@ -154,6 +154,9 @@ func TestFailuresSayWhy(t *testing.T) {
 
 // These learners overrun before their first query, so no budget would end the splitting.
 func TestTooFewStepsEndEvenIfTheLiesAreSecret(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts 50,000 copies")
+	}
 	greedy := automata.KV
 	greedy.Learn = func(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {
 		_, err := o.Ask(ctx, "", "")

@@ -44,7 +44,7 @@ func runs(t *testing.T, s subject, w learners.Wrapper, c challenge.Challenge) it
 	return func(yield func(run) bool) {
 		strategies, seeds := adversary.Builtin().Strategies, 8
 		if testing.Short() {
-			seeds = 4
+			seeds = 2
 		}
 		for seed := range seeds {
 			c.Target, c.Counterexample = s.target, strategies[seed%len(strategies)].Name

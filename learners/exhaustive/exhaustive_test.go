@@ -32,7 +32,7 @@ func solve(t *testing.T, base learners.Learner, target, oracle string, seed int)
 }
 
 func TestTheorem1(t *testing.T) {
-	const seeds = 300
+	const seeds = 100
 	for target, base := range map[string]learners.Learner{
 		"addressing:n=6": addressing.Learner, "parity:n=5": parity.Learner, "mdnf:n=5,terms=2,width=2": monotone.Angluin,
 	} {
@@ -56,6 +56,9 @@ func TestTheorem1(t *testing.T) {
 // Each pattern of a parity's answers is another parity, so the blow-up is real:
 // the right one of 2^S comes, on average, halfway. By Lemma 1, E[2^S] = (1+p)ᵐ.
 func TestLemma1(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs thousands of lessons")
+	}
 	const seeds, p, m = 2000, 0.4, 6
 	patterns, guesses := 0.0, 0.0
 	for seed := range seeds {

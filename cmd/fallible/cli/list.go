@@ -13,6 +13,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/generate"
+	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/wire"
@@ -136,12 +137,16 @@ func (a *app) listFits(w io.Writer) {
 		}
 	}
 	fmt.Fprint(w, "\nWhich fit: h honest, i IMQ, l LMQ, r LMQ with a region, m MMQ, e false counterexamples\n")
-	for _, wrapper := range a.Catalog.Wrappers {
+	// A wrapper that cannot run without settings has no column.
+	wrappers := slices.DeleteFunc(slices.Clone(a.Catalog.Wrappers), func(w catalog.Wrapper) bool {
+		return !slices.ContainsFunc(a.Catalog.Learners, func(l learners.Learner) bool { return marks[[2]string{l.Name, w.Name}] != nil })
+	})
+	for _, wrapper := range wrappers {
 		fmt.Fprint(w, "\t", wrapper.Name)
 	}
 	for _, l := range a.Catalog.Learners {
 		fmt.Fprint(w, "\n  ", l.Name)
-		for _, wrapper := range a.Catalog.Wrappers {
+		for _, wrapper := range wrappers {
 			fmt.Fprint(w, "\t", cmp.Or(strings.Join(marks[[2]string{l.Name, wrapper.Name}], ""), "-"))
 		}
 	}
