@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/cmd/internal/cross"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/contest/course"
 )
@@ -48,8 +49,7 @@ func main() {
 	}
 	cmd.Flags().StringVar(&h.out, "out", "handout", "the new `folder`")
 	cmd.Flags().StringVar(&h.python, "python", "python3", "the Python `program` whose pip builds the wheel")
-	cmd.Flags().StringSliceVar(&h.platforms, "platforms",
-		[]string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"}, "build for these `systems`")
+	cmd.Flags().StringSliceVar(&h.platforms, "platforms", cross.Platforms(), "build for these `systems`")
 	if cmd.Execute() != nil {
 		os.Exit(1)
 	}
@@ -81,8 +81,9 @@ func (h handout) make(contestFile string) error {
 }
 
 func (h handout) fill(c *course.Course, files map[string][]byte) error {
-	if err := run(exec.Command(h.python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", h.out, "./client/python")); err != nil {
-		return err
+	pip := exec.Command(h.python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", h.out, "./client/python")
+	if output, err := pip.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the wheel with %s: %w\n%s", h.python, err, output)
 	}
 	wheel, err := os.ReadDir(h.out) // all that is there so far
 	if err != nil {
@@ -97,20 +98,9 @@ func (h handout) fill(c *course.Course, files map[string][]byte) error {
 	}
 	for _, platform := range h.platforms {
 		fmt.Println("building for", platform)
-		system, processor, _ := strings.Cut(platform, "/")
-		folder := filepath.Join(h.out, "bin", system+"-"+processor) + string(filepath.Separator)
-		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s", "-o", folder, "./cmd/fallible")
-		build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
-		if err := run(build); err != nil {
+		if _, err := cross.Build(platform, "", filepath.Join(h.out, "bin", strings.ReplaceAll(platform, "/", "-"))); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func run(cmd *exec.Cmd) error {
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, output)
 	}
 	return nil
 }
