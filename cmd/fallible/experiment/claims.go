@@ -64,13 +64,13 @@ func methods() Experiment {
 		Name: "methods", Summary: "The papers' methods beside repair and auto, under each kind of fault",
 		Seeds: 20, Budget: 1_000_000,
 		Panels: []Panel{
-			panel("Omissions, 16 terms on 64 variables", target, "lmq:omissions={omissions},adversary=boundary", "omissions", "0 1 2 4 8 16",
+			panel("Omissions, 16 terms on 64 variables", target, "lmq:omissions={omissions},adversary=boundary", "omissions", "0 1 4 16",
 				lines("angluin+isolate", "angluin+repair", "auto")...),
-			panel("Lies, 16 terms on 64 variables", target, "mmq:lies={lies},adversary=boundary", "lies", "0 1 2 4 8 16",
+			panel("Lies, 16 terms on 64 variables", target, "mmq:lies={lies},adversary=boundary", "lies", "0 1 4 16",
 				lines("angluin+split", "angluin+repair", "auto")...),
-			panel("Random silence, 16 terms on 64 variables", target, "imq:p={p}", "p", "0 0.3 0.5 0.7 0.8 0.9",
+			panel("Random silence, 16 terms on 64 variables", target, "imq:p={p}", "p", "0 0.3 0.5 0.7 0.9",
 				lines("simon+none", "angluin+repair", "auto")...).within(50_000),
-			panel("Lies about an automaton of 30 states", "dfa:states=30,letters=2", "mmq:lies={lies},adversary=random", "lies", "0 1 2 4 8 16",
+			panel("Lies about an automaton of 30 states", "dfa:states=30,letters=2", "mmq:lies={lies},adversary=random", "lies", "0 1 4 16",
 		lines("kv+split", "kv+repair", "auto")...),
 		},
 	}

@@ -77,13 +77,14 @@ func (c *chart) explain(name string, marks ...plot.Thumbnailer) {
 func (r *Results) chart(index int) *chart {
 	panel := r.Panels[index]
 	c := &chart{Plot: plot.New(), legend: plot.NewLegend()}
-	c.Title.Text, c.X.Label.Text = fmt.Sprintf("%.90s", panel.Title), panel.Parameter
-	c.Y.Label.Text = fmt.Sprintf("%s, mean of %d, 95%% interval", panel.Measure, r.Seeds)
+	// The title names the vertical axis too: a label on a logarithmic one squeezes the plot.
+	c.Title.Text = fmt.Sprintf("%.90s\n%s: mean of %d seeds, with 95%% interval", panel.Title, panel.Measure, r.Seeds)
+	c.X.Label.Text = panel.Parameter
 	c.legend.Left, c.legend.Top, c.legend.Padding = true, true, 2
-	for _, style := range []*text.Style{&c.Title.TextStyle, &c.X.Label.TextStyle, &c.Y.Label.TextStyle, &c.X.Tick.Label, &c.Y.Tick.Label, &c.legend.TextStyle} {
+	for _, style := range []*text.Style{&c.Title.TextStyle, &c.X.Label.TextStyle, &c.X.Tick.Label, &c.Y.Tick.Label, &c.legend.TextStyle} {
 		style.Font.Variant, style.Font.Size = "Sans", 9
 	}
-	c.Title.TextStyle.Font.Size, c.Title.Padding = 10, 6
+	c.Title.Padding = 6
 	c.Add(&plotter.Grid{Horizontal: draw.LineStyle{Color: color.Gray{Y: 225}, Width: 0.5}})
 
 	xs := c.placeValues(panel.Values)
@@ -119,7 +120,7 @@ func (r *Results) chart(index int) *chart {
 }
 
 // placeValues sets up the horizontal axis, and returns the place of each value.
-// Numbers that double from each to the next are spaced evenly, as words are.
+// Numbers that at least double from each to the next are spaced evenly, as words are.
 func (c *chart) placeValues(values []string) []float64 {
 	xs, even := make([]float64, len(values)), false
 	doubling := len(values) > 2
