@@ -127,7 +127,10 @@ func TestLogsAndMetricsKeepSecrets(t *testing.T) {
 	must(p.MQ(t.Context(), req))
 
 	web := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	page := must(web.Get("http://" + c.Metrics.Addr().String() + "/metrics"))
+	page, unreachable := web.Get("http://" + c.Metrics.Addr().String() + "/metrics")
+	if unreachable != nil {
+		t.Fatal(unreachable)
+	}
 	defer page.Body.Close()
 	metrics := string(must(io.ReadAll(page.Body)))
 	stop()

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"google.golang.org/grpc"
@@ -24,9 +25,10 @@ const embeddedWorkLimit = 10 * time.Minute
 // run on the caller's goroutine. The seed is that of each recipe's first lesson.
 // The recipes must have been compiled with the same adversaries.
 //
-// Calling stop frees the lessons sooner than they would idle out.
+// The caller must call stop, which frees the lessons. Twice is fine.
 func Embedded(seed uint64, recipes ...*challenge.Recipe) (conn grpc.ClientConnInterface, stop func()) {
 	options := lessons.Options{
+		Idle: math.MaxInt64, // a rebuilt lesson might give other counterexamples
 		Work: func(caller context.Context) (context.Context, func(), error) {
 			limit, done := context.WithTimeout(caller, embeddedWorkLimit)
 			return limit, done, nil

@@ -3,7 +3,6 @@ package outage
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,12 +29,12 @@ var liar = []string{"x1&x2 | x3&x20", "--oracle", fmt.Sprintf("mmq:lies=%d,adver
 func truth(p string) bool { return p[0] == '1' && p[1] == '1' || p[2] == '1' && p[19] == '1' }
 
 // A witness asks one lesson from several goroutines, and remembers every reply.
-// It sends each call until it is answered, each time to any of the replicas.
+// It sends each call until it is answered, to the replicas in turn.
 type witness struct {
-	t        *testing.T
-	replicas []pb.TeacherServiceClient
-	id       string
-	replies  atomic.Int64
+	t              *testing.T
+	replicas       []pb.TeacherServiceClient
+	id             string
+	calls, replies atomic.Int64
 
 	mu       sync.Mutex
 	answers  map[string]pb.Answer
@@ -52,7 +51,7 @@ func insist[T any](w *witness, call func(context.Context, pb.TeacherServiceClien
 	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
 	defer cancel()
 	for {
-		reply, err := call(ctx, w.replicas[rand.N(len(w.replicas))])
+		reply, err := call(ctx, w.replicas[w.calls.Add(1)%int64(len(w.replicas))])
 		switch {
 		case err == nil:
 			w.replies.Add(1)
