@@ -17,6 +17,7 @@ import (
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/store"
+	"github.com/fallible/fallible/server/teacher"
 )
 
 // Whatever happens to replicas and their store, a learner that retries gets the
@@ -28,6 +29,7 @@ func TestMishapsChangeNoReply(t *testing.T) {
 		kind := rapid.SampledFrom([]concepts.Membership{concepts.MQ, concepts.IMQ, concepts.MMQ}).Draw(t, "kind")
 		d := draft(kind)
 		d.ID, d.Setup.FalseCounterexamples, d.Setup.Rules.Budget = "one", 1, rapid.SampledFrom([]int{0, 25}).Draw(t, "budget")
+		d.Setup.Reveal = teacher.RevealFaults
 		calm, s := newBook(t, newStore(), lessons.Options{}), newStore()
 		s.shared = true
 		replicas := []*lessons.Book{newBook(t, s, lessons.Options{}), newBook(t, s, lessons.Options{})}
@@ -73,6 +75,7 @@ func TestMishapsChangeNoReply(t *testing.T) {
 				wantSame(t, []any{got.GetState(), got.GetCost()}, []any{want.GetState(), want.GetCost()})
 			},
 		})
+		wantSame(t, must(newBook(t, s, lessons.Options{}).Finish(ctx, d.ID, nil)).GetDisclosure(), must(calm.Finish(ctx, d.ID, nil)).GetDisclosure())
 	})
 }
 

@@ -57,7 +57,9 @@ func (f *daemonFlags) logger() *slog.Logger {
 // lets complete fill in the rest of the configuration.
 func (f *daemonFlags) serve(ctx context.Context, complete func(store.Store, *daemon.Config) error) (err error) {
 	s, err := store.Open(ctx, f.location())
-	if err != nil {
+	if _, unreachable := errors.AsType[*net.OpError](err); unreachable {
+		return failure{err}
+	} else if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()

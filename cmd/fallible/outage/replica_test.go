@@ -31,11 +31,16 @@ func TestReplicas(t *testing.T) {
 				t.Errorf("with no database, a call returns %v", err)
 			}
 		}
+		if status, _, stderr := run(t, append([]string{"serve", "--listen", anyPort}, flags...)...); status != 1 {
+			t.Errorf("with no database, a new replica exits with %d, want 1: %s", status, stderr)
+		}
 		database.Start()
 		a.awaitHealth("SERVING", 0)
 		b.awaitHealth("SERVING", 0)
 		w.progress(100)
 	})
+
+	w.drain()
 
 	// Leave a little of the budget, and let both replicas race for it.
 	const left = 20

@@ -171,13 +171,16 @@ func (w *witness) testify() *pb.Lesson {
 	return lesson
 }
 
-// drain asks so many more points that every lie is told.
+// drain asks so much more that every lie and false counterexample is told.
 func (w *witness) drain() {
 	points := make([]string, 100*lies)
 	for i := range points {
 		points[i] = point(500_000 + i)
 	}
 	w.ask(points...)
+	for i := range 6 {
+		w.guess(500_000 + i)
+	}
 }
 
 func wantText(t *testing.T, got, want string) {
