@@ -67,6 +67,7 @@ type chart struct {
 	*plot.Plot
 	legend  plot.Legend
 	entries int
+	lowest  float64 // of the curves
 }
 
 func (c *chart) explain(name string, marks ...plot.Thumbnailer) {
@@ -76,7 +77,7 @@ func (c *chart) explain(name string, marks ...plot.Thumbnailer) {
 
 func (r *Results) chart(index int) *chart {
 	panel := r.Panels[index]
-	c := &chart{Plot: plot.New(), legend: plot.NewLegend()}
+	c := &chart{Plot: plot.New(), legend: plot.NewLegend(), lowest: math.Inf(1)}
 	// The title names the vertical axis too: a label on a logarithmic one squeezes the plot.
 	c.Title.Text = fmt.Sprintf("%.90s\n%s: mean of %d seeds, with 95%% interval", panel.Title, panel.Measure, r.Seeds)
 	c.X.Label.Text = panel.Parameter
@@ -193,13 +194,17 @@ func (c *chart) addBound(b Bound, style draw.LineStyle, values []string, xs []fl
 
 func (c *chart) addLine(l *plotter.Line) {
 	slices.SortFunc(l.XYs, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
+	for _, at := range l.XYs {
+		c.lowest = min(c.lowest, at.Y)
+	}
 	c.Add(l)
 }
 
 // scaleCosts makes the vertical axis logarithmic, with a little room at its ends.
-// It is marked at powers of ten and, if there are few, at 2 and 5 times those.
+// An interval that reaches far below the curves runs off it. It is marked at
+// powers of ten and, if there are few, at 2 and 5 times those.
 func (c *chart) scaleCosts() {
-	c.Y.Scale, c.Y.Min, c.Y.Max = plot.LogScale{}, c.Y.Min/1.6, c.Y.Max*1.6
+	c.Y.Scale, c.Y.Min, c.Y.Max = plot.LogScale{}, max(c.Y.Min, c.lowest/5)/1.6, c.Y.Max*1.6
 	var ticks plot.ConstantTicks
 	for power := 1.0; power <= c.Y.Max; power *= 10 {
 		for _, y := range []float64{power, 2 * power, 5 * power} {
