@@ -29,7 +29,8 @@ func (a axis) tick(x float64) tick {
 // rounds yields 1, 2, 5, 10, 20, 50… times a power of ten, for ever.
 func rounds(power int) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
-		for ; yield(math.Pow10(power)) && yield(2*math.Pow10(power)) && yield(5*math.Pow10(power)); power++ {
+		for unit := math.Pow10(power); yield(unit) && yield(2*unit) && yield(5*unit); {
+			unit *= 10
 		}
 	}
 }

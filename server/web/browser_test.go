@@ -188,6 +188,8 @@ func TestPagesInABrowser(t *testing.T) {
 	s.Team("</table><script>stayed = false</script>")
 	b.await(names + ".length == 12")
 	b.expect(names+".at(-1) + stayed + document.images.length", "</table><script>stayed = false</script>true0")
+	b.run(chromedp.EmulateViewport(1024, 768), chromedp.Click(chromedp.CSS("#project")))
+	b.await("document.querySelector('nav').offsetHeight == 0")
 	s.At(110 * time.Minute)
 	b.await("document.querySelector('header').innerText.includes('Frozen at 11:45')")
 

@@ -72,10 +72,10 @@ func describe(domain concepts.Domain, c, other concepts.Concept) side {
 		s.Heading = "none was proposed"
 	case *concepts.DNF:
 		s.Heading = plural(c.Len(), "term")
-		theirs, comparable := other.(*concepts.DNF)
-		var shared []line
+		theirs, alike := other.(*concepts.DNF)
+		var shared []line // first, so that the sides line up, but not so many as to hide the rest
 		for _, t := range formula.ShortestFirst(c) {
-			l := line{shorten(formula.Term(domain.(concepts.Assignments), t), shownPoint), comparable && !theirs.Has(t)}
+			l := line{shorten(formula.Term(domain.(concepts.Assignments), t), shownPoint), alike && !theirs.Has(t)}
 			if l.Odd {
 				s.Lines = append(s.Lines, l)
 			} else {

@@ -38,10 +38,25 @@ func newSite(t *testing.T, file string) site {
 	return site{s, pages}
 }
 
+type reply struct {
+	http.Response
+	body string
+}
+
+func (s site) send(method, path string, header http.Header) reply {
+	request := ok(http.NewRequest(method, s.pages.URL+path, nil))
+	request.Header = header
+	r, err := http.DefaultClient.Do(request)
+	if err != nil {
+		panic(err)
+	}
+	defer r.Body.Close()
+	return reply{*r, string(ok(io.ReadAll(r.Body)))}
+}
+
 func (s site) get(path string) (status int, body string) {
-	reply := ok(http.Get(s.pages.URL + path))
-	defer reply.Body.Close()
-	return reply.StatusCode, string(ok(io.ReadAll(reply.Body)))
+	r := s.send(http.MethodGet, path, nil)
+	return r.StatusCode, r.body
 }
 
 // learn plays a lesson with a built-in learner.
@@ -119,8 +134,7 @@ func TestOnlyItsLinkOpensAReplay(t *testing.T) {
 			t.Errorf("%s: got %d, want %d", path, status, want)
 		}
 	}
-	reply := ok(http.Post(s.pages.URL, "text/plain", nil))
-	if reply.Body.Close(); reply.StatusCode != http.StatusMethodNotAllowed {
+	if reply := s.send(http.MethodPost, "/", nil); reply.StatusCode != http.StatusMethodNotAllowed {
 		t.Errorf("POST: got %d", reply.StatusCode)
 	}
 }
@@ -155,13 +169,13 @@ func TestAReplayShowsEveryQueryAndFault(t *testing.T) {
 
 func TestAPageIsSentAgainOnlyIfItHasChanged(t *testing.T) {
 	s := newSite(t, contesttest.File)
-	request := ok(http.NewRequest(http.MethodGet, s.pages.URL, nil))
+	header := http.Header{}
 	for i, want := range []int{http.StatusOK, http.StatusNotModified, http.StatusOK} {
-		reply := ok(http.DefaultClient.Do(request))
-		if reply.Body.Close(); reply.StatusCode != want || want == http.StatusOK && !reply.Uncompressed {
+		reply := s.send(http.MethodGet, "/", header)
+		if reply.StatusCode != want || want == http.StatusOK && !reply.Uncompressed {
 			t.Errorf("request %d: got %d, want %d; compressed: %v", i+1, reply.StatusCode, want, reply.Uncompressed)
 		}
-		request.Header.Set("If-None-Match", reply.Header.Get("ETag"))
+		header.Set("If-None-Match", reply.Header.Get("ETag"))
 		if s.Advance(2 * time.Second); i == 1 {
 			s.Team("Ash")
 		}

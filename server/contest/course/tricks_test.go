@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -106,6 +107,22 @@ func TestEQsAloneDoNotPay(t *testing.T) {
 			}
 		}
 	})
+}
+
+// This is why the starter is as it is, and shows that the trick is a real one.
+func TestEQsAloneWouldPayWithMaximalCounterexamples(t *testing.T) {
+	c, err := parse(strings.ReplaceAll(string(course.Starter(time.Unix(0, 0), time.Hour)), "counterexamples: random", "counterexamples: maximal"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	points, lessons := mean(t, c.Challenge("liar"), 1, eliminate)
+	guesses := 0
+	for _, l := range lessons {
+		guesses += l.Cost().Equivalence
+	}
+	if t.Logf("elimination: %.1f points, with %d EQs a lesson", points, guesses/len(lessons)); points < mostForATrick {
+		t.Error("it no longer does")
+	}
 }
 
 // terms returns every monotone term of the announced width.
