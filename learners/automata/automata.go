@@ -3,8 +3,8 @@
 //
 // Its learners name each state of the target by an access word that leads to
 // it, and admit a new state only when a suffix proves it different from the
-// others. So no hypothesis has more states than the target. They differ in how
-// they decide where a transition goes.
+// others. So with honest answers no hypothesis has more states than the target.
+// They differ in how they decide where a transition goes.
 //
 // Below, n counts the target's states and k its letters, and m is the length
 // of the longest counterexample.
@@ -37,27 +37,38 @@ func learn(ctx context.Context, m *machine, c classifier) (concepts.Concept, err
 		return nil, err
 	}
 	for {
-		h, counterexample, equal, err := m.guess(ctx)
+		h, w, equal, err := m.guess(ctx)
 		if equal || err != nil {
 			return h, err
+		} else if m.denies(w) {
+			return nil, learners.ErrStuck
 		}
-		for m.wrong(counterexample) {
-			t, suffix, err := m.blame(ctx, counterexample)
-			if err != nil {
-				return nil, err
-			}
-			c.separate(t, suffix)
-			if err := c.close(ctx); err != nil {
+		m.labels[w] = !m.accepts(w)
+		for m.wrong(w) {
+			if err := refine(ctx, m, c, w); err != nil {
 				return nil, err
 			}
 		}
 	}
 }
 
+// refine corrects one transition on the path of a word that the machine gets wrong.
+func refine(ctx context.Context, m *machine, c classifier, w word) error {
+	t, suffix, err := m.blame(ctx, w)
+	if err != nil {
+		return err
+	}
+	c.separate(t, suffix)
+	return c.close(ctx)
+}
+
+// An algorithm goes on from the machine of one state.
+type algorithm func(context.Context, *machine, concepts.Rules) (concepts.Concept, error)
+
 // declare returns a learner of this package that, on a target of n states and k
 // letters, asks at most rounds(n, k) equivalence queries. At worst the empty word
 // and kn transitions meet n suffixes each, and each round traces a counterexample.
-func declare(name, summary string, rounds func(n, k int) int, classify func(*machine, concepts.Rules) classifier) learners.Learner {
+func declare(name, summary string, tolerates learners.Faults, rounds func(n, k int) int, run algorithm) learners.Learner {
 	return learners.Learner{
 		Name:        name,
 		Summary:     summary,
@@ -65,12 +76,13 @@ func declare(name, summary string, rounds func(n, k int) int, classify func(*mac
 		Membership:  true,
 		Equivalence: true,
 		Proper:      true,
+		Tolerates:   tolerates,
 		Learn: func(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
 			m, err := start(ctx, o, rules)
 			if err != nil {
 				return nil, err
 			}
-			return learn(ctx, m, classify(m, rules))
+			return run(ctx, m, rules)
 		},
 		Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 			n, k, m := rules.Size, letters(rules), rules.Limits.WordLength

@@ -150,16 +150,43 @@ func TestHunchAgainstKV(t *testing.T) {
 	}
 }
 
-func TestSixteenLiesCostLittleUnderRepair(t *testing.T) {
-	for name, target := range map[string]*concepts.DFA{"random": nil, "interleaving": interleaving(3, 5)} {
+func TestSixteenLiesCostLittle(t *testing.T) {
+	for _, test := range []struct {
+		name, style string
+		learn       learners.Func
+		target      *concepts.DFA
+		most        float64
+	}{
+		{"alone", "minimal", automata.Hunch.Learn, nil, 1.15},
+		{"alone, on a sink", "minimal", automata.Hunch.Learn, interleaving(3, 5), 1.15},
+		{"alone, with long counterexamples", "random", automata.Hunch.Learn, nil, 1.5},
+		{"under repair", "minimal", repair.Wrapper.Wrap(automata.Hunch), nil, 1.15},
+		{"under repair, on a sink", "minimal", repair.Wrapper.Wrap(automata.Hunch), interleaving(3, 5), 1.15},
+	} {
 		for seed := range uint64(3) {
-			c := challenge.Challenge{Target: "dfa:states=150,letters=2", Counterexample: "minimal"}
-			honest := solve(t, automata.Hunch.Learn, open(t, c, target, seed))
+			c := challenge.Challenge{Target: "dfa:states=200,letters=2", Counterexample: test.style}
+			honest := solve(t, automata.Hunch.Learn, open(t, c, test.target, seed))
 			c.Oracle = "mmq:lies=16"
-			lesson := open(t, c, target, seed)
-			faulty := solve(t, repair.Wrapper.Wrap(automata.Hunch), lesson)
-			if lies := len(lesson.Told().Lies); lies < 12 || float64(faulty) > 1.15*float64(honest) {
-				t.Errorf("%s, seed %d: %d lies cost %d, against %d", name, seed, lies, faulty, honest)
+			lesson := open(t, c, test.target, seed)
+			faulty := solve(t, test.learn, lesson)
+			if lies := len(lesson.Told().Lies); lies < 16 || float64(faulty) > test.most*float64(honest) {
+				t.Errorf("%s, seed %d: %d lies cost %d, against %d", test.name, seed, lies, faulty, honest)
+			}
+		}
+	}
+}
+
+func TestHunchSurvivesAnyLies(t *testing.T) {
+	targets := []*concepts.DFA{nil, nil, nil, counters(1), counters(2, 3), interleaving(2, 3), interleaving(3, 2)}
+	for _, adversary := range []string{"first", "random,rate=0.05", "random,rate=0.4", "mixed"} {
+		for _, style := range []string{"minimal", "random", "maximal"} {
+			for seed := range 70 {
+				solve(t, automata.Hunch.Learn, open(t, challenge.Challenge{
+					Target:         fmt.Sprintf("dfa:states=%d,letters=%d", 1+seed%11, 1+seed%4),
+					Oracle:         fmt.Sprintf("mmq:lies=%d,adversary=%s", 1+seed%13, adversary),
+					Counterexample: style,
+					Budget:         50_000,
+				}, targets[seed%len(targets)], uint64(seed)))
 			}
 		}
 	}
@@ -188,7 +215,10 @@ var binary = concepts.Rules{Domain: concepts.Words{Letters: []string{"a", "b"}},
 func TestNonsenseEndsInStuck(t *testing.T) {
 	for _, l := range all {
 		for seed := range uint64(200) {
-			r := concepts.Rand(seed, "nonsense")
+			r, rules := concepts.Rand(seed, "nonsense"), binary
+			if seed >= 100 {
+				rules.Membership, rules.Faults = concepts.MMQ, concepts.Undisclosed
+			}
 			_, err := l.Learn(t.Context(), script{
 				func(concepts.Point) concepts.Answer { return concepts.AnswerOf(r.Uint64N(20) < seed%20) },
 				func(concepts.Concept) (w concepts.Point, _ bool) {
@@ -197,7 +227,7 @@ func TestNonsenseEndsInStuck(t *testing.T) {
 					}
 					return w, true
 				},
-			}, binary, 0)
+			}, rules, 0)
 			if !errors.Is(err, learners.ErrStuck) {
 				t.Fatalf("%s, seed %d: %v", l.Name, seed, err)
 			}

@@ -13,8 +13,10 @@ import (
 //
 // It needs honest answers, and asks at most n equivalence queries and
 // O(knd + n log m) membership queries, where the tree's depth d is at most n.
-var KV = declare("kv", "DFA, by a discrimination tree (Kearns and Vazirani)", onePerState,
-	func(m *machine, _ concepts.Rules) classifier { return newTree(m) })
+var KV = declare("kv", "DFA, by a discrimination tree (Kearns and Vazirani)", 0, onePerState,
+	func(ctx context.Context, m *machine, _ concepts.Rules) (concepts.Concept, error) {
+		return learn(ctx, m, newTree(m))
+	})
 
 // A tree is a discrimination tree, whose root has the empty suffix.
 type tree struct {
@@ -101,7 +103,7 @@ func (d *tree) descend(ctx context.Context) error {
 	d.sifting = nil
 	for i, s := range sifting {
 		switch child := *s.at.child(d.labels[words[i]]); {
-		case child == nil: // only the root can lack a child
+		case child == nil: // the root has had only one label, or a leaf was evicted
 			d.plant(s.at, d.promote(s.transition))
 		case child.leaf:
 			d.point(s.transition, child.state)

@@ -12,9 +12,9 @@ import (
 //
 // It needs honest answers, and asks at most n equivalence queries and
 // O(kn² + n log m) membership queries, in few and large batches.
-var LStar = declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)", onePerState,
-	func(m *machine, _ concepts.Rules) classifier {
-		return &table{m, []word{""}, map[word][]byte{"": {concepts.Digit(m.labels[""])}}}
+var LStar = declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)", 0, onePerState,
+	func(ctx context.Context, m *machine, _ concepts.Rules) (concepts.Concept, error) {
+		return learn(ctx, m, &table{m, []word{""}, map[word][]byte{"": {concepts.Digit(m.labels[""])}}})
 	})
 
 // A table is an observation table. The rows of its states are all different, so

@@ -11,6 +11,9 @@ import (
 // A transition is a state of a [machine] and a letter.
 type transition struct{ from, letter int }
 
+// nowhere is the parent of a state to which no transition leads by its access word.
+var nowhere = transition{from: -1}
+
 // A machine is the hypothesis under construction. Access words are closed under
 // prefixes, each leads to its own state, and a state accepts just if its access
 // word is in the target.
@@ -23,15 +26,15 @@ type machine struct {
 
 	blames, probes int // counterexamples traced, and the queries that this took
 
-	guessed *concepts.DFA          // the last hypothesis, which the next one amends
-	changed map[int]concepts.State // since then; only these own their Next
+	guessed *concepts.DFA // the last hypothesis, which the next one amends
+	changed map[int]bool  // states, since then; only these own their Next
 }
 
 // start returns the machine of one state.
 func start(ctx context.Context, o learners.Oracle, rules concepts.Rules) (*machine, error) {
-	m := &machine{memory: memory{o, map[word]bool{}}, letters: letters(rules), changed: map[int]concepts.State{}}
+	m := &machine{memory: memory{oracle: o, labels: map[word]bool{}}, letters: letters(rules), changed: map[int]bool{}}
 	_, err := m.label(ctx, "")
-	m.add("", transition{from: -1})
+	m.add("", nowhere)
 	return m, err
 }
 
@@ -41,7 +44,7 @@ func (m *machine) add(access word, parent transition) int {
 	q := len(m.states)
 	m.access, m.parents = append(m.access, access), append(m.parents, parent)
 	m.states = append(m.states, concepts.State{Accepting: m.labels[access], Next: make([]int32, m.letters)})
-	m.changed[q] = m.states[q]
+	m.changed[q] = true
 	return q
 }
 
@@ -54,15 +57,17 @@ func (m *machine) promote(t transition) int {
 
 // point sends t to state q.
 func (m *machine) point(t transition, q int) {
-	if m.target(t) == q {
-		return
+	if m.target(t) != q {
+		m.own(t.from).Next[t.letter] = int32(q)
 	}
-	s := &m.states[t.from]
-	if _, owned := m.changed[t.from]; !owned {
-		s.Next = slices.Clone(s.Next)
-		m.changed[t.from] = *s
+}
+
+// own returns state q, ready to be changed.
+func (m *machine) own(q int) *concepts.State {
+	if !m.changed[q] {
+		m.states[q].Next, m.changed[q] = slices.Clone(m.states[q].Next), true
 	}
-	s.Next[t.letter] = int32(q)
+	return &m.states[q]
 }
 
 func (m *machine) target(t transition) int { return int(m.states[t.from].Next[t.letter]) }
@@ -82,23 +87,42 @@ func (m *machine) accepts(w word) bool {
 // wrong reports whether the machine contradicts the known label of w.
 func (m *machine) wrong(w word) bool { return m.accepts(w) != m.labels[w] }
 
-// guess asks whether the machine is right, and if not notes the counterexample.
+// denies reports whether the counterexample w contradicts the label that w has.
+func (m *machine) denies(w word) bool {
+	label, known := m.labels[w]
+	return known && label == m.accepts(w)
+}
+
+// recall returns the shortest of the latest queries that the machine gets wrong.
+func (m *machine) recall() (shortest word, found bool) {
+	const latest = 128 // older ones find little more
+	for _, w := range m.asked[max(0, len(m.asked)-latest):] {
+		if (!found || len(w) < len(shortest)) && m.wrong(w) {
+			shortest, found = w, true
+		}
+	}
+	return shortest, found
+}
+
+// guess asks whether the machine is right.
 func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample word, equal bool, err error) {
 	if m.guessed == nil {
 		m.guessed, err = concepts.NewDFA(m.states)
 	} else {
-		m.guessed, err = m.guessed.With(m.changed)
+		changes := map[int]concepts.State{}
+		for q := range m.changed {
+			changes[q] = m.states[q]
+		}
+		m.guessed, err = m.guessed.With(changes)
 	}
 	if err != nil {
 		return nil, "", false, err
 	}
-	m.changed = map[int]concepts.State{}
+	clear(m.changed)
 	if counterexample, equal, err = m.oracle.Guess(ctx, m.guessed); err != nil {
 		return nil, "", false, err
-	} else if equal {
-		return m.guessed, "", true, nil
 	}
-	return nil, counterexample, false, m.note(counterexample, !m.accepts(counterexample))
+	return m.guessed, counterexample, equal, nil
 }
 
 // leaving returns the transitions of state first and of all later ones.

@@ -11,6 +11,7 @@ import (
 type memory struct {
 	oracle learners.Oracle
 	labels map[word]bool
+	asked  []word // in order
 }
 
 // ask makes the labels of the words known, in one batch.
@@ -29,6 +30,7 @@ func (m *memory) ask(ctx context.Context, words ...word) error {
 	for i, label := range labels {
 		m.labels[fresh[i]] = label
 	}
+	m.asked = append(m.asked, fresh...)
 	return err
 }
 
@@ -36,13 +38,4 @@ func (m *memory) ask(ctx context.Context, words ...word) error {
 func (m *memory) label(ctx context.Context, w word) (bool, error) {
 	err := m.ask(ctx, w)
 	return m.labels[w], err
-}
-
-// note records a label that a counterexample gave away.
-func (m *memory) note(w word, label bool) error {
-	if old, known := m.labels[w]; known && old != label {
-		return learners.ErrStuck
-	}
-	m.labels[w] = label
-	return nil
 }
