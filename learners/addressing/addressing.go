@@ -75,6 +75,9 @@ func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed ui
 		case !k.note(x, !h.Eval(x)):
 			return nil, learners.ErrStuck
 		}
+		if k.aim = k.data; k.aim == "" && !lying && !k.refuted[h.Data()] && k.allows(h.Data()) {
+			k.aim = h.Data()
+		}
 	}
 }
 
@@ -84,6 +87,7 @@ type knowledge struct {
 	matrix  []byte                  // the entries that are certain, row by row
 	hearsay []byte                  // the answers, which may be lies
 	data    concepts.Point          // the true data point, once it is seen
+	aim     concepts.Point          // that, or else the last one guessed until it is ruled out
 	refuted map[concepts.Point]bool // false data points that the matrix allows
 }
 
@@ -160,8 +164,8 @@ func (k *knowledge) draw(random *rand.Rand) (*concepts.Address, error) {
 				matrix[i] = concepts.Digit(random.IntN(2) == 1)
 			}
 		}
-		if k.data != "" {
-			l := concepts.Locate(k.data)
+		if k.aim != "" {
+			l := concepts.Locate(k.aim)
 			column = l.Column
 			for bit := range k.Bits {
 				if row := k.row(matrix, bit); odd(row) != concepts.Point(l.Address).Bit(bit) {
