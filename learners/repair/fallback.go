@@ -14,9 +14,11 @@ import (
 
 // The pace of a race. A step is a point or a hypothesis asked about, new or not.
 const (
-	// HeadStart is how many steps the fast method takes alone.
+	// HeadStart is how many steps the fast method takes before the proved one has a
+	// turn. It has another whenever they have doubled. Turns are few because a
+	// teacher is slow to switch between two large hypotheses.
 	HeadStart = 4096
-	// Lead is how many it then takes for each step of the proved method.
+	// Lead is how many steps of the fast method earn the proved one a step.
 	Lead = 16
 )
 
@@ -25,7 +27,8 @@ const (
 // [bbk.Split] over the same learner. Whichever gets the yes first ends both.
 //
 // If the paper's wrapper needs T steps, the pair needs at most
-// [HeadStart] + ([Lead]+1)·T, and at most 1/Lead more than the learner alone.
+// max([HeadStart], 2·[Lead]·T) + T. The wrapper adds at most 1/Lead to the steps
+// of a learner that wins.
 var Fallback = learners.Wrapper{
 	Name:    "fallback",
 	Summary: "what the learner itself tolerates, with isolate or split behind it for a proved bound",
@@ -72,19 +75,21 @@ func proved(base learners.Learner, rules concepts.Rules) (learners.Wrapper, bool
 	return w, w.Fits(base, rules) == nil
 }
 
-// A race is the oracle of a fast method. Before each query it lets the proved
-// method catch up, and it fails with errOvertaken once that has won.
+// A race is the oracle of a fast method. Now and then it gives the proved
+// method a turn, and it fails with errOvertaken once that has won.
 type race struct {
 	oracle learners.Oracle
 	price  int
 	rival  *driver.Run // nil if there is none
-	credit int         // the fast method's steps that the rival has yet to match
+	// The fast method's steps: all, those at which the rival's next turn comes, and
+	// those that the rival has yet to match.
+	steps, turn, credit int
 }
 
 // runRace runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
 // the wrapper runs on alone.
 func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*race) (concepts.Concept, error)) (concepts.Concept, error) {
-	r := &race{oracle: o, price: max(1, rules.Price), credit: -HeadStart}
+	r := &race{oracle: o, price: max(1, rules.Price), turn: HeadStart}
 	if w, ok := proved(base, rules); ok {
 		r.rival = driver.Start(ctx, w.Wrap(base), rules, seed, driver.Options{})
 		defer r.rival.Close()
@@ -102,7 +107,11 @@ func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rule
 // take counts steps of the fast method, and lets the rival take its share. A
 // rival that fails, say on an undecided query, merely drops out.
 func (r *race) take(ctx context.Context, steps int) error {
-	for r.credit += steps; r.rival != nil && !r.rival.Done(); {
+	r.steps, r.credit = r.steps+steps, r.credit+steps
+	if r.steps <= r.turn {
+		return ctx.Err()
+	}
+	for r.turn = 2 * r.steps; r.rival != nil && !r.rival.Done(); {
 		q := r.rival.Pending()
 		due := Lead * len(q.Points)
 		if q.Hypothesis != nil {

@@ -89,9 +89,10 @@ type run struct {
 	rounds []round
 	fatal  *entry // the last counterexample
 
-	next    int      // the examples from here on have not been tried yet
-	skipped []*entry // those that were tried, and were no counterexample then
-	streak  streak
+	next     int      // the examples from here on have not been tried yet
+	skipped  []*entry // those that were tried, and were no counterexample then
+	streak   streak
+	lastTrue concepts.Point
 }
 
 type round struct {
@@ -169,6 +170,11 @@ func (r *repairer) answer(ctx context.Context, past *run, points []concepts.Poin
 		}
 		if err := r.watch(ctx, past, e); err != nil {
 			return nil, err
+		}
+		// Idle variables make votes lean towards true, which only a flexible learner forgives.
+		if r.voting && r.flexible && e.label {
+			r.noteIdle(past.lastTrue, e.point)
+			past.lastTrue = e.point
 		}
 		r.use(past, e)
 		answers[i] = concepts.AnswerOf(e.label)

@@ -131,7 +131,7 @@ func (r *repairer) overturn(ctx context.Context, suspects []*entry) error {
 func (r *repairer) search(ctx context.Context) (concepts.Concept, error) {
 	r.searching = true
 	for _, e := range r.entries {
-		if !e.certain && (e.answer == concepts.False || e.answer == concepts.True) {
+		if !e.certain && e.answered() {
 			e.label = e.answer == concepts.True
 		}
 	}

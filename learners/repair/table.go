@@ -2,17 +2,9 @@ package repair
 
 import (
 	"context"
-	"iter"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
-)
-
-const (
-	// firstLead is by how many votes a label must lead, unless there is cause for more.
-	firstLead = 2
-	// maxVoters bounds the neighbours that one vote asks.
-	maxVoters = 1024
 )
 
 // An entry is all that is known and believed about one point.
@@ -30,6 +22,9 @@ type entry struct {
 	// The last run and round that used the label, and how many of its rounds did.
 	run, round, rounds int32
 }
+
+// answered reports whether the teacher has given the point a label of its own.
+func (e *entry) answered() bool { return e.answer == concepts.False || e.answer == concepts.True }
 
 // trusted reports whether the label is the teacher's own answer.
 func (e *entry) trusted() bool { return e.answer == concepts.AnswerOf(e.label) }
@@ -50,6 +45,10 @@ type table struct {
 	// be restored. Each makes overturning harder: where the target is rough, votes
 	// must not add more wrong labels than the teacher can.
 	blunders int
+	// idle has, for each variable, the step at which the learner last flipped it
+	// between two true points.
+	idle  map[int]int
+	steps int
 }
 
 func newTable(teacher *race, rules concepts.Rules, seed uint64) table {
@@ -58,6 +57,7 @@ func newTable(teacher *race, rules concepts.Rules, seed uint64) table {
 		teacher: teacher,
 		faults:  learners.FaultsOf(rules),
 		seed:    seed,
+		idle:    map[int]int{},
 		voting:  assignments && rules.Membership != concepts.NoMembership,
 		entries: map[concepts.Point]*entry{},
 	}
@@ -103,63 +103,4 @@ func (t *table) relabel(e *entry, label bool) {
 		}
 	}
 	e.label, e.labelled = label, true
-}
-
-// vote asks the neighbours of a point until one label leads by the given number,
-// and adopts that. The teacher's answer at the point is one vote.
-func (t *table) vote(ctx context.Context, e *entry, lead int) error {
-	if !t.voting || e.certain || e.forced || int(e.lead) >= lead {
-		return nil
-	}
-	e.lead = int32(lead)
-	// needed[a] is how far the answer a has yet to gain on the other.
-	needed := map[concepts.Answer]int{concepts.False: lead, concepts.True: lead}
-	count := func(a concepts.Answer) {
-		if a == concepts.False || a == concepts.True {
-			needed[a]--
-			needed[a^1]++
-		}
-	}
-	if count(e.answer); e.answer == concepts.False || e.answer == concepts.True {
-		needed[e.answer^1] += t.blunders
-	}
-	voters := 0
-	for p := range t.neighbours(e.point) {
-		voter, err := t.ask(ctx, p)
-		if err != nil {
-			return err
-		}
-		a := voter[0].answer
-		if voter[0].certain {
-			a = concepts.AnswerOf(voter[0].label)
-		}
-		if count(a); a != 0 && a != concepts.Unanswered && needed[a] == 0 {
-			t.relabel(e, a == concepts.True)
-			break
-		}
-		if voters++; voters == maxVoters {
-			break
-		}
-	}
-	return nil
-}
-
-// neighbours yields, in seeded order, the assignments one flip from p and then
-// those two flips away.
-func (t *table) neighbours(p concepts.Point) iter.Seq[concepts.Point] {
-	return func(yield func(concepts.Point) bool) {
-		order := concepts.Rand(t.seed, "vote "+string(p)).Perm(len(p))
-		for _, v := range order {
-			if !yield(p.Flip(v)) {
-				return
-			}
-		}
-		for gap := 1; gap < len(order); gap++ {
-			for i, v := range order[gap:] {
-				if !yield(p.Flip(order[i], v)) {
-					return
-				}
-			}
-		}
-	}
 }
