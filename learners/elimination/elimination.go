@@ -12,7 +12,7 @@ import (
 )
 
 // MaxClauses bounds the first hypothesis, which lists every clause of the
-// target's width. It admits 3-CNF on 58 variables and 2-CNF on 362.
+// target's width. It admits 3-CNF on 59 variables and 2-CNF on 362.
 const MaxClauses = 1 << 18
 
 // Learner is Valiant's elimination (1984), as an exact learner (Angluin 1988).

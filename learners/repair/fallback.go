@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -56,6 +57,8 @@ var Fallback = learners.Wrapper{
 var (
 	errNoEquivalence = errors.New("only equivalence queries can tell a right result, and none are granted")
 	errOvertaken     = errors.New("the fallback finished first")
+	// defeats end a method, but not the lesson.
+	defeats = []error{learners.ErrStuck, learners.ErrUnanswered, learners.ErrUndecided, learners.ErrBudget}
 )
 
 // proved returns the wrapper from the papers that is sure to end under the rules,
@@ -105,7 +108,7 @@ func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rule
 }
 
 // take counts steps of the fast method, and lets the rival take its share. A
-// rival that fails, say on an undecided query, merely drops out.
+// rival that is defeated merely drops out.
 func (r *race) take(ctx context.Context, steps int) error {
 	r.steps, r.credit = r.steps+steps, r.credit+steps
 	if r.steps <= r.turn {
@@ -121,10 +124,14 @@ func (r *race) take(ctx context.Context, steps int) error {
 			break
 		}
 		r.credit -= due
-		if r.rival.Forward(ctx, r.oracle); r.rival.Done() {
-			if _, err := r.rival.Result(); err == nil {
-				return errOvertaken
-			}
+		if r.rival.Forward(ctx, r.oracle); !r.rival.Done() {
+			continue
+		}
+		switch _, err := r.rival.Result(); {
+		case err == nil:
+			return errOvertaken
+		case !slices.ContainsFunc(defeats, func(defeat error) bool { return errors.Is(err, defeat) }):
+			return err
 		}
 	}
 	return ctx.Err()
