@@ -3,7 +3,6 @@ package monotone
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/fallible/fallible/concepts"
 )
@@ -114,12 +113,18 @@ func (m *model) split(dropped, open, needed, suspects int) (size int, chance flo
 	if suspects > 0 {
 		most, excluded = suspects/2, spare(suspects)
 	}
-	odds := func(g int) float64 { return (spare(g) - excluded) / (1 - excluded) }
-	size = 1 + sort.Search(most-1, func(i int) bool { return odds(i+1) <= 0.5 })
-	if chance = odds(size); size > 1 {
-		if smaller := odds(size - 1); smaller+chance < 1 {
-			return size - 1, smaller
+	// Bisect: the chance is above a half at small, and not at large.
+	small, large, atSmall, atLarge := 0, most+1, 1.0, 0.0
+	for large-small > 1 {
+		g := (small + large) / 2
+		if at := (spare(g) - excluded) / (1 - excluded); at > 0.5 {
+			small, atSmall = g, at
+		} else {
+			large, atLarge = g, at
 		}
 	}
-	return size, chance
+	if large > most || small > 0 && atSmall+atLarge < 1 {
+		return small, atSmall
+	}
+	return large, atLarge
 }

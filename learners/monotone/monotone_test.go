@@ -184,7 +184,7 @@ func (s *script) Guess(ctx context.Context, h concepts.Concept) (x concepts.Poin
 // BenchmarkGroup gives the learner's own time for a query, as the terms and then
 // the variables grow tenfold.
 func BenchmarkGroup(b *testing.B) {
-	for _, size := range []string{"n=64,terms=200", "n=64,terms=2000", "n=64,terms=20000", "n=640,terms=200"} {
+	for _, size := range []string{"n=64,terms=50", "n=64,terms=500", "n=64,terms=5000", "n=640,terms=50"} {
 		b.Run(size, func(b *testing.B) {
 			lesson := direct.Open(b, challenge.Challenge{Target: "mdnf:width=12," + size}, 0)
 			recorded := script{Oracle: lesson}
