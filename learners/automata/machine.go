@@ -96,9 +96,9 @@ func (m *machine) denies(w word) bool {
 // recall returns the shortest of the latest queries that the machine gets wrong.
 func (m *machine) recall() (shortest word, found bool) {
 	const latest = 128 // older ones find little more
-	for _, w := range m.asked[max(0, len(m.asked)-latest):] {
-		if (!found || len(w) < len(shortest)) && m.wrong(w) {
-			shortest, found = w, true
+	for _, e := range m.asked[max(0, len(m.asked)-latest):] {
+		if (!found || len(e.word) < len(shortest)) && m.accepts(e.word) != e.label {
+			shortest, found = e.word, true
 		}
 	}
 	return shortest, found

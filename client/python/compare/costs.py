@@ -54,7 +54,9 @@ LEARNERS: dict[str, Callable[[Teacher], int]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", default=["dfa:states=100,letters=2", "dfa:states=50,letters=10"])
+    parser.add_argument(
+        "targets", nargs="*", default=["dfa:states=100,letters=2", "dfa:states=50,letters=10"]
+    )
     parser.add_argument("--lessons", type=int, default=5)
     args = parser.parse_args()
     print("| target | counterexamples |", " | ".join(LEARNERS), "|")

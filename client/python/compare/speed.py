@@ -1,7 +1,8 @@
 """Compare the time of "fallible run" with that of AALpy's KV under an exact equivalence query.
 
-AALpy gets its own perfect-knowledge oracle, in process, and is timed without start-up or reading
-the automaton. "fallible run" is timed as a whole process. Both are CPU times, the least of the runs.
+AALpy gets a plain breadth-first oracle in its own process, which is quicker than the exact one that
+it ships, and is timed without start-up or reading the automaton.
+"fallible run" is timed as a whole process. Both are CPU times, the least of the runs.
 """
 
 import argparse
@@ -13,10 +14,28 @@ import time
 from pathlib import Path
 from typing import Any
 
+from aalpy.base import Oracle
 from aalpy.learning_algs import run_KV
-from aalpy.oracles import PerfectKnowledgeEqOracle
 from aalpy.SULs import AutomatonSUL
 from aalpy.utils import load_automaton_from_file
+
+
+class ShortestDifference(Oracle):
+    def __init__(self, target: Any) -> None:
+        super().__init__(target.get_input_alphabet(), AutomatonSUL(target))
+        self.start = target.initial_state
+
+    def find_cex(self, hypothesis: Any) -> tuple[Any, ...] | None:
+        queue: list[tuple[Any, Any, tuple[Any, ...]]] = [(self.start, hypothesis.initial_state, ())]
+        seen = set()
+        for p, q, word in queue:
+            if p.is_accepting != q.is_accepting:
+                return word
+            for letter in self.alphabet:
+                if (pair := (p.transitions[letter], q.transitions[letter])) not in seen:
+                    seen.add(pair)
+                    queue.append((*pair, (*word, letter)))
+        return None
 
 
 def fallible_seconds(*arguments: str | Path) -> float:
@@ -28,11 +47,9 @@ def fallible_seconds(*arguments: str | Path) -> float:
 
 
 def aalpy_seconds(target: Any) -> float:
-    alphabet, sul = target.get_input_alphabet(), AutomatonSUL(target)
+    oracle = ShortestDifference(target)
     start = time.process_time()
-    learned: Any = run_KV(
-        alphabet, sul, PerfectKnowledgeEqOracle(alphabet, sul, target), "dfa", print_level=0
-    )
+    learned: Any = run_KV(oracle.alphabet, oracle.sul, oracle, "dfa", print_level=0)
     seconds = time.process_time() - start
     assert learned.size == target.size
     return seconds

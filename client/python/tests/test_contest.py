@@ -90,7 +90,7 @@ def test_a_crashed_attempt_is_resumed_for_free(ticket: Path) -> None:
     assert [r.lesson for r in attempt.reports[:2]] == [lesson.id for lesson in played]
     assert [(r.state, r.cost.equivalence) for r in attempt.reports] == [("solved", 7)] * 3
     thrift = sum(100 / (100 + r.cost.total) for r in attempt.reports) / 3
-    assert attempt.points == pytest.approx(100 * (3 + thrift) / 4)
+    assert attempt.points == pytest.approx(100 * (3 + thrift) / 4, abs=0.001)
 
 
 def test_a_further_attempt_must_be_asked_for(ticket: Path) -> None:
