@@ -1,8 +1,8 @@
 """Compare the time of "fallible run" with that of AALpy's KV under an exact equivalence query.
 
-AALpy gets a plain breadth-first oracle in its own process, which is quicker than the exact one that
-it ships, and is timed without start-up or reading the automaton.
-"fallible run" is timed as a whole process. Both are CPU times, the least of the runs.
+AALpy is timed twice, without start-up or reading the automaton: with the exact oracle that it ships,
+and with a leaner one. "fallible run" is timed as a whole process. All are CPU seconds, the least of
+several runs.
 """
 
 import argparse
@@ -11,18 +11,20 @@ import resource
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from aalpy.base import Oracle
 from aalpy.learning_algs import run_KV
+from aalpy.oracles import PerfectKnowledgeEqOracle
 from aalpy.SULs import AutomatonSUL
 from aalpy.utils import load_automaton_from_file
 
 
-class ShortestDifference(Oracle):
-    def __init__(self, target: Any) -> None:
-        super().__init__(target.get_input_alphabet(), AutomatonSUL(target))
+class BreadthFirstOracle(Oracle):
+    def __init__(self, alphabet: list[Any], sul: Any, target: Any) -> None:
+        super().__init__(alphabet, sul)
         self.start = target.initial_state
 
     def find_cex(self, hypothesis: Any) -> tuple[Any, ...] | None:
@@ -46,8 +48,8 @@ def fallible_seconds(*arguments: str | Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def aalpy_seconds(target: Any) -> float:
-    oracle = ShortestDifference(target)
+def aalpy_seconds(target: Any, kind: Any) -> float:
+    oracle = kind(target.get_input_alphabet(), AutomatonSUL(target), target)
     start = time.process_time()
     learned: Any = run_KV(oracle.alphabet, oracle.sul, oracle, "dfa", print_level=0)
     seconds = time.process_time() - start
@@ -60,26 +62,23 @@ def main() -> None:
     parser.add_argument(
         "targets", nargs="*", default=["dfa:states=500,letters=2", "dfa:states=300,letters=32"]
     )
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
-    print("| target | AALpy KV | `run`, minimal counterexamples | `run`, random counterexamples |")
-    print("|---|--:|--:|--:|")
+    print("| target | AALpy, its own oracle | AALpy, a lean oracle | `run`, minimal | `run`, random |")
+    print("|---|--:|--:|--:|--:|")
     for target in args.targets:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "target.dot")
             fallible_seconds(target, "--out", file)
             automaton = load_automaton_from_file(file, "dfa")
-            theirs = min(aalpy_seconds(automaton) for _ in range(args.runs))
-            ours = [
-                min(fallible_seconds(file, "--counterexample", style) for _ in range(args.runs))
-                for style in ("minimal", "random")
+            timers = [
+                partial(aalpy_seconds, automaton, PerfectKnowledgeEqOracle),
+                partial(aalpy_seconds, automaton, BreadthFirstOracle),
+                partial(fallible_seconds, file, "--counterexample", "minimal"),
+                partial(fallible_seconds, file, "--counterexample", "random"),
             ]
-        cells = [
-            Path(target).name,
-            f"{theirs:.2f} s",
-            *(f"{s:.3f} s, {theirs / s:.1f} times as fast" for s in ours),
-        ]
-        print("|", " | ".join(cells), "|", flush=True)
+            cells = [f"{min(timer() for _ in range(args.runs)):.3f}" for timer in timers]
+        print(f"| `{Path(target).name}` |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
