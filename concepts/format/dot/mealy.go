@@ -39,5 +39,8 @@ func mealy(m machine.Machine, edges []edge, output string) (concepts.Domain, con
 			m.Edges = append(m.Edges, machine.Edge{From: e.from.name, To: e.to.name, Letter: input, Output: said, Line: e.line})
 		}
 	}
+	if err := m.RefuseCompounds(splitList, "draw an edge for each input"); err != nil {
+		return nil, nil, err
+	}
 	return m.Mealy(output)
 }

@@ -137,11 +137,13 @@ func refuseDoubtful(m machine.Machine, start *node) error {
 		}
 		spellings[trimmed] = e.Letter
 	}
-	split := func(letter string) []string {
-		if !strings.ContainsAny(letter, ",|\n\\") {
-			return nil
-		}
-		return listSign.Split(letter, -1)
+	return m.RefuseCompounds(splitList, "draw an edge for each letter or, "+advice)
+}
+
+// splitList returns the items of a label that may be a list.
+func splitList(label string) []string {
+	if !strings.ContainsAny(label, ",|\n\\") {
+		return nil
 	}
-	return m.RefuseCompounds(split, "draw an edge for each letter or, "+advice)
+	return listSign.Split(label, -1)
 }
