@@ -84,7 +84,7 @@ func (r *reader) header() (err error) {
 	case r.a+r.o+r.b > source.MaxSize:
 		return fmt.Errorf("there are more than %d gates and outputs", source.MaxSize)
 	case r.m < r.i+r.a:
-		return fmt.Errorf("M is %d, which is less than I+L+A", r.m)
+		return fmt.Errorf("the header's M is %d, which is less than I+L+A", r.m)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func parse(text string) (*graph, error) {
 	if p.next.isID() {
 		p.id()
 	}
-	p.graph.attributes = p.body(scope{})
+	p.attributes = p.body(scope{})
 	p.accept(';')
 	p.expect(end, "the end: a file holds one automaton")
 	return &p.graph, p.err
