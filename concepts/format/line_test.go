@@ -97,6 +97,7 @@ func TestLists(t *testing.T) {
 	for _, test := range [][2]string{
 		{points(abc, "\ufeff# heading\r\n110 001 # note\r\n\r\n110"), `["110" "001"] <nil>`},
 		{points(abc, "110\n11"), `[] p: line 2: the point "11": has 2 bits, want 3`},
+		{points(abc, "# heading"), `[] p: the file lists no point`},
 		{points(letters, "- #a\n#note"), `["" "\x02\x01"] <nil>`},
 		{terms("t.txt", "# heading\nc |\n!c&a | !x3&!x1\n"), "[x3 !x1&!x3 x1&!x3] <nil>"},
 		{terms("t.pla", ".i 3\n.o 1\n1-- 1\n0-- 1"), "[!x1 x1] <nil>"},

@@ -31,6 +31,9 @@ func ReadPoints(domain concepts.Domain, fileName string, data []byte) (points []
 			}
 		}
 	}
+	if len(points) == 0 {
+		return nil, errors.New("the file lists no point")
+	}
 	return points, nil
 }
 

@@ -195,6 +195,9 @@ func TestLongCoverIsNotPlainer(t *testing.T) {
 }
 
 func TestEndlessCoverIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("searches up to the limit")
+	}
 	c := draw(t, concepts.Rand(1, "cnf"), "cnf:n=200,clauses=80,width=3")
 	if _, err := plain.Cover(t.Context(), concepts.Variables(200), c); !errors.Is(err, plain.ErrTooLarge) {
 		t.Errorf("got %v, want %v", err, plain.ErrTooLarge)

@@ -106,13 +106,13 @@ func (s *scanner) scan() (kind byte, text string) {
 	if text = s.advance(max(size, 1)); size == 0 || text == "-" {
 		return stray, text
 	}
-	if !unquoted.MatchString(text) { // Graphviz would split 5c in two
+	if name := text[0] > '9' && !strings.Contains(text, "."); !name && !numeral.MatchString(text) { // Graphviz would split 5c in two
 		s.fail(s.line, "%.40q is neither a name nor a number: put it in quotes", text)
 	}
 	return word, text
 }
 
-var unquoted = regexp.MustCompile(`^([^-.0-9][^.]*|-?(\.[0-9]+|[0-9]+\.?[0-9]*))$`)
+var numeral = regexp.MustCompile(`^-?(\.[0-9]+|[0-9]+\.?[0-9]*)$`)
 
 func inWord(r rune) bool {
 	return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && !unicode.IsSpace(r)
@@ -128,7 +128,11 @@ func (s *scanner) quoted() string {
 		case '\\':
 			i++
 		case '"':
-			return unescape.Replace(s.advance(i + 1)[1:i])
+			text := s.advance(i + 1)[1:i]
+			if strings.Contains(text, `\`) { // Replace allocates even if there is nothing to do
+				text = unescape.Replace(text)
+			}
+			return text
 		}
 	}
 	s.fail(s.line, "the quotation is never closed")
