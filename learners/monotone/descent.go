@@ -31,7 +31,7 @@ type descent struct {
 	// suspects, unless 0, says that a needed variable is among that many
 	// undecided ones, the first.
 	suspects int
-	backups  int
+	backups  int // moves taken back
 	trail    []move
 	luck     float64 // the chance of the 0s since the last 1
 }
@@ -162,8 +162,7 @@ func (d *descent) standIn(ctx context.Context, p concepts.Point, dummies []int) 
 }
 
 // review backs up, after too many 0s, to the last point that has a true twin.
-// Those that it leaves count as false for the rest of the descent, which
-// therefore ends.
+// Each step back uses up a twin, so the descent ends whatever the answers.
 func (d *descent) review(ctx context.Context) error {
 	odd := oddRun
 	if d.lies > 0 {

@@ -17,7 +17,7 @@ import (
 // a negative one deletes the terms below it and bars them for good, and a new
 // term deletes its supersets. So Group reaches the yes whatever the membership
 // queries say, but its cost has a proved bound only under an honest teacher:
-// m(n + k⌈log₂ 2n⌉) membership queries and m+1 equivalence queries for m terms.
+// m(n + k + k log n) membership and m+1 equivalence queries for m terms.
 var Group = learners.Learner{
 	Name:        "group",
 	Summary:     "monotone DNF by group testing, also when answers are missing or false",
@@ -32,7 +32,8 @@ var Group = learners.Learner{
 		if rules.Width > 0 {
 			k = rules.Width
 		}
-		return concepts.Cost{Membership: rules.Size * (n + k*bits.Len(uint(2*n))), Equivalence: rules.Size + 1}, rules.Size > 0
+		// A 1 drops a variable. A 0 starts a bisection, or at least halves one.
+		return concepts.Cost{Membership: rules.Size * (n + k*bits.Len(uint(n))), Equivalence: rules.Size + 1}, rules.Size > 0
 	},
 	Learn: group,
 }

@@ -171,7 +171,7 @@ func (r *repairer) answer(ctx context.Context, past *run, points []concepts.Poin
 		if err := r.watch(ctx, past, e); err != nil {
 			return nil, err
 		}
-		// Idle variables make votes lean towards true, which only a flexible learner forgives.
+		// Votes along idle variables lean towards true. Only a flexible learner forgives that.
 		if r.voting && r.flexible && e.label {
 			r.noteIdle(past.lastTrue, e.point)
 			past.lastTrue = e.point
@@ -216,6 +216,9 @@ func (r *repairer) judge(ctx context.Context, past *run, h concepts.Concept) (ac
 		if accepted, err := r.submit(ctx, h); accepted != nil || err != nil {
 			return accepted, err
 		}
+	}
+	if !r.voting {
+		h = nil // only blame looks back, and old automata take much memory
 	}
 	past.rounds = append(past.rounds, round{h, len(past.used)})
 	r.use(past, past.fatal)
