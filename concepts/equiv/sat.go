@@ -71,6 +71,53 @@ func signed(m z.Lit, value bool) z.Lit {
 
 func (s *solver) literal(l concepts.Literal) z.Lit { return signed(s.gates[1+l.Var()], l.Value()) }
 
+// add is [concepts.Builder.Add], which takes seconds over a hypothesis of the
+// largest size, in steps that heed ctx. If that ends the wire means nothing.
+func (s *solver) add(ctx context.Context, c concepts.Concept) concepts.Wire {
+	b := &s.builder
+	var wires []concepts.Wire
+	switch c := c.(type) {
+	case *concepts.Circuit:
+		wires = make([]concepts.Wire, len(c.Gates()))
+		for i := 1; i < len(wires) && ctx.Err() == nil; i++ {
+			switch g := c.Gates()[i]; g.Op {
+			case concepts.OpVar:
+				wires[i] = b.Var(int(g.Var))
+			case concepts.OpAnd:
+				wires[i] = b.And(g.A.Through(wires), g.B.Through(wires))
+			case concepts.OpXor:
+				wires[i] = b.Xor(g.A.Through(wires), g.B.Through(wires))
+			}
+		}
+		return c.Output().Through(wires)
+	case *concepts.CNF:
+		return s.add(ctx, c.Excluded()).Not()
+	case *concepts.DNF:
+		for t := range c.Terms() {
+			if ctx.Err() != nil {
+				return concepts.Low
+			}
+			w := concepts.High
+			for _, l := range t {
+				w = b.And(w, b.Literal(l))
+			}
+			wires = append(wires, w)
+		}
+		return b.Or(wires...)
+	case concepts.Tree:
+		for _, part := range c.Parts() {
+			if wires = append(wires, s.add(ctx, part)); ctx.Err() != nil {
+				return concepts.Low
+			}
+		}
+		if branch, ok := c.(*concepts.Branch); ok {
+			return b.If(b.Var(branch.Var()), wires[1], wires[0])
+		}
+		return b.And(wires...)
+	}
+	return b.Add(c)
+}
+
 // wire returns the literal of w, after Tseitin's clauses for all new gates.
 func (s *solver) wire(ctx context.Context, w concepts.Wire) (z.Lit, error) {
 	of := func(w concepts.Wire) z.Lit { return signed(s.gates[w.Gate()], !w.Negated()) }
@@ -92,7 +139,7 @@ func (s *solver) wire(ctx context.Context, w concepts.Wire) (z.Lit, error) {
 			s.clause(m, x, y.Not())
 		}
 	}
-	return of(w), nil
+	return of(w), ctx.Err()
 }
 
 // force returns a literal that implies g, and can be true wherever g is met.
@@ -104,7 +151,7 @@ func (s *solver) force(ctx context.Context, g goal) (z.Lit, error) {
 		return e.literal, nil
 	}
 	if f == nil {
-		m, err := s.wire(ctx, s.builder.Add(g.Concept))
+		m, err := s.wire(ctx, s.add(ctx, g.Concept))
 		if err == nil {
 			*e = encoding{s.generation, signed(m, g.value), nil}
 		}

@@ -71,7 +71,7 @@ func methods() Experiment {
 			panel("Random silence, 16 terms on 64 variables", target, "imq:p={p}", "p", "0 0.3 0.5 0.7 0.9",
 				lines("simon+none", "angluin+repair", "auto")...).within(50_000),
 			panel("Lies about an automaton of 30 states", "dfa:states=30,letters=2", "mmq:lies={lies},adversary=random,rate=0.1", "lies", "0 1 4 16",
-		lines("kv+split", "kv+repair", "auto")...),
+				lines("kv+split", "kv+repair", "auto")...),
 		},
 	}
 }
