@@ -27,11 +27,10 @@ type classifier interface {
 	// close gives every transition of the machine a target, adding states as needed.
 	close(ctx context.Context) error
 	// separate takes in that the suffix tells t from the state that it goes to.
-	separate(t transition, suffix word)
+	separate(ctx context.Context, t transition, suffix word) error
 }
 
-// learn is the loop of Angluin's paper. It uses a counterexample until the
-// hypothesis gets it right, and only then pays for another.
+// learn is the loop of Angluin's paper.
 func learn(ctx context.Context, m *machine, c classifier) (concepts.Concept, error) {
 	if err := c.close(ctx); err != nil {
 		return nil, err
@@ -44,22 +43,26 @@ func learn(ctx context.Context, m *machine, c classifier) (concepts.Concept, err
 			return nil, learners.ErrStuck
 		}
 		m.labels[w] = !m.accepts(w)
-		for m.wrong(w) {
-			if err := refine(ctx, m, c, w); err != nil {
-				return nil, err
-			}
+		if err := refine(ctx, m, c, w); err != nil {
+			return nil, err
 		}
 	}
 }
 
-// refine corrects one transition on the path of a word that the machine gets wrong.
+// refine uses a counterexample until the machine gets it right.
 func refine(ctx context.Context, m *machine, c classifier, w word) error {
-	t, suffix, err := m.blame(ctx, w)
-	if err != nil {
-		return err
+	for {
+		if err := c.close(ctx); err != nil || !m.wrong(w) {
+			return err
+		}
+		t, suffix, err := m.blame(ctx, w)
+		if err != nil {
+			return err
+		}
+		if err := c.separate(ctx, t, suffix); err != nil {
+			return err
+		}
 	}
-	c.separate(t, suffix)
-	return c.close(ctx)
 }
 
 // An algorithm goes on from the machine of one state.

@@ -49,17 +49,21 @@ func (g *gambler) regret() float64 {
 }
 
 // separate sifts t if its target was a bet, and otherwise adds a state.
-func (g *gambler) separate(t transition, suffix word) {
+func (g *gambler) separate(ctx context.Context, t transition, suffix word) error {
 	i := slices.IndexFunc(g.bets, func(b bet) bool { return b.transition == t })
 	if i < 0 {
-		g.tree.separate(t, suffix)
-		return
+		suffix, err := g.shorten(ctx, t, suffix)
+		if err != nil {
+			return err
+		}
+		return g.tree.separate(ctx, t, suffix)
 	}
 	if g.bets[i].on == commuting {
 		g.misses++
 	}
 	g.lost[t], g.sifting = true, append(g.sifting, g.bets[i].sift)
 	g.bets = slices.Delete(g.bets, i, i+1)
+	return nil
 }
 
 // close sifts what it will not bet on.

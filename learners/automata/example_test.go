@@ -83,5 +83,5 @@ func ExampleHunch() {
 	show(automata.Hunch, counters(3, 4, 5))
 	// Output:
 	// kv: 60 states, {Membership:3787 Equivalence:56}
-	// hunch: 60 states, {Membership:2510 Equivalence:56}
+	// hunch: 60 states, {Membership:2613 Equivalence:56}
 }

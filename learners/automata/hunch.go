@@ -14,7 +14,7 @@ import (
 //     commonest bet is that letters commute, as they do where a system has
 //     independent parts or ignores an input. A transition whose bet is refuted is
 //     sifted after all, and never bet on again.
-//   - It looks for counterexamples among its own labels, which are free and short.
+//   - It replaces the suffix that a counterexample gives by a shorter one.
 //   - It takes back a label that a counterexample shows to be a lie, and mends the
 //     tree in place. Starting afresh, as a wrapper must, would grow another tree
 //     and ask everything anew.
@@ -41,39 +41,17 @@ func (g *gambler) learn(ctx context.Context) (concepts.Concept, error) {
 		if equal || err != nil {
 			return h, err
 		}
-		if !g.denies(w) {
+		switch {
+		case !g.denies(w):
 			g.labels[w] = !g.accepts(w)
-		} else if g.wary && !certain[w] {
+		case g.wary && !certain[w]:
 			g.retract(w)
-		} else {
+		default:
 			return nil, learners.ErrStuck
 		}
 		certain[w] = true
-		if err := g.use(ctx, w); err != nil {
+		if err := refine(ctx, g.machine, g, w); err != nil {
 			return nil, err
 		}
 	}
-}
-
-// recalls bounds the counterexamples that are taken from memory between two
-// guesses, so that wrong labels cannot keep the learner from guessing.
-const recalls = 8
-
-// use refines the machine until it gets the counterexample right. Labels that
-// the machine gets wrong come first, unless they may be lies.
-func (g *gambler) use(ctx context.Context, counterexample word) error {
-	err := g.close(ctx)
-	for step := 0; err == nil; step++ {
-		w, recalled := counterexample, false
-		if step < recalls && !g.wary {
-			w, recalled = g.recall()
-		}
-		if !recalled {
-			if w = counterexample; !g.wrong(w) {
-				break
-			}
-		}
-		err = refine(ctx, g.machine, g, w)
-	}
-	return err
 }

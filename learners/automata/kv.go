@@ -66,7 +66,7 @@ func (d *tree) plant(parent *node, q int) {
 }
 
 // separate splits the leaf that t went to. What went there must sift further.
-func (d *tree) separate(t transition, suffix word) {
+func (d *tree) separate(_ context.Context, t transition, suffix word) error {
 	q := d.target(t)
 	fork := d.leaves[q]
 	for _, other := range fork.incoming {
@@ -78,6 +78,7 @@ func (d *tree) separate(t transition, suffix word) {
 	*fork = node{suffix: suffix}
 	*fork.child(d.labels[d.access[q]+suffix]) = d.leaves[q]
 	d.plant(fork, d.promote(t))
+	return nil
 }
 
 // close sifts all transitions at once.

@@ -26,7 +26,10 @@ type table struct {
 }
 
 // separate adds a column, in which t differs from the one state that had its row.
-func (o *table) separate(_ transition, suffix word) { o.suffixes = append(o.suffixes, suffix) }
+func (o *table) separate(_ context.Context, _ transition, suffix word) error {
+	o.suffixes = append(o.suffixes, suffix)
+	return nil
+}
 
 // close makes a state of each transition whose row no state has.
 func (o *table) close(ctx context.Context) error {

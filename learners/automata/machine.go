@@ -32,7 +32,7 @@ type machine struct {
 
 // start returns the machine of one state.
 func start(ctx context.Context, o learners.Oracle, rules concepts.Rules) (*machine, error) {
-	m := &machine{memory: memory{oracle: o, labels: map[word]bool{}}, letters: letters(rules), changed: map[int]bool{}}
+	m := &machine{memory: memory{o, map[word]bool{}}, letters: letters(rules), changed: map[int]bool{}}
 	_, err := m.label(ctx, "")
 	m.add("", nowhere)
 	return m, err
@@ -91,17 +91,6 @@ func (m *machine) wrong(w word) bool { return m.accepts(w) != m.labels[w] }
 func (m *machine) denies(w word) bool {
 	label, known := m.labels[w]
 	return known && label == m.accepts(w)
-}
-
-// recall returns the shortest of the latest queries that the machine gets wrong.
-func (m *machine) recall() (shortest word, found bool) {
-	const latest = 128 // older ones find little more
-	for _, e := range m.asked[max(0, len(m.asked)-latest):] {
-		if (!found || len(e.word) < len(shortest)) && m.accepts(e.word) != e.label {
-			shortest, found = e.word, true
-		}
-	}
-	return shortest, found
 }
 
 // guess asks whether the machine is right.

@@ -11,12 +11,6 @@ import (
 type memory struct {
 	oracle learners.Oracle
 	labels map[word]bool
-	asked  []example // in order, as the oracle answered
-}
-
-type example struct {
-	word  word
-	label bool
 }
 
 // ask makes the labels of the words known, in one batch.
@@ -33,7 +27,7 @@ func (m *memory) ask(ctx context.Context, words ...word) error {
 	}
 	labels, err := learners.Labels(ctx, m.oracle, fresh...)
 	for i, label := range labels {
-		m.labels[fresh[i]], m.asked = label, append(m.asked, example{fresh[i], label})
+		m.labels[fresh[i]] = label
 	}
 	return err
 }
