@@ -131,6 +131,8 @@ func TestHunchAgainstKV(t *testing.T) {
 		most      float64
 	}{
 		{"interleaving", challenge.Challenge{}, interleaving(3, 5), 0.8},
+		{"interleaving, long counterexamples", challenge.Challenge{Counterexample: "maximal"}, interleaving(3, 5), 0.7},
+		{"two letters", challenge.Challenge{Target: "dfa:states=100,letters=2"}, nil, 0.95},
 		{"counters", challenge.Challenge{}, counters(3, 4, 5), 0.8},
 		{"short counterexamples", challenge.Challenge{Target: random, Counterexample: "minimal"}, nil, 0.97},
 		{"long counterexamples", challenge.Challenge{Target: random, Counterexample: "maximal"}, nil, 1.02},
