@@ -31,7 +31,7 @@ func TestWhatAutoChooses(t *testing.T) {
 		{lesson{Target: "parity"}, "parity", "none"},
 		{lesson{Target: "parity", Oracle: "mmq:lies=1"}, "gauss", "none"},
 		{lesson{Target: "parity", Oracle: "lmq:omissions=1", NoEquivalence: true}, "parity", "isolate"},
-		{lesson{Target: "dfa", Oracle: "mmq:lies=1"}, "hunch", "repair"},
+		{lesson{Target: "dfa", Oracle: "mmq:lies=1"}, "hunch", "none"},
 		{lesson{Target: "addressing", Oracle: "mmq:lies=1"}, "addressing", "none"},
 	} {
 		m, err := catalog.Builtin().Choose(direct.Open(t, c.lesson, 0).Rules, catalog.Auto, catalog.Auto, nil)
