@@ -46,7 +46,7 @@ func newSweep(app *app) *cobra.Command {
 		Long: `Measure methods against a teacher, as one parameter varies.
 
 Write {NAME} wherever the value belongs: in the target, a teacher's flag or a
-method. The names false-counterexamples and max-queries set those flags.
+method. The names false-counterexamples, max-queries and eq-price set those flags.
 
 ` + targetHelp,
 		Example: `  fallible experiment sweep mdnf --oracle 'mmq:lies={lies}' --over lies=0,2,4,8 --method angluin+split --method auto

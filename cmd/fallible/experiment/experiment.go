@@ -61,21 +61,21 @@ type Setting struct {
 // A Measure is what is counted of a lesson.
 type Measure string
 
-// The measures. The zero Measure means Queries.
+// The measures. Queries, which the zero Measure means too, counts an EQ at its price.
 const (
 	Queries     Measure = "queries"
 	Membership  Measure = "membership"
 	Equivalence Measure = "equivalence"
 )
 
-func (m Measure) of(c concepts.Cost) float64 {
+func (m Measure) of(c concepts.Cost, price int) float64 {
 	switch m {
 	case Membership:
 		return float64(c.Membership)
 	case Equivalence:
 		return float64(c.Equivalence)
 	}
-	return float64(c.Total(1))
+	return float64(c.Total(price))
 }
 
 func (m Measure) String() string {
@@ -106,9 +106,9 @@ const (
 // Sweep returns the panel that varies one parameter of a teacher, with a curve
 // for each method. A method is LEARNER or LEARNER+WRAPPER; none means "auto".
 //
-// The parameter is "false-counterexamples", "max-queries", or any name that
-// stands in braces in the challenge or in a method: with the parameter p, the
-// oracle may be "imq:p={p}".
+// The parameter is "false-counterexamples", "max-queries", "eq-price", or any
+// name that stands in braces in the challenge or in a method: with the parameter
+// p, the oracle may be "imq:p={p}".
 func Sweep(c challenge.Challenge, parameter string, values []string, methods ...string) (Panel, error) {
 	if len(methods) == 0 {
 		methods = []string{catalog.Auto}
@@ -163,5 +163,5 @@ func template(c challenge.Challenge, method, parameter string) func(string) Sett
 
 // number returns the field that a parameter names, if it names one.
 func (s *Setting) number(parameter string) *int {
-	return map[string]*int{"false-counterexamples": &s.FalseCounterexamples, "max-queries": &s.Budget}[parameter]
+	return map[string]*int{"false-counterexamples": &s.FalseCounterexamples, "max-queries": &s.Budget, "eq-price": &s.Price}[parameter]
 }

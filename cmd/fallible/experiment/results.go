@@ -80,11 +80,11 @@ func (r *Results) Summarise(p Point) Summary {
 	var s Summary
 	var costs, faults []float64
 	for _, run := range p.Runs {
-		cost := panel.Measure.of(run.Cost)
+		cost := panel.Measure.of(run.Cost, max(1, p.Setting.Price))
 		switch run.Outcome {
 		case BudgetSpent:
 			s.BudgetSpent++
-			if panel.Measure != Membership && panel.Measure != Equivalence && p.Setting.Price <= 1 {
+			if panel.Measure != Membership && panel.Measure != Equivalence {
 				cost = float64(p.Setting.Budget) // a last batch may have been refused whole
 			}
 		case Failed:
