@@ -80,7 +80,7 @@ func (w *witness) stale(p concepts.Point) bool {
 	hash.Write([]byte(p))
 	w.noes[hash.Sum64()]++
 	times := w.noes[hash.Sum64()]
-	return times > 1 && times&(times-1) == 0
+	return times > 1 && times&(times-1) == 0 && float64(times)*w.suspicion() >= oddAnswer
 }
 
 // twin returns the first answer at a twin of p that is new to this descent, or

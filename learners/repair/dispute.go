@@ -8,6 +8,13 @@ import (
 	"github.com/fallible/fallible/learners"
 )
 
+// A claim is a counterexample that may be false. If it is not believed, the next
+// span hypotheses make an exception of it. The span doubles whenever it is repeated.
+type claim struct {
+	*entry
+	span, since int // in counterexamples
+}
+
 // submit asks the teacher about h. It returns what got the yes, or else stores
 // the counterexample.
 //
@@ -30,7 +37,11 @@ func (r *repairer) submit(ctx context.Context, h concepts.Concept) (accepted con
 		r.relabel(e, label)
 		e.certain = true
 	case earlier == 0:
+		r.claims = append(r.claims, claim{e, 1, len(r.examples)})
 		err = r.weigh(ctx, e)
+	default:
+		c := &r.claims[slices.IndexFunc(r.claims, func(c claim) bool { return c.entry == e })]
+		c.span, c.since = 2*c.span, len(r.examples)
 	}
 	if err == nil && r.revised {
 		err = errRevised
@@ -42,7 +53,6 @@ func (r *repairer) submit(ctx context.Context, h concepts.Concept) (accepted con
 // that was in the table already does not count, if it can be a lie: exposing
 // those is what counterexamples do.
 func (r *repairer) weigh(ctx context.Context, e *entry) error {
-	r.claims = append(r.claims, e)
 	fresh := !e.labelled
 	if r.rules.Membership != concepts.NoMembership {
 		if _, err := r.ask(ctx, e.point); err != nil {
@@ -57,19 +67,20 @@ func (r *repairer) weigh(ctx context.Context, e *entry) error {
 
 // concede returns h with an exception for each claim that is not believed. The
 // teacher could otherwise repeat the claim for ever. Now it must let a true one
-// rest, and take a false one back.
+// rest, and take a false one back. Exceptions lapse because they make a large
+// hypothesis slow to judge.
 func (r *repairer) concede(h concepts.Concept) concepts.Concept {
 	var included, excluded []concepts.Term
-	for _, e := range r.claims {
-		claim := e.claim == concepts.True
+	for _, c := range r.claims {
+		claimed := c.claim == concepts.True
 		switch words, ok := r.rules.Domain.(concepts.Words); {
-		case claim == e.label || claim == h.Eval(e.point):
+		case len(r.examples) >= c.since+c.span, claimed == c.label, claimed == h.Eval(c.point):
 		case ok:
-			h = exceptWord(concepts.Automaton(h, len(words.Letters)), e.point)
-		case claim:
-			included = append(included, minterm(e.point))
+			h = exceptWord(concepts.Automaton(h, len(words.Letters)), c.point)
+		case claimed:
+			included = append(included, minterm(c.point))
 		default:
-			excluded = append(excluded, minterm(e.point))
+			excluded = append(excluded, minterm(c.point))
 		}
 	}
 	if included != nil {

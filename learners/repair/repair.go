@@ -65,6 +65,7 @@ type repairer struct {
 	flexible bool
 	// examples are the counterexamples, in the order in which they came.
 	examples []*entry
+	claims   []claim
 	// latest is the last hypothesis that the teacher saw.
 	latest    concepts.Concept
 	searching bool

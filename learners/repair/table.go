@@ -38,7 +38,6 @@ type table struct {
 	voting  bool // points have neighbours that can be asked
 
 	entries map[concepts.Point]*entry
-	claims  []*entry // counterexamples that may be false
 	runs    int32
 	revised bool // a label has changed that the present run has used
 	// blunders counts the times that the teacher's answer was overturned and had to
