@@ -60,6 +60,8 @@ type repairer struct {
 	table
 	base  learners.Learner
 	rules concepts.Rules
+	// shielded is the faults that the learner does not get to see.
+	shielded learners.Faults
 	// flexible says that the learner can learn any function on the domain. It then
 	// takes a lie for an exception in the target, until a counterexample hits it.
 	flexible bool
@@ -74,7 +76,12 @@ type repairer struct {
 
 func newRepairer(teacher *race, base learners.Learner, rules concepts.Rules, seed uint64) *repairer {
 	anything := slices.Contains(base.Classes, concepts.ClassBoolean) || slices.Contains(base.Classes, concepts.ClassDFA)
+	shielded := learners.FaultsOf(rules)
+	if base.Untolerated(rules) == learners.FalseCounterexamples {
+		shielded = learners.FalseCounterexamples // it copes with the rest better than votes would
+	}
 	return &repairer{
+		shielded: shielded,
 		table:    newTable(teacher, rules, seed),
 		base:     base,
 		rules:    rules,
@@ -90,8 +97,7 @@ type run struct {
 	rounds []round
 	fatal  *entry // the last counterexample
 
-	next     int      // the examples from here on have not been tried yet
-	skipped  []*entry // those that were tried, and were no counterexample then
+	next     int // the examples from here on have not been tried yet
 	streak   streak
 	lastTrue concepts.Point
 }
@@ -120,8 +126,7 @@ func (r *repairer) learn(ctx context.Context) (concepts.Concept, error) {
 // changes under it, or it is stuck.
 func (r *repairer) play(ctx context.Context, past *run) (concepts.Concept, error) {
 	r.runs, r.revised = r.runs+1, false
-	honest := learners.Without(learners.FaultsOf(r.rules), r.rules)
-	learner := driver.Start(ctx, r.base.Learn, honest, r.seed, driver.Options{Misled: true})
+	learner := driver.Start(ctx, r.base.Learn, learners.Without(r.shielded, r.rules), r.seed, driver.Options{Misled: true})
 	defer learner.Close()
 	for !learner.Done() {
 		q := learner.Pending()
@@ -166,6 +171,9 @@ func (r *repairer) answer(ctx context.Context, past *run, points []concepts.Poin
 	}
 	answers := make([]concepts.Answer, len(points))
 	for i, e := range entries {
+		if answers[i] = e.answer; e.answer != 0 && r.shielded == learners.FalseCounterexamples {
+			continue
+		}
 		if err := r.fill(ctx, e); err != nil {
 			return nil, err
 		}
@@ -226,21 +234,14 @@ func (r *repairer) judge(ctx context.Context, past *run, h concepts.Concept) (ac
 	return nil, nil
 }
 
-// stored returns the earliest counterexample that h gets wrong, among those that
-// the learner has not had in this run.
+// stored returns the next counterexample that h gets wrong. A run goes through them
+// once, so a replay takes linear time and meets them where the first run did.
 func (r *repairer) stored(past *run, h concepts.Concept) *entry {
-	wrong := func(e *entry) bool { return h.Eval(e.point) != e.label }
-	if i := slices.IndexFunc(past.skipped, wrong); i >= 0 {
-		e := past.skipped[i]
-		past.skipped = slices.Delete(past.skipped, i, i+1)
-		return e
-	}
 	for past.next < len(r.examples) {
 		e := r.examples[past.next]
-		if past.next++; wrong(e) {
+		if past.next++; h.Eval(e.point) != e.label {
 			return e
 		}
-		past.skipped = append(past.skipped, e)
 	}
 	return nil
 }

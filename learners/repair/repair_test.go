@@ -128,6 +128,19 @@ func TestFalseCounterexamplesThatNeverStop(t *testing.T) {
 	}
 }
 
+// Votes on a function as rough as this would cost group far more than its twins do.
+func TestALearnerThatToleratesLiesKeepsItsOwnDefences(t *testing.T) {
+	c := challenge.Challenge{Target: "mdnf:n=16,terms=300,width=5", Oracle: "mmq:lies=3"}
+	alone := direct.Open(t, c, 0)
+	c.FalseCounterexamples = 3
+	doubting := direct.Open(t, c, 0)
+	_, err1 := suite.Play(t.Context(), alone, monotone.Group.Learn, 0)
+	_, err2 := suite.Play(t.Context(), doubting, repair.Wrapper.Wrap(monotone.Group), 0)
+	if err := errors.Join(err1, err2); err != nil || 4*doubting.Cost().Total(1) > 5*alone.Cost().Total(1) {
+		t.Errorf("%+v with false counterexamples and %+v without: %v", doubting.Cost(), alone.Cost(), err)
+	}
+}
+
 func TestATargetOutsideTheClassEndsInErrStuck(t *testing.T) {
 	for _, oracle := range []string{"mq", "mmq:lies=1"} {
 		lesson := direct.Open(t, challenge.Challenge{Target: "a&b | c", Oracle: oracle}, 0)
