@@ -152,6 +152,13 @@ func TestHunchAgainstKV(t *testing.T) {
 	}
 }
 
+func TestPoorBetsDoNotGrowWithTheAlphabet(t *testing.T) {
+	lesson := open(t, challenge.Challenge{Target: "dfa:states=60,letters=40", Counterexample: "minimal"}, nil, 0)
+	if solve(t, automata.Hunch.Learn, lesson); lesson.Cost().Equivalence > 9*60 {
+		t.Errorf("cost %+v", lesson.Cost())
+	}
+}
+
 func TestSixteenLiesCostLittle(t *testing.T) {
 	for _, test := range []struct {
 		name, style string

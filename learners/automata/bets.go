@@ -38,14 +38,18 @@ const (
 	looping
 )
 
-// A regret below this is no reason to hold back a bet.
-const negligible = 0.25
-
 // regret estimates the cost of losing a bet: an equivalence query and the
 // tracing of its counterexample, less the label that comes with it. It is near 0
 // if such queries are cheap and their counterexamples short.
 func (g *gambler) regret() float64 {
 	return float64(g.price-1) + float64(g.probes+1)/float64(g.blames+1)
+}
+
+// carefree reports whether even a poor bet pays, as losing it costs next to
+// nothing. It does take the teacher's time, so there are only a few for each state.
+func (g *gambler) carefree() bool {
+	const negligible, stake = 0.25, 8
+	return g.regret() <= negligible && len(g.bets)+len(g.lost) < stake*len(g.states)
 }
 
 // separate sifts t if its target was a bet, and otherwise adds a state.
@@ -106,7 +110,7 @@ func (g *gambler) choose(s sift) (on hunch, pays bool) {
 			return commuting, true
 		}
 	}
-	if g.regret() > negligible {
+	if !g.carefree() {
 		return 0, false
 	}
 	// Where the other label belongs to one state alone, such as a sink, most
@@ -123,8 +127,8 @@ func (g *gambler) choose(s sift) (on hunch, pays bool) {
 // trustsCommuting weighs the regret against the log n queries that a won bet
 // saves. For each wrong label foretold, about one more was right by chance.
 func (g *gambler) trustsCommuting() bool {
-	saving, regret := math.Log2(float64(len(g.states))), g.regret()
-	return regret <= negligible || float64(g.misses+2)*(regret+saving) < float64(g.hits)*saving
+	saving := math.Log2(float64(len(g.states)))
+	return g.carefree() || float64(g.misses+2)*(g.regret()+saving) < float64(g.hits)*saving
 }
 
 // lapses makes b follow the machine's changes, or resumes its sift if it has
