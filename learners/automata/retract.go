@@ -1,6 +1,9 @@
 package automata
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // retract flips the label of w, which was a lie, and takes back what rested on it.
 //
@@ -26,20 +29,40 @@ func (g *gambler) retract(w word) {
 
 // evict removes the leaf of state q, if the suffix is on the way to it. The
 // state stays in the machine, but nothing more is sifted to it.
-func (d *tree) evict(q int, suffix word) bool {
-	place, rests := &d.root, false
+func (g *gambler) evict(q int, suffix word) bool {
+	above, place, rests := &g.root, &g.root, false
 	for n := *place; n != nil && !n.leaf; n = *place {
-		place, rests = n.child(d.labels[d.access[q]+n.suffix]), rests || n.suffix == suffix
+		above, place, rests = place, n.child(g.labels[g.access[q]+n.suffix]), rests || n.suffix == suffix
 	}
-	leaf := d.leaves[q]
+	leaf := g.leaves[q]
 	if !rests || *place != leaf {
 		return false
 	}
 	for _, t := range leaf.incoming {
-		d.sifting = append(d.sifting, sift{t, d.root})
+		g.sifting = append(g.sifting, sift{t, g.root})
 	}
 	*place, leaf.incoming = nil, nil
+	if above != &g.root {
+		g.bypass(above)
+	}
 	return true
+}
+
+// bypass takes out a fork that has lost a child. It would cost every transition
+// that passes it a query, and decide nothing.
+func (g *gambler) bypass(place **node) {
+	fork := *place
+	*place = cmp.Or(fork.children[0], fork.children[1])
+	for _, b := range slices.Clone(g.bets) {
+		if b.at == fork {
+			g.resift(b.transition)
+		}
+	}
+	for i, s := range g.sifting {
+		if s.at == fork {
+			g.sifting[i].at = g.root
+		}
+	}
 }
 
 // demote makes an evicted state unreachable, unless others are reached through it.
