@@ -98,6 +98,18 @@ func TestAutoAddsNoNeedlessWrapper(t *testing.T) {
 	}
 }
 
+func TestAutoHeedsPriceAndSilence(t *testing.T) {
+	for want, c := range map[string]lesson{
+		"elimination": {Target: "x1&x2|x3", Oracle: "imq:p=1"},
+		"cdnf":        {Target: "dnf", Price: 20},
+		"":            {Target: "mdnf", Oracle: "imq:p=1"},
+	} {
+		if m, err := catalog.Builtin().Choose(direct.Open(t, c, 0).Rules, catalog.Auto, catalog.Auto, nil); m.Learner != want {
+			t.Errorf("%+v gets %q (%v), want %q", c, m.Learner, err, want)
+		}
+	}
+}
+
 func TestChoose(t *testing.T) {
 	honest, lying := lesson{Target: "x1&x2|x3"}, lesson{Target: "x1&x2|x3", Oracle: "mmq:lies=1"}
 	for _, c := range []struct {

@@ -28,6 +28,10 @@ type Method struct {
 // The one exception is a named learner under "none", which may try its luck.
 func (c Catalog) Choose(rules concepts.Rules, learner, wrapper string, readFile func(string) ([]byte, error)) (Method, error) {
 	learner, wrapper = cmp.Or(learner, Auto), cmp.Or(wrapper, Auto)
+	if _, addresses := rules.Domain.(concepts.Addresses); learner == Auto && rules.P == 1 && !addresses {
+		// A learner that needs answers would try one point after another, as good as for ever.
+		rules.Membership = concepts.NoMembership
+	}
 	asked, err := c.narrow(rules.Domain, learner, wrapper, readFile)
 	if err != nil {
 		return Method{}, err

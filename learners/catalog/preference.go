@@ -61,6 +61,9 @@ func (c Catalog) preferred(rules concepts.Rules) []Pair {
 	return pairs
 }
 
+// dearEQ is the price of an EQ past which cdnf tends to cost less than elimination.
+const dearEQ = 8
+
 // rank puts learners that are made for the class before those that learn
 // anything, and among the former those that need no wrapper first.
 func (p Pair) rank(rules concepts.Rules) int {
@@ -72,6 +75,8 @@ func (p Pair) rank(rules concepts.Rules) int {
 		return first // where this fits, group alone would have no proved bound
 	case learner == elimination.Learner.Name && rules.Width == 0 && rules.Size != 1:
 		return last // with no bound on the width, it strikes out one point at a time
+	case learner == elimination.Learner.Name && rules.Price > dearEQ:
+		return last
 	case wrapper == repair.Wrapper.Name && !p.Learner.Membership && !checkable:
 		return last // nothing would tell repair which counterexample is false
 	case !special:
