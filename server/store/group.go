@@ -30,10 +30,8 @@ func (g *group) commit(appends []Append, write func([]*commit) error) error {
 	first := !g.led
 	g.led = true
 	g.mu.Unlock()
-	if first {
-		g.lead(write)
-	} else if <-c.wake {
-		runtime.Gosched() // it is busy, so let the calls that are about to commit join
+	if first || <-c.wake {
+		runtime.Gosched() // lets the calls that are about to commit join
 		g.lead(write)
 	}
 	return c.err
