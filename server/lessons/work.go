@@ -3,6 +3,7 @@ package lessons
 import (
 	"context"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/fallible/fallible/proto/wire"
@@ -30,7 +31,32 @@ func Gate(limit time.Duration) Work {
 			return nil, nil, wire.Errorf(wire.Overloaded, "the teacher is busy with other proofs: send the same request again")
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), limit)
-		return ctx, func() { cancel(); <-room }, nil
+		yield := borrowThreadIfSlow()
+		return ctx, func() { yield(); cancel(); <-room }, nil
+	}
+}
+
+// slowProof is long beside a usual proof, and short beside a person's patience.
+const slowProof = 50 * time.Millisecond
+
+var threads sync.Mutex // makes a change of GOMAXPROCS atomic
+
+// borrowThreadIfSlow lets Go run one more thread while a slow proof holds one. Go's
+// scheduler makes a quick call queue behind a computation, and the system's does not:
+// on two cores, one proof otherwise slows all other lessons many times over.
+func borrowThreadIfSlow() (yield func()) {
+	add := func(n int) {
+		threads.Lock()
+		defer threads.Unlock()
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + n)
+	}
+	borrowed := make(chan struct{})
+	timer := time.AfterFunc(slowProof, func() { add(1); close(borrowed) })
+	return func() {
+		if !timer.Stop() {
+			<-borrowed
+			add(-1)
+		}
 	}
 }
 
