@@ -75,7 +75,10 @@ func sheet(name string) (rows []map[string]string) {
 }
 
 func fetch(url string) (status int, body string) {
-	reply := must(http.Get(url))
+	reply, err := http.Get(url)
+	if err != nil {
+		return 0, err.Error()
+	}
 	defer reply.Body.Close()
 	return reply.StatusCode, string(must(io.ReadAll(reply.Body)))
 }
