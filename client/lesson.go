@@ -104,7 +104,7 @@ func (l *Lesson) Finish(ctx context.Context, h concepts.Concept) error {
 func (l *Lesson) failed(ctx context.Context, err error) error {
 	switch wire.Reason(err) {
 	case wire.BudgetExceeded:
-		return learners.ErrBudget
+		return shortfall{refusal(err)}
 	case wire.LessonEnded:
 		if l.Refresh(ctx) == nil && l.info.GetState() == pb.LessonState_LESSON_STATE_BUDGET_SPENT {
 			return learners.ErrBudget
@@ -112,6 +112,11 @@ func (l *Lesson) failed(ctx context.Context, err error) error {
 	}
 	return refusal(err)
 }
+
+// A shortfall is [learners.ErrBudget] in the teacher's words, which say what is left.
+type shortfall struct{ error }
+
+func (s shortfall) Unwrap() []error { return []error{s.error, learners.ErrBudget} }
 
 // refusal takes the teacher's own words out of a status, if it has them.
 func refusal(err error) error {

@@ -1,5 +1,5 @@
-// Fallible is a teacher for exact learning that may stay silent or lie, and
-// learners that recover its target anyway. Run it with --help.
+// Fallible hides a function behind an unreliable teacher, and learns it exactly.
+// Run it with --help.
 package main
 
 import (

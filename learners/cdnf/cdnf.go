@@ -30,7 +30,7 @@ import (
 // starts with a leap over the variables that no walk from its point has needed.
 var Learner = learners.Learner{
 	Name:        "cdnf",
-	Summary:     "any Boolean function, at a cost polynomial in its DNF and CNF sizes (Bshouty 1995)",
+	Summary:     "any Boolean function; cheap if it has both a short DNF and a short CNF (Bshouty 1995)",
 	Classes:     []concepts.Class{concepts.ClassBoolean},
 	Membership:  true,
 	Equivalence: true,

@@ -52,7 +52,7 @@ func simon(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint6
 			if err != nil {
 				return nil, err
 			}
-			// A term stays even if a blind spot subsumes it: the blind spot may go.
+			// Blind spots can be refuted later, so none may displace a longer term.
 			h, sure = h.With(append(blind, end)...), sure.With(end)
 		}
 	}

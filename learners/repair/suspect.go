@@ -68,8 +68,8 @@ func (r *repairer) audit(ctx context.Context, past *run) error {
 // blame changes one label of a run that got stuck, and returns errRevised. If it
 // finds none to change, it returns [learners.ErrStuck].
 //
-// The guilty round is the one since which the learner has been wrong on the fatal
-// counterexample. The prime suspect is its last answer that agrees with the
+// The guilty round is the one that brought in the mistake which the fatal
+// counterexample shows. The prime suspect is its last answer that agrees with the
 // learner's mistake. If that is a guess of ours it goes at once, and if it is the
 // teacher's word it goes once votes have found nothing better.
 func (r *repairer) blame(ctx context.Context, past *run) error {

@@ -157,7 +157,7 @@ func newUpdate(app *app) *cobra.Command {
 		Use:   "update [FILE]",
 		Short: "Put an edited file in force while the contest runs",
 		Long: `Put an edited file in force while the contest runs. Challenges can be added and
-the end extended. A change that would alter results already earned is refused.`,
+the end extended. An edit is turned down if it would move points that teams have.`,
 		Args: arguments(0, 1),
 	}
 	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {

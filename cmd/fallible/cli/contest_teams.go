@@ -23,9 +23,9 @@ func newEnrol(app *app) *cobra.Command {
 		Use:     "enrol ROSTER.csv",
 		Aliases: []string{"enroll"},
 		Short:   "Enrol a roster's newcomers, and write a ticket for each new team",
-		Long: `Enrol a roster's newcomers, and write a ticket for each new team. A row is a team
-of one, unless a team column groups rows. An alias column keeps real names off the
-scoreboard. Columns are found by their headings, and others are ignored.`,
+		Long: `Enrol a roster's newcomers, and write a ticket for each new team. Students play
+alone, or together if they share a value under "team". The scoreboard shows what
+is under "alias", if that column exists. Other columns are ignored.`,
 		Example: `  fallible contest enrol roster.csv --dry-run
   fallible contest enrol roster.csv --column team='Lab pair' --encoding windows-1252`,
 		Args: arguments(1, 1),

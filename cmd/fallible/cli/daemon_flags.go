@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"os"
@@ -27,7 +28,7 @@ type daemonFlags struct {
 	app                   *app
 	data, listen, metrics string
 	level                 slog.Level
-	json                  bool
+	json, attached        bool
 	// alongside runs from when the daemon listens until it stops, and stops it by failing.
 	alongside []func(context.Context) error
 }
@@ -39,6 +40,7 @@ func addDaemonFlags(app *app, cmd *cobra.Command) *daemonFlags {
 	set.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at http://`ADDRESS`/metrics")
 	set.TextVar(&f.level, "log-level", slog.LevelInfo, "the least `level` to log: debug (every call), info, warn or error")
 	set.BoolVar(&f.json, "log-json", false, "write the log as JSON lines")
+	set.BoolVar(&f.attached, "attached", false, "stop when standard input closes, and so with the program that started it")
 	suggest(cmd, "log-level", "debug", "info", "warn", "error")
 	return f
 }
@@ -80,6 +82,11 @@ func (f *daemonFlags) serve(ctx context.Context, complete func(store.Store, *dae
 	fmt.Fprintln(f.app.stdout, "listening on", c.Listener.Addr())
 	if c.Metrics != nil {
 		fmt.Fprintf(f.app.stdout, "metrics at http://%s/metrics\n", c.Metrics.Addr())
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if f.attached {
+		go func() { _, _ = io.Copy(io.Discard, f.app.stdin); stop() }()
 	}
 	tasks, ctx := errgroup.WithContext(ctx)
 	tasks.Go(func() error { return daemon.Serve(ctx, c) })

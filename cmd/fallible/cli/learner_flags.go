@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/bridge"
@@ -27,6 +29,7 @@ type learnerFlags struct {
 	learner, wrapper string
 	program          bridge.Program
 	seed             uint64
+	exec             *pflag.Flag
 	out              string
 	json, trace      bool
 }
@@ -42,6 +45,7 @@ func addLearnerFlags(app *app, cmd *cobra.Command) *learnerFlags {
 	set.StringVar(&f.out, "out", "", "write the result to this `file`: .txt, .pla, .aig or .dot")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.BoolVar(&f.trace, "trace", false, "print each query and reply to standard error")
+	f.exec = set.Lookup("exec")
 
 	learners, wrappers := []string{catalog.Auto}, []string{catalog.Auto}
 	for _, l := range app.Catalog.Learners {
@@ -66,8 +70,11 @@ func (f *learnerFlags) method(rules concepts.Rules) (catalog.Method, error) {
 			return catalog.Method{}, fmt.Errorf("--out: there is no folder %s", filepath.Dir(f.out))
 		}
 	}
-	if f.program.Command == "" {
+	if !f.exec.Changed {
 		return f.app.Catalog.Choose(rules, f.learner, f.wrapper, challenge.ReadFile)
+	}
+	if strings.TrimSpace(f.program.Command) == "" {
+		return catalog.Method{}, errors.New("--exec has no command")
 	}
 	if f.learner != catalog.Auto || f.wrapper != catalog.Auto {
 		return catalog.Method{}, errors.New("--exec takes the place of --learner and --wrapper")

@@ -70,7 +70,7 @@ func Run(ctx context.Context, algorithms Algorithms, args []string, stdin io.Rea
 func newRoot(app *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fallible",
-		Short: "A teacher that may stay silent or lie, and learners that recover its target anyway",
+		Short: "Exact learning from a teacher who is sometimes silent, or lying",
 		Example: `  fallible run 'x1&x2 | x3&x4' --oracle mmq:lies=2 --trace
   fallible serve mdnf:n=64,terms=16,width=5 --oracle imq:p=0.5
   fallible learn`,

@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -50,6 +52,9 @@ func (f *serverFlags) dial() (*grpc.ClientConn, error) {
 			return nil, err
 		}
 		address, options = t.Address, append(options, t.DialOptions()...)
+	}
+	if _, port, _ := net.SplitHostPort(address); f.address != "" && !strings.Contains(f.address, ":") {
+		return client.Dial(net.JoinHostPort(f.address, port), options...) // a bare host keeps the port
 	}
 	return client.Dial(cmp.Or(f.address, address), options...)
 }

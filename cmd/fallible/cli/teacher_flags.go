@@ -11,8 +11,10 @@ import (
 	"github.com/fallible/fallible/server/teacher"
 )
 
-const targetHelp = `TARGET is a file (.pla, .xml, .aig, .aag, .cnf, .dot, .jff), a formula such as
-'x1&x2 | !x3', or a generator such as mdnf:n=64,terms=16,width=5.
+const targetHelp = `TARGET is one of:
+  a file        plant.xml, or any .pla, .aig, .aag, .cnf, .dot, .jff or .txt
+  a formula     'pump&valve | !power'
+  a generator   mdnf:n=32,terms=8,width=4
 'fallible list' names the generators, adversaries, learners and wrappers.`
 
 // teacherFlags describe a challenge.
@@ -26,7 +28,7 @@ func addTeacherFlags(app *app, cmd *cobra.Command) *teacherFlags {
 	f := &teacherFlags{set: pflag.NewFlagSet("teacher", pflag.ContinueOnError)}
 	c, set := &f.challenge, f.set
 	set.SortFlags, cmd.Flags().SortFlags = false, false
-	set.StringVar(&c.Oracle, "oracle", "mq", "membership `queries`: mq, none, imq:p=0.5, lmq:omissions=16,adversary=boundary,\nlmq:region=TARGET or mmq:lies=4,adversary=first")
+	set.StringVar(&c.Oracle, "oracle", "mq", "membership `queries`: mq, none, imq:p=P, lmq:omissions=N, lmq:region=TARGET or mmq:lies=N;\nafter N may come ,adversary=NAME")
 	set.StringVar(&c.Counterexample, "counterexample", "random", "`strategy` for counterexamples: random, minimal, maximal or blind")
 	set.IntVar(&c.FalseCounterexamples, "false-counterexamples", 0, "let EQ lie on `N` points")
 	set.BoolVar(&c.NoEquivalence, "no-equivalence", false, "grant no EQ: the learner hands in one hypothesis")

@@ -13,8 +13,8 @@
 // Cost. A lesson costs 1 for each distinct point asked, and
 // Rules.equivalence_price for each EQ, the final yes included. All else is free.
 //
-// Persistence. A reply is sent only once it is on disk. A point gets the same
-// answer for the whole lesson, whatever happens to the teacher in between.
+// Persistence. A reply is sent only once it is on disk. Within a lesson a point
+// never changes its answer, whatever happens to the teacher in between.
 // Calls on one lesson take effect one at a time.
 //
 // Errors. A call that is refused changes nothing and costs nothing. Its status
@@ -842,9 +842,9 @@ type FinishLessonRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Lesson.id.
 	LessonId string `protobuf:"bytes,1,opt,name=lesson_id,json=lessonId,proto3" json:"lesson_id,omitempty"`
-	// The learner's conclusion, allowed only if the rules grant no EQ. It is
-	// judged once, truthfully, free and with no counterexample. Leave it out to
-	// give up.
+	// The learner's conclusion, allowed only if the rules grant no EQ. There is
+	// one try, which costs nothing, and gets an honest verdict but no
+	// counterexample. Leave it out to give up.
 	Hypothesis    *Hypothesis `protobuf:"bytes,2,opt,name=hypothesis,proto3" json:"hypothesis,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

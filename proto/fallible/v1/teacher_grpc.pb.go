@@ -13,8 +13,8 @@
 // Cost. A lesson costs 1 for each distinct point asked, and
 // Rules.equivalence_price for each EQ, the final yes included. All else is free.
 //
-// Persistence. A reply is sent only once it is on disk. A point gets the same
-// answer for the whole lesson, whatever happens to the teacher in between.
+// Persistence. A reply is sent only once it is on disk. Within a lesson a point
+// never changes its answer, whatever happens to the teacher in between.
 // Calls on one lesson take effect one at a time.
 //
 // Errors. A call that is refused changes nothing and costs nothing. Its status

@@ -18,9 +18,9 @@ limits:
   eq_seconds: 5            # the work limit of one EQ, which is then "undecided"
   eq_share: 0.1            # the share of one processor for a team's EQs
 
-# An attempt is several lessons, each with a fresh secret target, and the last
-# attempt counts. It earns 100 x (solved + thrift) / (lessons + 1) points, where
-# thrift is the mean of par / (par + cost), with 0 for an unsolved lesson.
+# Each attempt deals a team several new targets, and only its latest counts, for
+# 100 x (solved + thrift) / (lessons + 1) points. Thrift averages par / (par + cost)
+# over the lessons, taking 0 for an unsolved one.
 # `fallible list` names the generators, oracles and counterexample strategies.
 challenges:
   - name: warm-up

@@ -29,9 +29,10 @@ def practice(target: str | os.PathLike[str], *flags: str) -> Iterator[Teacher]:
     if path.suffix.lower() == ".json":
         arguments, folder = _read_arguments(path), path.parent
     with tempfile.TemporaryDirectory(prefix="fallible-") as data, tempfile.TemporaryFile() as errors:
-        command = [_binary(), "serve", *arguments, *flags, "--listen", "127.0.0.1:0", "--data", data]
+        own = ["--listen", "127.0.0.1:0", "--data", data, "--attached"]
+        command = [_binary(), "serve", *arguments, *flags, *own]
         with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=errors, text=True
+            command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, text=True
         ) as daemon:
             try:
                 assert daemon.stdout

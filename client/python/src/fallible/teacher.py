@@ -130,7 +130,8 @@ class Teacher:
         )
         graded = {progress.challenge: progress for progress in reply.team.progress}
         if challenge not in graded:
-            raise ChallengeNotFound(f"{challenge!r} is none of the graded challenges: {', '.join(graded)}")
+            mistake = f"{challenge!r} is none of" if challenge else "name one of"
+            raise ChallengeNotFound(f"{mistake} the graded challenges: {', '.join(graded)}")
         return graded[challenge]
 
 
