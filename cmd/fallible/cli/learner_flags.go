@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/bridge"
@@ -29,7 +28,6 @@ type learnerFlags struct {
 	learner, wrapper string
 	program          bridge.Program
 	seed             uint64
-	exec             *pflag.Flag
 	out              string
 	json, trace      bool
 }
@@ -39,13 +37,17 @@ func addLearnerFlags(app *app, cmd *cobra.Command) *learnerFlags {
 	set.SortFlags = false
 	set.StringVar(&f.learner, "learner", catalog.Auto, "the base `learner`")
 	set.StringVar(&f.wrapper, "wrapper", catalog.Auto, "the `wrapper` that makes it survive faults")
-	set.StringVar(&f.program.Command, "exec", "", "let this `command` learn, over its standard input and output")
+	set.Func("exec", "let this `command` learn, over its standard input and output", func(command string) error {
+		if f.program.Command = strings.TrimSpace(command); f.program.Command == "" {
+			return errors.New("it has no command")
+		}
+		return nil
+	})
 	set.DurationVar(&f.program.Idle, "exec-idle", 8*time.Second, "how long it may neither write nor compute; 0 for ever")
 	set.Uint64Var(&f.seed, "learner-seed", 0, "the learner's `seed`")
 	set.StringVar(&f.out, "out", "", "write the result to this `file`: .txt, .pla, .aig or .dot")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.BoolVar(&f.trace, "trace", false, "print each query and reply to standard error")
-	f.exec = set.Lookup("exec")
 
 	learners, wrappers := []string{catalog.Auto}, []string{catalog.Auto}
 	for _, l := range app.Catalog.Learners {
@@ -70,11 +72,8 @@ func (f *learnerFlags) method(rules concepts.Rules) (catalog.Method, error) {
 			return catalog.Method{}, fmt.Errorf("--out: there is no folder %s", filepath.Dir(f.out))
 		}
 	}
-	if !f.exec.Changed {
+	if f.program.Command == "" {
 		return f.app.Catalog.Choose(rules, f.learner, f.wrapper, challenge.ReadFile)
-	}
-	if strings.TrimSpace(f.program.Command) == "" {
-		return catalog.Method{}, errors.New("--exec has no command")
 	}
 	if f.learner != catalog.Auto || f.wrapper != catalog.Auto {
 		return catalog.Method{}, errors.New("--exec takes the place of --learner and --wrapper")

@@ -61,7 +61,10 @@ class Teacher:
     ) -> None:
         path = ticket or os.environ.get("FALLIBLE_TICKET")
         admission = Ticket.read(path) if path and path != "none" else None
-        self.address = server or (admission.address if admission else "127.0.0.1:7400")
+        usual = admission.address if admission else "127.0.0.1:7400"
+        self.address = server or usual
+        if ":" not in self.address:  # a bare host keeps the port
+            self.address += ":" + usual.rpartition(":")[2]
         self._connection = Connection(self.address, admission, patience)
 
     def __enter__(self) -> "Teacher":
