@@ -55,11 +55,11 @@ func refine(ctx context.Context, m *machine, c classifier, w word) error {
 		if err := c.close(ctx); err != nil || !m.wrong(w) {
 			return err
 		}
-		t, suffix, err := m.blame(ctx, w)
+		culprit, err := m.blame(ctx, w)
 		if err != nil {
 			return err
 		}
-		if err := c.separate(ctx, t, suffix); err != nil {
+		if err := c.separate(ctx, culprit[0].transition, culprit[0].suffix); err != nil {
 			return err
 		}
 	}
@@ -81,7 +81,7 @@ func declare(name, summary string, tolerates learners.Faults, rounds func(n, k i
 		Proper:      true,
 		Tolerates:   tolerates,
 		Learn: func(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
-			m, err := start(ctx, o, rules)
+			m, err := start(ctx, o, rules, tolerates)
 			if err != nil {
 				return nil, err
 			}

@@ -253,7 +253,7 @@ func TestErrorsComeBack(t *testing.T) {
 			}
 		}
 		lesson := open(t, challenge.Challenge{Oracle: "imq:p=0.5"}, counters(3, 4), 0)
-		if _, err := l.Learn(t.Context(), lesson, lesson.Rules, 0); !errors.Is(err, learners.ErrUnanswered) {
+		if _, err := l.Learn(t.Context(), lesson, lesson.Rules, 0); l.Tolerates == 0 && !errors.Is(err, learners.ErrUnanswered) {
 			t.Errorf("%s under IMQ: %v", l.Name, err)
 		}
 	}

@@ -5,7 +5,11 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/repair"
 )
+
+// gaps are the faults that leave scattered words without an answer.
+const gaps = learners.Silence | learners.Omissions
 
 // Hunch is [KV] with three changes.
 //
@@ -23,13 +27,32 @@ import (
 // equivalence queries and O(knd + kn log m) membership queries. Under ℓ lies the
 // cost stays polynomial: states whose access words begin no lie have only true
 // labels, so at most n of them are told apart, and each lie has O(n + ℓm) letters.
-var Hunch = declare("hunch", "DFA, also under lies, by a discrimination tree and bets on transitions", learners.Lies,
+//
+// Where answers may be missing it sifts without a tree, and keeps every state
+// that no real answer has ruled out. That has no proved bound, so under omissions
+// it runs with [repair.Fallback]. Under IMQ it ends, but with no useful bound.
+var Hunch = raced(declare("hunch", "DFA, also under lies or missing answers, by a discrimination tree and bets on transitions", learners.Lies|gaps,
 	func(n, k int) int { return n + k*n },
 	func(ctx context.Context, m *machine, rules concepts.Rules) (concepts.Concept, error) {
+		if m.silent != nil {
+			return inquire(ctx, m, rules)
+		}
 		wary := learners.FaultsOf(rules)&learners.Lies != 0
 		g := &gambler{tree: newTree(m), price: rules.Price, wary: wary, lost: map[transition]bool{}}
 		return g.learn(ctx)
-	})
+	}))
+
+// raced returns l with the paper's wrapper behind it under omissions.
+func raced(l learners.Learner) learners.Learner {
+	alone, both := l.Learn, repair.Fallback.Wrap(l)
+	l.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+		if learners.FaultsOf(rules)&learners.Omissions != 0 {
+			return both(ctx, o, rules, seed)
+		}
+		return alone(ctx, o, rules, seed)
+	}
+	return l
+}
 
 func (g *gambler) learn(ctx context.Context) (concepts.Concept, error) {
 	if err := g.close(ctx); err != nil {

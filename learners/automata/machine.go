@@ -31,8 +31,11 @@ type machine struct {
 }
 
 // start returns the machine of one state.
-func start(ctx context.Context, o learners.Oracle, rules concepts.Rules) (*machine, error) {
-	m := &machine{memory: memory{o, map[word]bool{}}, letters: letters(rules), changed: map[int]bool{}}
+func start(ctx context.Context, o learners.Oracle, rules concepts.Rules, tolerates learners.Faults) (*machine, error) {
+	m := &machine{memory: memory{oracle: o, labels: map[word]bool{}}, letters: letters(rules), changed: map[int]bool{}}
+	if learners.FaultsOf(rules)&tolerates&gaps != 0 {
+		m.silent = map[word]bool{}
+	}
 	_, err := m.label(ctx, "")
 	m.add("", nowhere)
 	return m, err
@@ -76,12 +79,14 @@ func (m *machine) target(t transition) int { return int(m.states[t.from].Next[t.
 func (m *machine) word(t transition) word { return m.access[t.from] + concepts.Letter(t.letter) }
 
 // accepts returns the machine's value on w.
-func (m *machine) accepts(w word) bool {
-	var q int32
+func (m *machine) accepts(w word) bool { return m.states[m.run(0, w)].Accepting }
+
+// run returns the state to which w leads from q.
+func (m *machine) run(q int, w word) int {
 	for i := range len(w) {
-		q = m.states[q].Next[w[i]]
+		q = int(m.states[q].Next[w[i]])
 	}
-	return m.states[q].Accepting
+	return q
 }
 
 // wrong reports whether the machine contradicts the known label of w.
@@ -93,8 +98,8 @@ func (m *machine) denies(w word) bool {
 	return known && label == m.accepts(w)
 }
 
-// guess asks whether the machine is right.
-func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample word, equal bool, err error) {
+// hypothesis returns the machine as it is now.
+func (m *machine) hypothesis() (_ *concepts.DFA, err error) {
 	if m.guessed == nil {
 		m.guessed, err = concepts.NewDFA(m.states)
 	} else {
@@ -104,14 +109,19 @@ func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample
 		}
 		m.guessed, err = m.guessed.With(changes)
 	}
-	if err != nil {
-		return nil, "", false, err
-	}
 	clear(m.changed)
-	if counterexample, equal, err = m.oracle.Guess(ctx, m.guessed); err != nil {
+	return m.guessed, err
+}
+
+// guess asks whether the machine is right.
+func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample word, equal bool, err error) {
+	if h, err = m.hypothesis(); err != nil {
 		return nil, "", false, err
 	}
-	return m.guessed, counterexample, equal, nil
+	if counterexample, equal, err = m.oracle.Guess(ctx, h); err != nil {
+		return nil, "", false, err
+	}
+	return h, counterexample, equal, nil
 }
 
 // leaving returns the transitions of state first and of all later ones.
