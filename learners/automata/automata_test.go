@@ -185,6 +185,19 @@ func TestSixteenLiesCostLittle(t *testing.T) {
 	}
 }
 
+// Each false state beside the sink would cost most transitions a query.
+func TestLiesBesideASinkHaveNoLongTail(t *testing.T) {
+	target, worst := interleaving(3, 4), 0.0
+	for seed := range uint64(20) {
+		honest := solve(t, automata.Hunch.Learn, open(t, challenge.Challenge{}, target, seed))
+		faulty := solve(t, automata.Hunch.Learn, open(t, challenge.Challenge{Oracle: "mmq:lies=16"}, target, seed))
+		worst = max(worst, float64(faulty)/float64(honest))
+	}
+	if t.Logf("the worst seed costs %.2f of honest", worst); worst > 4 {
+		t.Error("want at most 4")
+	}
+}
+
 func TestHunchSurvivesAnyLies(t *testing.T) {
 	targets := []*concepts.DFA{nil, nil, nil, counters(1), counters(2, 3), interleaving(2, 3), interleaving(3, 2)}
 	for _, adversary := range []string{"first", "random,rate=0.05", "random,rate=0.4", "mixed"} {

@@ -14,6 +14,7 @@ type gambler struct {
 	wary  bool  // labels may be lies
 	bets  []bet // by the state that they leave, since one may lean on those of older states
 	lost  map[transition]bool
+	sink  int // the state to which most transitions went when it was split, or 0
 
 	// How often commuting letters foretold a transition's own label, and how
 	// often they did not or were refuted later.
@@ -36,6 +37,9 @@ const (
 	// looping says that a transition stays in its state. It is a poor guess, but
 	// lets an equivalence query catch a lie before the lie is sifted.
 	looping
+	// sinking says that a transition with the sink's label goes there. A lie that
+	// puts a false state beside the sink would else cost most transitions a query.
+	sinking
 )
 
 // regret estimates the cost of losing a bet: an equivalence query and the
@@ -56,6 +60,9 @@ func (g *gambler) carefree() bool {
 func (g *gambler) separate(ctx context.Context, t transition, suffix word) error {
 	i := slices.IndexFunc(g.bets, func(b bet) bool { return b.transition == t })
 	if i < 0 {
+		if q := g.target(t); g.wary && g.drains(q) {
+			g.sink = q
+		}
 		suffix, err := g.shorten(ctx, t, suffix)
 		if err != nil {
 			return err
@@ -68,6 +75,18 @@ func (g *gambler) separate(ctx context.Context, t transition, suffix word) error
 	g.lost[t], g.sifting = true, append(g.sifting, g.bets[i].sift)
 	g.bets = slices.Delete(g.bets, i, i+1)
 	return nil
+}
+
+// drains reports whether q is a sink: most transitions go there, and nearly all
+// of its own.
+func (g *gambler) drains(q int) bool {
+	in, loops := g.leaves[q].incoming, 0
+	for _, to := range g.states[q].Next {
+		if int(to) == q {
+			loops++
+		}
+	}
+	return 2*len(in) > g.letters*len(g.states) && 5*loops > 4*g.letters
 }
 
 // close sifts what it will not bet on.
@@ -103,6 +122,9 @@ func (g *gambler) choose(s sift) (on hunch, pays bool) {
 	if s.at == g.root || g.lost[s.transition] {
 		return 0, false
 	}
+	if g.trustsSink() && g.labels[g.word(s.transition)] == g.states[g.sink].Accepting {
+		return sinking, true
+	}
 	if q, applies := g.commuted(s); applies && !g.alike(s, q) {
 		g.misses++
 	} else if applies {
@@ -131,6 +153,13 @@ func (g *gambler) trustsCommuting() bool {
 	return g.carefree() || float64(g.misses+2)*(g.regret()+saving) < float64(g.hits)*saving
 }
 
+// trustsSink reports whether there is a sink, and bets on it are seldom lost and
+// cheap to lose. A long counterexample is dear to trace, and draws long lies.
+func (g *gambler) trustsSink() bool {
+	const long = 32
+	return g.sink > 0 && len(g.lost)*max(1, g.price) < len(g.states) && g.traced < long*g.blames
+}
+
 // lapses makes b follow the machine's changes, or resumes its sift if it has
 // lost its grounds.
 func (g *gambler) lapses(b bet) bool {
@@ -148,6 +177,8 @@ func (g *gambler) foretell(b bet) (q int, fits bool) {
 	switch b.on {
 	case seniority:
 		return older(b.at)
+	case sinking:
+		return g.sink, true
 	case looping:
 		return b.from, true
 	}

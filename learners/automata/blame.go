@@ -69,6 +69,6 @@ func (m *machine) blame(ctx context.Context, w word) ([]jump, error) {
 			low = i
 		}
 	}
-	m.blames, m.probes = m.blames+1, m.probes+len(m.labels)-known
+	m.blames, m.probes, m.traced = m.blames+1, m.probes+len(m.labels)-known, m.traced+len(w)
 	return jumps[cuts[low]:cuts[high]], nil
 }

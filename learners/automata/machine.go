@@ -25,6 +25,7 @@ type machine struct {
 	states  []concepts.State
 
 	blames, probes int // counterexamples traced, and the queries that this took
+	traced         int // their letters
 
 	guessed *concepts.DFA // the last hypothesis, which the next one amends
 	changed map[int]bool  // states, since then; only these own their Next
