@@ -16,8 +16,11 @@ func Fixed(points []concepts.Point) Adversary {
 
 func first(*spec.Spec, Scene) Adversary { return Func(func(Query) bool { return true }) }
 
+// DefaultRate is the chance with which the adversary "random" strikes, unless it is set.
+const DefaultRate = 0.02
+
 func random(s *spec.Spec, _ Scene) Adversary {
-	rate := s.Float("rate", 0.02, 0, 1)
+	rate := s.Float("rate", DefaultRate, 0, 1)
 	return Func(func(q Query) bool { return q.Coin < rate })
 }
 

@@ -104,6 +104,13 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 	return c, nil
 }
 
+// In reports whether a store holds a contest, whose lessons must not be served
+// without tickets.
+func In(ctx context.Context, s store.Store) (bool, error) {
+	last, err := s.Last(ctx, ledgerLog)
+	return len(last) > 0, err
+}
+
 // changes says what a new file would change, or why it is refused.
 func (c *Contest) changes(s *state, file *course.Course) ([]string, error) {
 	if err := file.Ready(); err != nil {

@@ -176,7 +176,7 @@ file holds the roster, every target and the contest's key, so keep it private.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := store.Backup(cmd.Context(), where.location(), args[0])
 		if err == nil {
-			fmt.Fprintln(app.stdout, "wrote", args[0])
+			fmt.Fprintln(app.stdout, "wrote", args[0], "from", where.described())
 		}
 		return err
 	}
@@ -194,7 +194,8 @@ func newRestore(app *app) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := store.Restore(cmd.Context(), args[0], where.location())
 		if err == nil {
-			fmt.Fprintln(app.stdout, "restored; serve the contest with the same --data, and its tickets work as they did")
+			fmt.Fprintf(app.stdout, "restored to %s; give the same --data to serve and to later backups\n"+
+				"tickets are as at the backup: one revoked since works again, and one issued since does not\n", where.described())
 		}
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -98,7 +99,7 @@ func newPar(app *app) *cobra.Command {
 		Args:  arguments(0, 1),
 	}
 	lessons := cmd.Flags().Int("lessons", 50, "measure on `N` lessons of each challenge")
-	only := cmd.Flags().String("challenge", "", "measure only the challenge of this `name`")
+	only := cmd.Flags().StringSlice("challenge", nil, "measure only the challenges with these `names`; the par of one that has been attempted cannot change")
 	write := cmd.Flags().Bool("write", false, "put the figures in the file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		file, err := course.Load(contestFile(args), app.Adversaries)
@@ -107,10 +108,15 @@ func newPar(app *app) *cobra.Command {
 		} else if *lessons < 1 {
 			return errors.New("--lessons must be at least 1")
 		}
+		for _, name := range *only {
+			if ch := file.Challenge(name); ch == nil || !ch.Graded() {
+				return fmt.Errorf("%s has no graded challenge %q", file.Source.Name, name)
+			}
+		}
 		par, table := map[string]int{}, tabwriter.NewWriter(app.stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "challenge\tlearner\twrapper\tin the file\tmeasured")
 		for _, ch := range file.Graded() {
-			if *only != "" && ch.Name != *only {
+			if len(*only) > 0 && !slices.Contains(*only, ch.Name) {
 				continue
 			}
 			method, err := app.Catalog.Choose(ch.Rules, catalog.Auto, catalog.Auto, os.ReadFile)
@@ -121,9 +127,6 @@ func newPar(app *app) *cobra.Command {
 				return fmt.Errorf("%s: %w", ch.Name, err)
 			}
 			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\n", ch.Name, method.Learner, method.Wrapper, ch.Par, par[ch.Name])
-		}
-		if len(par) == 0 {
-			return fmt.Errorf("%s has no graded challenge %s", file.Source.Name, *only)
 		}
 		if err := table.Flush(); err != nil || !*write {
 			return err

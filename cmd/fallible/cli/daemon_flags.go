@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -46,6 +47,14 @@ func addDaemonFlags(app *app, cmd *cobra.Command) *daemonFlags {
 }
 
 func (f *daemonFlags) location() string { return cmp.Or(f.data, os.Getenv(dataVariable), defaultData) }
+
+// described names the location for a message, without a database's password.
+func (f *daemonFlags) described() string {
+	if strings.Contains(f.location(), "://") {
+		return "the database"
+	}
+	return "the folder " + f.location()
+}
 
 func (f *daemonFlags) logger() *slog.Logger {
 	options := &slog.HandlerOptions{Level: f.level}

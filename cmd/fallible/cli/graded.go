@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -17,6 +18,7 @@ import (
 	"github.com/fallible/fallible/cmd/fallible/play"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/contest/course"
 )
 
 // gradedFlags make learn play for points.
@@ -44,6 +46,9 @@ func (f *gradedFlags) learn(ctx context.Context, conn *grpc.ClientConn, learner 
 	doing := "starting"
 	if last := countedAttempt(progress); last.GetOpen() {
 		request.Number, doing = last.GetNumber(), "resuming"
+	} else if deadline := team.GetDeadline(); last != nil && !f.yes && deadline != nil && deadline.AsTime().Before(time.Now()) {
+		// With --yes the contest's own clock decides.
+		return fmt.Errorf("graded attempts ended at %s; practice is open", deadline.AsTime().Local().Format(course.TimeLayout))
 	} else if last != nil && progress.GetAttemptsLeft() > 0 && !f.yes {
 		if err := confirm(learner.app, progress); err != nil {
 			return err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -28,10 +29,10 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 	cmd.Flags().StringVar(&id, "lesson", "", "resume the lesson with this `id`")
 	graded := addGradedFlags(cmd)
 	learner := addLearnerFlags(app, cmd)
-	cmd.MarkFlagsMutuallyExclusive("graded", "lesson")
-	cmd.MarkFlagsMutuallyExclusive("graded", "out")
 	cmd.RunE = server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, _ []string) (err error) {
-		if graded.on {
+		if graded.on && (id != "" || learner.out != "") {
+			return errors.New("--graded plays the several lessons of an attempt, and --lesson and --out are for a single one")
+		} else if graded.on {
 			return graded.learn(cmd.Context(), conn, learner, challenge)
 		}
 		var lesson *client.Lesson

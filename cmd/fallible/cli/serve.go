@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/service"
@@ -106,6 +107,11 @@ func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *dae
 		f.callsLimit = publicRate
 	}
 	return where.serve(ctx, func(s store.Store, c *daemon.Config) error {
+		if held, err := contest.In(ctx, s); err != nil {
+			return err
+		} else if held {
+			return fmt.Errorf("%s holds a contest, whose lessons need tickets: serve its file, or give this teacher other --data", where.described())
+		}
 		c.Book = lessons.New(s, lessons.Options{Adversaries: recipe.Adversaries, Work: lessons.Gate(f.workLimit), Log: c.Log})
 		c.Register = func(r grpc.ServiceRegistrar) { pb.RegisterTeacherServiceServer(r, service.New(c.Book, options)) }
 		if f.callsLimit > 0 {

@@ -126,9 +126,10 @@ func TestAWholeContest(t *testing.T) {
 	says(t, 0, "red.ticket", "contest reissue Owls")
 
 	// The backup of the running contest is served at another address, and ends there.
-	says(t, 0, "wrote", "contest backup saved --data data")
+	says(t, 0, "wrote saved from the folder data", "contest backup saved --data data")
 	kill(t, s.Cmd)
-	says(t, 0, "restored", "contest restore saved --data restored")
+	says(t, 2, "the folder data holds a contest", "serve mdnf --data data --listen "+anyPort)
+	says(t, 0, "one revoked since works again", "contest restore saved --data restored")
 	moved := red + " --server " + serve(t, anyPort, "contest.yaml", "--data", "restored").address
 	edit(t, "par", "201")
 	says(t, 2, `contest.yaml: line \d+: par: changing it from 200 would alter`, "contest update")
@@ -142,6 +143,8 @@ func TestAWholeContest(t *testing.T) {
 	})
 	eventually(t, "the contest is over", func() bool { return strings.Contains(succeed(t, "contest", "status", "Red"), "http") })
 	says(t, 2, "graded attempts ended", "learn --graded --challenge honest"+moved)
+	says(t, 2, "graded attempts ended", "learn --graded --challenge liar"+moved)
+	says(t, 2, "--out are for a single one", "learn --graded --challenge liar --out h.pla"+moved)
 	replay = says(t, 0, `solved +cost +\S+ +(http\S+)`, "contest status"+moved)
 	if status, page := fetch(replay); status != http.StatusOK || !strings.Contains(page, "graded") {
 		t.Errorf("the graded replay: %d %s", status, page)

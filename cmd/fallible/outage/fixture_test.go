@@ -1,6 +1,7 @@
 package outage
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -68,11 +69,25 @@ func serveOld(t *testing.T, flags ...string) *server {
 
 func serveContest(t *testing.T) *server { return serveOld(t, "contest.yaml") }
 
+// serveWithoutContest serves every lesson with no ticket. An open teacher refuses a
+// contest's data, so it gets a copy without the contest's log.
+func serveWithoutContest(t *testing.T) *server {
+	folder := filepath.Join(t.TempDir(), dataFolder)
+	if err := os.CopyFS(folder, os.DirFS(dataFolder)); err != nil {
+		t.Fatal(err)
+	}
+	s := must(store.Open(t.Context(), folder))
+	if err := errors.Join(s.Delete(t.Context(), "contest"), s.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return serve(t, anyPort, "x1", "--data", folder)
+}
+
 // replies returns all that can be read from the data in the current folder: each
 // lesson with its transcript, and the contest as its teams see it.
 func replies(t *testing.T) (all []proto.Message) {
 	ctx, ids := t.Context(), auditedLessons(t)
-	s := serveOld(t, "x1")
+	s := serveWithoutContest(t)
 	teacher := s.teacher()
 	for _, id := range ids {
 		lesson := must(teacher.GetLesson(ctx, &pb.GetLessonRequest{LessonId: id}))
@@ -150,7 +165,7 @@ func repeat(t *testing.T, teacher pb.TeacherServiceClient, lesson *pb.Lesson, e 
 
 // goOn checks that the old data takes new work.
 func goOn(t *testing.T) {
-	s := serveOld(t, "x1")
+	s := serveWithoutContest(t)
 	id := must(s.teacher().OpenLesson(t.Context(), &pb.OpenLessonRequest{RequestId: unfinished})).GetLesson().GetId()
 	lesson := []string{"--server", s.address, "--lesson", id}
 	// It has told three of its five lies, and is false at all of these points.

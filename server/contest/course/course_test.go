@@ -83,6 +83,9 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{oracle, "lmq:region=x1|x2", "line 7: oracle: a region that never changes"},
 		{"oracle: " + oracle, "counterexamples: minimal", "line 7: counterexamples: minimal ones hand over"},
 		{target, "cnf\n    counterexamples: maximal", "line 7: counterexamples: maximal ones hand over"},
+		{target, "cnf\n    counterexamples: blind", "line 7: counterexamples: blind ones hand over"},
+		{target, "cnf\n    counterexamples: maximal\n    class: boolean", "line 7: counterexamples: maximal ones hand over"},
+		{oracle, oracle + ",adversary=random,rate=0.1", "line 7: oracle: the adversary random is unfit at this rate"},
 		{"budget: 0100", "", "line 5: name: a graded challenge needs a budget"},
 	} {
 		text := strings.Replace(sample, c.old, c.new, 1)

@@ -3,6 +3,7 @@ package course
 import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/spec"
+	"github.com/fallible/fallible/server/adversary"
 )
 
 // draws is the number of targets that must all differ. They do so, likely, only
@@ -32,10 +33,12 @@ func (c *Challenge) checkGrading() error {
 	}
 	first, second := c.Draw(0), c.Draw(1)
 	_, assignments := c.Rules.Domain.(concepts.Assignments)
-	adversary, strategy := spec.Parse(first.Adversary).Name, spec.Parse(c.Counterexample).Name
+	spender, strategy := spec.Parse(first.Adversary).Name, spec.Parse(c.Counterexample).Name
+	_, clauses := first.Target.(*concepts.CNF) // whatever class is announced
 	if first.Fixed != nil {
-		adversary = "fixed"
+		spender = "fixed"
 	}
+	rate := spec.Parse(first.Adversary).Float("rate", adversary.DefaultRate, 0, 1)
 	switch {
 	case !c.Generated:
 		return refuse("target", "a file or a formula can be learned once and passed around", "use a generator")
@@ -43,12 +46,14 @@ func (c *Challenge) checkGrading() error {
 		return refuse("target", "the generator has so few targets that they would repeat", "make them larger")
 	case c.Rules.Region && first.Region.Shape().Digest == second.Region.Shape().Digest:
 		return refuse("oracle", "a region that never changes can be learned once and passed around", "draw it from a generator")
-	case unfair[adversary] != "":
-		return refuse("oracle", "the adversary "+adversary+" is unfit for grading, as "+unfair[adversary], "use mixed")
+	case unfair[spender] != "":
+		return refuse("oracle", "the adversary "+spender+" is unfit for grading, as "+unfair[spender], "use mixed")
+	case spender == "random" && first.Faults > 0 && float64(first.Faults) <= rate*float64(c.Budget)/2:
+		return refuse("oracle", "the adversary random is unfit at this rate, as half the budget in junk queries uses up its faults", "use mixed")
 	case c.Rules.Equivalence && assignments && strategy == "minimal":
 		return refuse("counterexamples", "minimal ones hand over the target's terms", "use random")
-	case c.Rules.Equivalence && c.Rules.Class == concepts.ClassCNF && strategy == "maximal":
-		return refuse("counterexamples", "maximal ones hand over the target's clauses", "use random")
+	case c.Rules.Equivalence && clauses && (strategy == "maximal" || strategy == "blind"):
+		return refuse("counterexamples", strategy+" ones hand over the target's clauses", "use random")
 	case c.Budget == 0:
 		return refuse("name", "a graded challenge needs a budget", "add one")
 	}

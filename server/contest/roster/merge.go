@@ -182,7 +182,7 @@ func (m *merger) christen(anonymous bool) {
 		if i >= m.old {
 			wanted := t.Alias
 			if wanted == "" && (anonymous || t.Solo && t.Members[0].Name == "") {
-				wanted = fmt.Sprintf("Team %d", i+1) // an id or an address is not for showing either
+				wanted = fmt.Sprintf("Anonymous %d", i+1) // an id or an address is not for showing either
 			}
 			wanted = cmp.Or(wanted, t.Name)
 			if t.Alias = unused(aliases, wanted, "%s (%d)"); t.Alias != wanted {

@@ -189,6 +189,13 @@ func (t table) better(u table) bool {
 var (
 	// notPeople are rows that course systems and spreadsheets add.
 	notPeople = []string{"pointspossible", "studenttest", "teststudent", "total", "totals", "grandtotal", "average"}
+	// footer is a line that an export adds below the people.
+	footer = regexp.MustCompile(`(?i)^(\d+ \pL+( \pL+)*\.?$|(exported|generated|printed|downloaded|created|last updated|updated|total|page|count)\b.*\d)`)
+	// placeholders stand where a person has no team or alias.
+	placeholders = []string{
+		"na", "none", "null", "nan", "no", "tbd", "tba", "unassigned", "notassigned", "individual", "noteam", "nogroup",
+		"notinateam", "notinagroup", "notinanygroup", "keine", "keinegruppe", "aucun", "aucungroupe",
+	}
 	// rounded is what a spreadsheet makes of a long id.
 	rounded = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 	// guarded is how an export keeps a spreadsheet from reading an id as a number.
@@ -203,10 +210,16 @@ func (t table) roster() (Roster, error) {
 		case err != nil:
 			return Roster{}, fmt.Errorf("line %d: %w", record.line, err)
 		case slices.Equal(record.cells, t.header.cells):
-		case bare(row.ID+row.Name+row.Email)+row.Team+row.Alias == "", remark(record, row):
+		case bare(row.ID+row.Name+row.Email)+row.Team+row.Alias == "", t.remark(record, row):
 			r.Notes = append(r.Notes, fmt.Sprintf("line %d is skipped, as it names no one: %.60q",
 				record.line, clean(strings.Join(record.cells, " "))))
 		default:
+			if row.Member != (Member{}) {
+				if blank(row.Team) != row.Team {
+					r.Notes = append(r.Notes, fmt.Sprintf("line %d: %q is taken for no team, so %s plays alone", row.Line, row.Team, row.label()))
+				}
+				row.Team, row.Alias = blank(row.Team), blank(row.Alias)
+			}
 			r.Rows = append(r.Rows, row)
 		}
 	}
@@ -217,11 +230,23 @@ func (t table) roster() (Roster, error) {
 }
 
 // remark recognises a total, or a comment that stands in the first column.
-func remark(record record, row Row) bool {
-	first := record.cells[0]
-	sentence := len(record.cells) == 1 && strings.Contains(clean(first), " ")
-	return slices.Contains(notPeople, bare(first)) || slices.Contains(notPeople, bare(row.Name)) ||
-		sentence && (strings.HasPrefix(first, "# ") || row.ID+row.Email != "")
+func (t table) remark(record record, row Row) bool {
+	first := clean(record.cells[0])
+	if len(record.cells) == 1 && (first != row.Team && footer.MatchString(first) || strings.HasPrefix(first, "# ") || strings.Contains(first, " ") && row.ID+row.Email != "") {
+		return true
+	}
+	// A team may have any name, if it has a member or the roster lists no people.
+	member := row.ID != "" || strings.ContainsFunc(row.Name+row.Email, unicode.IsLetter)
+	named := (first == row.Team || first == row.Alias) && (member || !t.columns.has("id", "name", "first", "last", "email"))
+	return slices.Contains(notPeople, bare(row.Name)) || !named && slices.Contains(notPeople, bare(first))
+}
+
+// blank returns text, unless it only says that there is none.
+func blank(text string) string {
+	if strings.Trim(text, "-–—?._/ ") == "" || slices.Contains(placeholders, bare(text)) {
+		return ""
+	}
+	return text
 }
 
 func (t table) row(r record) (row Row, err error) {

@@ -56,8 +56,13 @@ func TestExportsReadAlike(t *testing.T) {
 func TestTeams(t *testing.T) {
 	for _, c := range []struct{ text, teams, note string }{
 		{"name,team\nAsh,Red\nElm,\nOak,ＲＥＤ", "Red|Red|red|[{ Ash } { Oak }]\nElm|Elm|elm|[{ Elm }]\n", ""},
-		{"name,alias\nAsh,Owl\nElm,", "Ash|Owl|ash|[{ Ash }]\nElm|Team 2|elm|[{ Elm }]\n", ""},
-		{"email\nash@example.org", "ash@example.org|Team 1|ash-example-org|[{  ash@example.org}]\n", ""},
+		{"name,alias\nAsh,Owl\nElm,", "Ash|Owl|ash|[{ Ash }]\nElm|Anonymous 2|elm|[{ Elm }]\n", ""},
+		{"email\nash@example.org", "ash@example.org|Anonymous 1|ash-example-org|[{  ash@example.org}]\n", ""},
+		{"name,team\nAsh,N/A\nElm,N/A\nOak,-\nFir,Not in a group", "Ash|Ash|ash|[{ Ash }]\nElm|Elm|elm|[{ Elm }]\nOak|Oak|oak|[{ Oak }]\nFir|Fir|fir|[{ Fir }]\n", "Elm plays alone"},
+		{"team,name\nAverage,Ash\nTotal,Elm\nTotal,2", "Average|Average|average|[{ Ash }]\nTotal|Total|total|[{ Elm }]\n", "line 4 is skipped"},
+		{"team,alias\nTeam 2,\nTeam 1,", "Team 2|Anonymous 1|team-2|[]\nTeam 1|Anonymous 2|team-1|[]\n", ""},
+		{"Name;Email\nAsh 2;\n3 students\nExported on 12 May 2026", "Ash 2|Ash 2|ash-2|[{ Ash 2 }]\n", "line 4 is skipped"},
+		{"team\n3 Larks\nAverage", "3 Larks|3 Larks|3-larks|[]\nAverage|Average|average|[]\n", ""},
 		{"name\nAsh, White", "Ash, White|Ash, White|ash-white|[{ Ash, White }]\n", ""},
 		{"team\nCON\n../..\nInstructor\n松", "CON|CON|team-con|[]\n../..|../..|team|[]\nInstructor|Instructor|instructor-2|[]\n松|松|松|[]\n", ""},
 		{"id,name\n1,Ash\n01,ASH", "Ash|Ash|ash|[{1 Ash }]\n", "line 3: ASH is a duplicate of line 2"},
