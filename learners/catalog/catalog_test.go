@@ -102,6 +102,8 @@ func TestAutoHeedsPriceAndSilence(t *testing.T) {
 	for want, c := range map[string]lesson{
 		"elimination": {Target: "x1&x2|x3", Oracle: "imq:p=1"},
 		"cdnf":        {Target: "dnf", Price: 20},
+		"lstar":       {Target: "dfa", Price: 20},
+		"hunch":       {Target: "dfa:letters=10", Price: 20},
 		"":            {Target: "mdnf", Oracle: "imq:p=1"},
 	} {
 		if m, err := catalog.Builtin().Choose(direct.Open(t, c, 0).Rules, catalog.Auto, catalog.Auto, nil); m.Learner != want {

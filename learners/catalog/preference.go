@@ -61,8 +61,9 @@ func (c Catalog) preferred(rules concepts.Rules) []Pair {
 	return pairs
 }
 
-// dearEQ is the price of an EQ past which cdnf tends to cost less than elimination.
-const dearEQ = 8
+// Past these prices of an EQ, a learner that asks fewer tends to cost less: cdnf
+// than elimination, and lstar, whose table grows with the alphabet, than hunch.
+const dearEQ, dearEQPerLetter = 8, 6
 
 // rank puts learners that are made for the class before those that learn
 // anything, and among the former those that need no wrapper first.
@@ -70,9 +71,12 @@ func (p Pair) rank(rules concepts.Rules) int {
 	const first, bare, wrapped, last = 0, 1, 2, 3
 	special := rules.Class != concepts.ClassBoolean && slices.Contains(p.Learner.Classes, rules.Class)
 	checkable := rules.Membership == concepts.MQ || rules.Membership == concepts.LMQ
+	words, _ := rules.Domain.(concepts.Words)
 	switch learner, wrapper := p.Learner.Name, p.Wrapper.Name; {
 	case learner == monotone.Group.Name && wrapper == repair.Fallback.Name:
 		return first // where this fits, group alone would have no proved bound
+	case learner == automata.LStar.Name && wrapper == None.Name && rules.Price > dearEQPerLetter*len(words.Letters):
+		return first
 	case learner == elimination.Learner.Name && rules.Width == 0 && rules.Size != 1:
 		return last // with no bound on the width, it strikes out one point at a time
 	case learner == elimination.Learner.Name && rules.Price > dearEQ:

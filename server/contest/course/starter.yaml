@@ -91,7 +91,7 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 538
+    par: 515
 
   - name: lying-automata
     description: A minimal DFA over two letters, and up to twelve words with the wrong label.
@@ -102,5 +102,5 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 1114
+    par: 1098
     weight: 2
