@@ -66,6 +66,15 @@ func Above(p Point) Term {
 	return t
 }
 
+// Only returns the term that is true at the assignment p alone.
+func Only(p Point) Term {
+	t := make(Term, len(p))
+	for v := range t {
+		t[v] = Lit(v, p.Bit(v))
+	}
+	return t
+}
+
 // Eval reports whether every literal holds at the assignment p.
 func (t Term) Eval(p Point) bool {
 	for _, l := range t {

@@ -202,7 +202,7 @@ func TestRandomReachesIsolatedPoints(t *testing.T) {
 	wrong := b.Add(target)
 	for len(counts) < 4 {
 		if p := d.Bits(40); target.Eval(p) == (len(counts) < 2) {
-			wrong, counts[p] = b.Xor(wrong, b.Add(concepts.NewDNF(only(p)))), 0
+			wrong, counts[p] = b.Xor(wrong, b.Add(concepts.NewDNF(concepts.Only(p)))), 0
 		}
 	}
 	checker, h := equiv.New(d.Domain, target), b.Circuit(wrong)

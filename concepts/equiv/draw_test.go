@@ -42,7 +42,7 @@ func rewrite(d concepttest.Drawer, c concepts.Concept) concepts.Concept {
 	var terms [2][]concepts.Term
 	for _, p := range concepttest.Points(d.Domain) {
 		i := concepts.Digit(c.Eval(p)) & 1
-		terms[i] = append(terms[i], only(p))
+		terms[i] = append(terms[i], concepts.Only(p))
 	}
 	switch d.IntN(6) {
 	case 0:
@@ -59,15 +59,6 @@ func rewrite(d concepttest.Drawer, c concepts.Concept) concepts.Concept {
 		return concepts.NewBranch(d.IntN(d.Domain.(concepts.Assignments).N()), rewrite(d, c), rewrite(d, c))
 	}
 	return c
-}
-
-// only returns the term that holds at p alone.
-func only(p concepts.Point) concepts.Term {
-	t := make(concepts.Term, len(p))
-	for v := range t {
-		t[v] = concepts.Lit(v, p.Bit(v))
-	}
-	return t
 }
 
 // isolate returns a tree that is c except at p, with a copy of c in each cell.

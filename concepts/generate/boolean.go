@@ -99,14 +99,7 @@ func grow(r *rand.Rand, variables []int, leaves int, label bool) concepts.Concep
 func parity(s *spec.Spec) Generator {
 	n := s.Int("n", 64, 1, concepts.MaxVariables)
 	draw := func(r *rand.Rand) concepts.Concept {
-		var b concepts.Builder
-		wires := []concepts.Wire{b.Add(concepts.Const(coin(r)))}
-		for v := range n {
-			if coin(r) {
-				wires = append(wires, b.Var(v))
-			}
-		}
-		return b.Circuit(b.Xor(wires...))
+		return concepts.Parity(n, coin(r), func(int) bool { return coin(r) })
 	}
 	return Generator{Domain: concepts.Variables(n), Class: concepts.ClassParity, Draw: draw}
 }

@@ -57,25 +57,14 @@ func Cover(ctx context.Context, d concepts.Assignments, c concepts.Concept) (*co
 	return newCoverer(ctx, d, MaxSize).cover(c)
 }
 
-// parity returns c as an XOR of two or more variables, or nil if it is none. The
-// values at 0 and its neighbours leave one candidate, which is then proved.
+// parity returns c as an XOR of two or more variables, or nil if it is none.
 func parity(ctx context.Context, d concepts.Assignments, c concepts.Concept) (xor concepts.Concept, width int, err error) {
 	if concepts.Monotone(c) {
 		return nil, 0, nil
 	}
-	var b concepts.Builder
-	zero := d.Fill(false)
-	offset := c.Eval(zero)
-	wires := []concepts.Wire{b.Add(concepts.Const(offset))}
-	for v := range d.N() {
-		if c.Eval(zero.Flip(v)) != offset {
-			wires = append(wires, b.Var(v))
-		}
-	}
-	if width = len(wires) - 1; width < 2 {
+	if xor, width = concepts.FitParity(d, c); width < 2 {
 		return nil, 0, nil
 	}
-	xor = b.Circuit(b.Xor(wires...))
 	if equal, err := equiv.Equal(ctx, d, xor, c); !equal {
 		return nil, 0, err
 	}

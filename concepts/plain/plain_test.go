@@ -46,12 +46,8 @@ func points() (all []concepts.Point) {
 func disguise(t *testing.T, r *rand.Rand, c concepts.Concept, depth int) concepts.Concept {
 	var minterms [2][]concepts.Term
 	for _, p := range points() {
-		minterm := make(concepts.Term, n)
-		for v := range n {
-			minterm[v] = concepts.Lit(v, p.Bit(v))
-		}
 		value := concepts.Digit(c.Eval(p)) - '0'
-		minterms[value] = append(minterms[value], minterm)
+		minterms[value] = append(minterms[value], concepts.Only(p))
 	}
 	switch kind := r.IntN(7); {
 	case kind == 0:

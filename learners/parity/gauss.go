@@ -33,7 +33,7 @@ func gauss(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint6
 		free[v] = new(big.Int).SetBit(new(big.Int), v, 1)
 	}
 	for {
-		h := affine(n, func(v int) bool { return guess.Bit(v) == 1 })
+		h := concepts.Parity(n, guess.Bit(n) == 1, func(v int) bool { return guess.Bit(v) == 1 })
 		x, equal, err := o.Guess(ctx, h)
 		if err != nil {
 			return nil, err

@@ -34,19 +34,5 @@ func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint6
 	if err != nil {
 		return nil, err
 	}
-	n := domain.N()
-	return affine(n, func(v int) bool { return v == n && labels[0] || v < n && labels[1+v] != labels[0] }), nil
-}
-
-// affine returns the sum of the variables below n that have a coefficient, plus
-// the constant, which is coefficient n.
-func affine(n int, coefficient func(v int) bool) concepts.Concept {
-	var b concepts.Builder
-	wires := []concepts.Wire{b.Add(concepts.Const(coefficient(n)))}
-	for v := range n {
-		if coefficient(v) {
-			wires = append(wires, b.Var(v))
-		}
-	}
-	return b.Circuit(b.Xor(wires...))
+	return concepts.Parity(domain.N(), labels[0], func(v int) bool { return labels[1+v] != labels[0] }), nil
 }

@@ -78,9 +78,9 @@ func (r *repairer) concede(h concepts.Concept) concepts.Concept {
 		case ok:
 			h = exceptWord(concepts.Automaton(h, len(words.Letters)), c.point)
 		case claimed:
-			included = append(included, minterm(c.point))
+			included = append(included, concepts.Only(c.point))
 		default:
-			excluded = append(excluded, minterm(c.point))
+			excluded = append(excluded, concepts.Only(c.point))
 		}
 	}
 	if included != nil {
@@ -90,15 +90,6 @@ func (r *repairer) concede(h concepts.Concept) concepts.Concept {
 		h = concepts.NewAnd(h, concepts.Excluding(concepts.NewDNF(excluded...)))
 	}
 	return h
-}
-
-// minterm returns the term that is true at the assignment p alone.
-func minterm(p concepts.Point) concepts.Term {
-	t := make(concepts.Term, len(p))
-	for v := range t {
-		t[v] = concepts.Lit(v, p.Bit(v))
-	}
-	return t
 }
 
 // include returns h or the terms, in the form of h where that is easy, so that a

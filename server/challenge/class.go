@@ -55,18 +55,9 @@ func (r *Recipe) announce(Env) error {
 	return nil
 }
 
-// affine compares f with the one parity that agrees with it at and around zero.
 func affine(ctx context.Context, d concepts.Assignments, f concepts.Concept) (bool, error) {
-	var b concepts.Builder
-	zero := d.Fill(false)
-	base := f.Eval(zero)
-	wires := []concepts.Wire{b.Add(concepts.Const(base))}
-	for v := range d.N() {
-		if f.Eval(zero.Flip(v)) != base {
-			wires = append(wires, b.Var(v))
-		}
-	}
-	return equiv.Equal(ctx, d, f, b.Circuit(b.Xor(wires...)))
+	candidate, _ := concepts.FitParity(d, f)
+	return equiv.Equal(ctx, d, f, candidate)
 }
 
 // monotone checks, for each variable, that f with it cleared implies f with it set.
