@@ -198,6 +198,8 @@ var (
 	}
 	// rounded is what a spreadsheet makes of a long id.
 	rounded = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
+	// decimal is how a data frame saves whole numbers in a column that has a gap.
+	decimal = regexp.MustCompile(`^(\d+)[.,]00?$`)
 	// guarded is how an export keeps a spreadsheet from reading an id as a number.
 	guarded = regexp.MustCompile(`^="(.*)"$`)
 )
@@ -261,7 +263,8 @@ func (t table) row(r record) (row Row, err error) {
 		}
 		return text
 	}
-	row = Row{r.line, Member{cell("id"), cell("name"), cell("email")}, cell("team"), cell("alias")}
+	whole := func(role string) string { return decimal.ReplaceAllString(cell(role), "$1") }
+	row = Row{r.line, Member{whole("id"), cell("name"), cell("email")}, whole("team"), cell("alias")}
 	switch first, last := cell("first"), cell("last"); {
 	case row.Name == "", t.columns.has("first") && t.columns.has("last") && first+last != "":
 		row.Name = clean(first + " " + last)

@@ -41,6 +41,7 @@ func TestExportsReadAlike(t *testing.T) {
 		"name is the last": "Nom;Prénom;Matricule\nRouge;Érable;007\nVert;Chêne;8\n",
 		"grade book":       "Student,ID,SIS User ID\n   Points Possible,,\nÉrable Rouge,1,007\nChêne Vert,2,8\n\"Student, Test\",3,\n",
 		"guarded ids":      "id,name\n=\"007\",Érable Rouge\n\"=\"\"8\"\"\",Chêne Vert\n",
+		"ids as decimals":  "id,name\n007,Érable Rouge\n8.0,Chêne Vert\n",
 		"footer":           plain + "id,name\nTotal,2\nExported on Monday\n---\n",
 	} {
 		if _, got, _, err := enrol(nil, text, roster.Options{}); err != nil || got != want {
@@ -92,6 +93,15 @@ func TestEnrollingAgainAddsOnlyNewcomers(t *testing.T) {
 	}
 	if len(old[0].Members) != 1 {
 		t.Errorf("the old teams were changed: %v", old)
+	}
+}
+
+func TestNumbersSavedAsDecimalsNameTheSamePeopleAndTeams(t *testing.T) {
+	old, _, _, _ := enrol(nil, "id,name,team\n10,Ash,3\n", roster.Options{})
+	_, got, _, err := enrol(old, "id,name,team\n10.0,Ash,3.0\n11.00,Elm,3.0\n10.01,Oak,Web 3.0\n", roster.Options{})
+	const want = "3|3|3|[{10 Ash } {11 Elm }]\nWeb 3.0|Web 3.0|web-3-0|[{10.01 Oak }]\n"
+	if err != nil || got != want {
+		t.Errorf("got %v\n%s", err, got)
 	}
 }
 
