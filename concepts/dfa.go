@@ -80,6 +80,42 @@ func (d *DFA) With(states map[int]State) (*DFA, error) {
 	return e, nil
 }
 
+// Except returns the automaton that differs from d at the given words alone. The
+// start state moves to the end. In its place grows a tree of copies, one for each
+// prefix of the words.
+func (d *DFA) Except(words ...Point) *DFA {
+	if len(words) == 0 {
+		return d
+	}
+	var states []State
+	add := func(s State) int32 {
+		states = append(states, State{s.Accepting, slices.Clone(s.Next)})
+		return int32(len(states) - 1)
+	}
+	moved := int32(d.Len())
+	for _, s := range d.states {
+		q := add(*s)
+		for a, to := range s.Next {
+			if to == 0 {
+				states[q].Next[a] = moved
+			}
+		}
+	}
+	add(states[0])
+	for _, w := range words {
+		var q int32
+		for _, a := range []byte(w) {
+			if next := states[q].Next; next[a] <= moved {
+				next[a] = add(states[next[a]])
+			}
+			q = states[q].Next[a]
+		}
+		states[q].Accepting = !d.Eval(w)
+	}
+	e, _ := NewDFA(states) // every transition is in range
+	return e
+}
+
 // Changes returns the states that are new or different since old.
 func (d *DFA) Changes(old *DFA) map[int]State {
 	changes := map[int]State{}

@@ -66,7 +66,11 @@ func (in *inquiry) propose(ctx context.Context) (*concepts.DFA, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.except(unsolved)
+	h, err := in.hypothesis()
+	if err != nil {
+		return nil, err
+	}
+	return h.Except(unsolved...), nil
 }
 
 // settle draws all that it can from the counterexamples, and returns those that

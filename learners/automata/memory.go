@@ -19,7 +19,7 @@ type memory struct {
 func (m *memory) ask(ctx context.Context, words ...word) error {
 	var fresh []word
 	for _, w := range words {
-		if _, known := m.labels[w]; !known && !m.silent[w] {
+		if !m.knows(w) && !m.silent[w] {
 			m.labels[w] = false // holds its place against a repeat in the batch
 			fresh = append(fresh, w)
 		}

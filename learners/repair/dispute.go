@@ -76,7 +76,7 @@ func (r *repairer) concede(h concepts.Concept) concepts.Concept {
 		switch words, ok := r.rules.Domain.(concepts.Words); {
 		case len(r.examples) >= c.since+c.span, claimed == c.label, claimed == h.Eval(c.point):
 		case ok:
-			h = exceptWord(concepts.Automaton(h, len(words.Letters)), c.point)
+			h = concepts.Automaton(h, len(words.Letters)).Except(c.point)
 		case claimed:
 			included = append(included, concepts.Only(c.point))
 		default:
@@ -107,30 +107,4 @@ func include(h concepts.Concept, terms []concepts.Term) concepts.Concept {
 	}
 	var b concepts.Builder
 	return b.Circuit(b.Or(b.Add(h), b.Add(concepts.NewDNF(terms...))))
-}
-
-// exceptWord returns the automaton that differs from d at the word w alone. It has
-// a state for each prefix of w, and then those of d.
-func exceptWord(d *concepts.DFA, w concepts.Point) *concepts.DFA {
-	shifted := func(q int) concepts.State {
-		s := d.State(q)
-		s.Next = slices.Clone(s.Next)
-		for a := range s.Next {
-			s.Next[a] += int32(len(w) + 1)
-		}
-		return s
-	}
-	var states []concepts.State
-	q := 0
-	for i := range len(w) {
-		states = append(states, shifted(q))
-		states[i].Next[w[i]], q = int32(i+1), d.Run(q, w[i:i+1])
-	}
-	states = append(states, shifted(q))
-	states[len(w)].Accepting = !states[len(w)].Accepting
-	for q := range d.Len() {
-		states = append(states, shifted(q))
-	}
-	e, _ := concepts.NewDFA(states) // every transition is in range
-	return e
 }
