@@ -53,10 +53,13 @@ func (f *serverFlags) dial() (*grpc.ClientConn, error) {
 		}
 		address, options = t.Address, append(options, t.DialOptions()...)
 	}
-	if _, port, _ := net.SplitHostPort(address); f.address != "" && !strings.Contains(f.address, ":") {
-		return client.Dial(net.JoinHostPort(f.address, port), options...) // a bare host keeps the port
+	if strings.Contains(f.address, ":") {
+		address = f.address
+	} else if f.address != "" { // a bare host keeps the port
+		_, port, _ := net.SplitHostPort(address)
+		address = net.JoinHostPort(f.address, port)
 	}
-	return client.Dial(cmp.Or(f.address, address), options...)
+	return client.Dial(address, options...)
 }
 
 // connected makes a command's RunE of a function that needs a connection.

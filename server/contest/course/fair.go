@@ -33,12 +33,13 @@ func (c *Challenge) checkGrading() error {
 	}
 	first, second := c.Draw(0), c.Draw(1)
 	_, assignments := c.Rules.Domain.(concepts.Assignments)
-	spender, strategy := spec.Parse(first.Adversary).Name, spec.Parse(c.Counterexample).Name
+	settings := spec.Parse(first.Adversary)
+	spender, rate := settings.Name, settings.Float("rate", adversary.DefaultRate, 0, 1)
+	strategy := spec.Parse(c.Counterexample).Name
 	_, clauses := first.Target.(*concepts.CNF) // whatever class is announced
 	if first.Fixed != nil {
 		spender = "fixed"
 	}
-	rate := spec.Parse(first.Adversary).Float("rate", adversary.DefaultRate, 0, 1)
 	switch {
 	case !c.Generated:
 		return refuse("target", "a file or a formula can be learned once and passed around", "use a generator")
