@@ -1,6 +1,7 @@
 package concepts
 
 import (
+	"context"
 	"fmt"
 	"slices"
 )
@@ -11,6 +12,7 @@ import (
 type Builder struct {
 	gates []Gate
 	known map[Gate]Wire
+	ctx   context.Context // of the [Builder.AddContext] in progress, if any
 }
 
 // Gates returns the gates made so far, each after those it reads. The slice is
@@ -35,11 +37,15 @@ func (b *Builder) gate(g Gate) Wire {
 func (b *Builder) Var(v int) Wire { return b.gate(Gate{Op: OpVar, Var: int32(v)}) }
 
 // Literal returns the wire of l.
-func (b *Builder) Literal(l Literal) Wire {
-	if l.Value() {
-		return b.Var(l.Var())
+func (b *Builder) Literal(l Literal) Wire { return b.Var(l.Var()).Is(l.Value()) }
+
+// Literals returns the wires of the literals of t.
+func (b *Builder) Literals(t Term) []Wire {
+	wires := make([]Wire, len(t))
+	for i, l := range t {
+		wires[i] = b.Literal(l)
 	}
-	return b.Var(l.Var()).Not()
+	return wires
 }
 
 // And returns the conjunction of the wires.
@@ -119,18 +125,18 @@ func (b *Builder) xor(x, y Wire) Wire {
 
 // Add returns a wire that computes c, which must be a concept over assignments.
 func (b *Builder) Add(c Concept) Wire {
+	if b.stopped() {
+		return Low
+	}
 	switch c := c.(type) {
 	case Const:
-		if c {
-			return High
-		}
-		return Low
+		return High.Is(bool(c))
 	case *DNF:
 		return b.trie(c.root)
 	case *CNF:
 		return b.trie(c.excluded.root).Not()
 	case *Circuit:
-		return b.circuit(c.gates, c.output, b.Var)
+		return b.circuit(c, b.Var)
 	case *Branch:
 		return b.If(b.Var(c.variable), b.Add(c.parts[1]), b.Add(c.parts[0]))
 	case *And:
@@ -143,9 +149,19 @@ func (b *Builder) Add(c Concept) Wire {
 	panic(fmt.Sprintf("concepts: a %T is no function of assignments", c))
 }
 
+// AddContext is [Builder.Add], which takes seconds over a hypothesis of the largest
+// size, in steps that heed ctx. If that ends, the wire means nothing.
+func (b *Builder) AddContext(ctx context.Context, c Concept) Wire {
+	b.ctx = ctx
+	defer func() { b.ctx = nil }()
+	return b.Add(c)
+}
+
+func (b *Builder) stopped() bool { return b.ctx != nil && b.ctx.Err() != nil }
+
 func (b *Builder) trie(n *trie) Wire {
-	if n == nil || n.end {
-		return b.Add(Const(n != nil))
+	if n == nil || n.end || b.stopped() {
+		return High.Is(n != nil)
 	}
 	wires := make([]Wire, len(n.edges))
 	for i, e := range n.edges {
@@ -154,45 +170,47 @@ func (b *Builder) trie(n *trie) Wire {
 	return b.Or(wires...)
 }
 
+// Substitute returns a wire that computes c with each variable v replaced by input(v).
+func (b *Builder) Substitute(c Concept, input func(v int) Wire) Wire {
+	return b.circuit(Lower(c), input)
+}
+
 // Given returns a wire that computes c with one variable fixed, so that l holds.
 func (b *Builder) Given(c Concept, l Literal) Wire {
-	var free Builder
-	output := free.Add(c)
-	return b.circuit(free.Gates(), output, func(v int) Wire {
+	return b.Substitute(c, func(v int) Wire {
 		if v == l.Var() {
-			return b.Add(Const(l.Value()))
+			return High.Is(l.Value())
 		}
 		return b.Var(v)
 	})
 }
 
-// circuit copies the gates on which output depends, with the given inputs.
-func (b *Builder) circuit(gates []Gate, output Wire, input func(v int) Wire) Wire {
-	needed := make([]bool, output.Gate()+1)
-	needed[output.Gate()] = true
-	for i := output.Gate(); i > 0; i-- {
-		if needed[i] {
-			needed[gates[i].A.Gate()], needed[gates[i].B.Gate()] = true, true
-		}
-	}
-	wires := make([]Wire, len(needed))
-	for i, g := range gates[:len(needed)] {
+func (b *Builder) circuit(c *Circuit, input func(v int) Wire) Wire {
+	return c.Map(func(g Gate) Wire {
 		switch {
-		case !needed[i]:
+		case b.stopped():
+			return Low
 		case g.Op == OpVar:
-			wires[i] = input(int(g.Var))
-		case g.Op == OpAnd:
-			wires[i] = b.and(g.A.Through(wires), g.B.Through(wires))
+			return input(int(g.Var))
 		case g.Op == OpXor:
-			wires[i] = b.xor(g.A.Through(wires), g.B.Through(wires))
+			return b.xor(g.A, g.B)
 		}
-	}
-	return output.Through(wires)
+		return b.and(g.A, g.B)
+	})
 }
 
 // Circuit returns the circuit that computes output, with no unused gate.
 func (b *Builder) Circuit(output Wire) *Circuit {
 	var cone Builder
-	output = cone.circuit(b.Gates(), output, cone.Var)
+	output = cone.circuit(&Circuit{gates: b.Gates(), output: output}, cone.Var)
 	return newCircuit(cone.Gates(), output)
+}
+
+// Lower returns c, which must be a concept over assignments, as a circuit.
+func Lower(c Concept) *Circuit {
+	if circuit, ok := c.(*Circuit); ok {
+		return circuit
+	}
+	var b Builder
+	return b.Circuit(b.Add(c))
 }

@@ -21,6 +21,14 @@ func (w Wire) Negated() bool { return w&1 == 1 }
 // Not returns the negation of w.
 func (w Wire) Not() Wire { return w ^ 1 }
 
+// Is returns the wire that holds where w has the value.
+func (w Wire) Is(value bool) Wire {
+	if value {
+		return w
+	}
+	return w.Not()
+}
+
 // Through returns what w becomes when each gate i is replaced by wires[i].
 func (w Wire) Through(wires []Wire) Wire { return wires[w.Gate()] ^ w&1 }
 
@@ -67,6 +75,27 @@ func (c *Circuit) Gates() []Gate { return c.gates }
 
 // Output returns the wire that is the circuit's value.
 func (c *Circuit) Output() Wire { return c.output }
+
+// Map rebuilds c elsewhere, and returns the new output. It calls build for each
+// gate on which that depends, in order, with the gate's operands already rebuilt.
+// [Low] and [High] stay as they are.
+func (c *Circuit) Map(build func(Gate) Wire) Wire {
+	needed := make([]bool, c.output.Gate()+1)
+	needed[c.output.Gate()] = true
+	for i := c.output.Gate(); i > 0; i-- {
+		if needed[i] {
+			needed[c.gates[i].A.Gate()], needed[c.gates[i].B.Gate()] = true, true
+		}
+	}
+	wires := make([]Wire, len(needed))
+	for i := 1; i < len(needed); i++ {
+		if g := c.gates[i]; needed[i] {
+			g.A, g.B = g.A.Through(wires), g.B.Through(wires)
+			wires[i] = build(g)
+		}
+	}
+	return c.output.Through(wires)
+}
 
 // Eval implements [Concept].
 func (c *Circuit) Eval(p Point) bool {

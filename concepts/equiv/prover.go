@@ -49,7 +49,7 @@ func newProver(n int, target concepts.Concept, s *scope) *prover {
 func (p *prover) begin(ctx context.Context, h concepts.Concept) {
 	p.ctx, p.err, p.h, p.era = ctx, nil, h, 1+len(p.scope.ignore)
 	if p.sat != nil && p.sat.bloated(p.size()) {
-		p.sat.reset()
+		p.sat = newSolver(p.n, p.sat.generation+1)
 	}
 }
 

@@ -21,7 +21,7 @@ func TestSolverForgetsOldHypotheses(t *testing.T) {
 			t.Fatalf("got %s, %v for an equal circuit", p, err)
 		}
 	}
-	if sat := checker.finder.(*assignments).sat; sat.generation < 2 || sat.literals > 25_000 {
-		t.Errorf("the solver holds %d literals after %d starts", sat.literals, sat.generation)
+	if sat := checker.finder.(*assignments).sat; sat.generation < 2 || sat.Size() > 25_000 {
+		t.Errorf("the solver holds %d gates and literals after %d starts", sat.Size(), sat.generation)
 	}
 }

@@ -57,7 +57,7 @@ func (p *prover) solve(goals []goal, terms ...concepts.Term) (concepts.Point, bo
 		return "", false
 	}
 	if p.sat == nil {
-		p.sat = newSolver(p.n)
+		p.sat = newSolver(p.n, 1)
 	}
 	var point concepts.Point
 	point, ok, p.err = p.sat.solve(p.ctx, p.buffer, goals, equations, p.scope.ignored)

@@ -72,20 +72,8 @@ func rename(c concepts.Concept, places []int) concepts.Concept {
 		}
 		return concepts.NewDNF(terms...)
 	}
-	var old, b concepts.Builder
-	output := old.Add(c)
-	wires := make([]concepts.Wire, len(old.Gates()))
-	for i, g := range old.Gates() {
-		switch g.Op {
-		case concepts.OpVar:
-			wires[i] = b.Var(places[g.Var])
-		case concepts.OpAnd:
-			wires[i] = b.And(g.A.Through(wires), g.B.Through(wires))
-		case concepts.OpXor:
-			wires[i] = b.Xor(g.A.Through(wires), g.B.Through(wires))
-		}
-	}
-	return b.Circuit(output.Through(wires))
+	var b concepts.Builder
+	return b.Circuit(b.Substitute(c, func(v int) concepts.Wire { return b.Var(places[v]) }))
 }
 
 func alignLetters(from concepts.Words, d *concepts.DFA, to concepts.Words) (concepts.Concept, error) {

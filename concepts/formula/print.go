@@ -61,8 +61,7 @@ func format(d concepts.Assignments, c concepts.Concept, gap string) string {
 		}
 		return cmp.Or(strings.Join(parts, " &"+gap), "1")
 	}
-	var b concepts.Builder
-	return formatCircuit(d, b.Circuit(b.Add(c)), gap)
+	return formatCircuit(d, concepts.Lower(c), gap)
 }
 
 // ShortestFirst returns the terms of f in the order in which people read cut sets.

@@ -49,8 +49,7 @@ func (k *coverer) cover(c concepts.Concept) (*concepts.DNF, error) {
 			return absorb(f), nil
 		}
 	default:
-		var b concepts.Builder
-		if terms, ok, err := equiv.MinimalTerms(k.ctx, b.Circuit(b.Add(c))); err != nil {
+		if terms, ok, err := equiv.MinimalTerms(k.ctx, concepts.Lower(c)); err != nil {
 			return nil, err
 		} else if ok {
 			return k.cover(concepts.NewDNF(terms...))

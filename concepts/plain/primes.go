@@ -21,12 +21,11 @@ const maxPruned = 1 << 11
 // widens that point as far as c stays true. The prime implicants of a monotone
 // function are its minimal terms, and a cover needs them all.
 func (k *coverer) primes(c concepts.Concept) (*concepts.DNF, error) {
-	s := newSolver(k.ctx, k.path)
-	output := s.encode(c)
+	s := newSolver(k.ctx, k.path, c)
 	f := concepts.NewDNF()
-	for s.solve(output) {
-		t := s.widen(c, output)
-		s.forbid(t) // only true points, which widen never looks for
+	for s.solve(s.output) {
+		t := s.widen(c)
+		s.Clause(s.Literals(t.Opposite())...) // rules out only true points, which widen never looks for
 		f = f.With(t)
 		if err := k.check(f, maxMonotonePrimes, maxPrimes); err != nil {
 			return nil, err
@@ -39,12 +38,12 @@ func (k *coverer) primes(c concepts.Concept) (*concepts.DNF, error) {
 }
 
 // widen returns a prime implicant of c that holds at the solver's model.
-func (s *solver) widen(c concepts.Concept, output concepts.Wire) concepts.Term {
+func (s *solver) widen(c concepts.Concept) concepts.Term {
 	p, t := s.model()
-	t, _ = s.implies(t, output)
+	t, _ = s.implies(t)
 	for _, l := range slices.Clone(t) {
 		if i := slices.Index(t, l); i >= 0 && c.Eval(p.Flip(l.Var())) {
-			if core, ok := s.implies(slices.Concat(t[:i], t[i+1:]), output); ok {
+			if core, ok := s.implies(slices.Concat(t[:i], t[i+1:])); ok {
 				t = core
 			}
 		}
@@ -54,11 +53,11 @@ func (s *solver) widen(c concepts.Concept, output concepts.Wire) concepts.Term {
 
 // prune drops, longest first, each term that the others cover together.
 func (k *coverer) prune(f *concepts.DNF) *concepts.DNF {
-	s := newSolver(k.ctx, k.path)
+	s := newSolver(k.ctx, k.path, concepts.Const(false))
 	terms := formula.ShortestFirst(f)
 	outside := make([]concepts.Wire, len(terms))
 	for i, t := range terms {
-		outside[i] = s.encode(concepts.NewDNF(t)).Not()
+		outside[i] = s.Add(concepts.NewDNF(t)).Not()
 	}
 	for i, t := range slices.Backward(terms) {
 		inside := outside[i].Not()

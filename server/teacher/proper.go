@@ -70,6 +70,5 @@ func decisionTree(h concepts.Concept) bool {
 }
 
 func parity(h concepts.Concept) bool {
-	var b concepts.Builder
-	return !slices.ContainsFunc(b.Circuit(b.Add(h)).Gates(), func(g concepts.Gate) bool { return g.Op == concepts.OpAnd })
+	return !slices.ContainsFunc(concepts.Lower(h).Gates(), func(g concepts.Gate) bool { return g.Op == concepts.OpAnd })
 }

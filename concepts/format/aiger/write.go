@@ -12,9 +12,6 @@ const escapedComment = "c\n" + source.Escaped + "\n"
 
 // Encode returns c in binary AIGER, with one output and every variable as a named input.
 func Encode(d concepts.Assignments, c concepts.Concept) []byte {
-	var b concepts.Builder
-	circuit := b.Circuit(b.Add(c))
-
 	// AIGER's literals are wires, if gates 1 to n are the inputs.
 	var gates []byte
 	last := d.N()
@@ -24,19 +21,17 @@ func Encode(d concepts.Assignments, c concepts.Concept) []byte {
 		gates = binary.AppendUvarint(gates, uint64(max(x, y)-min(x, y)))
 		return concepts.WireOf(last)
 	}
-	literals := make([]concepts.Wire, len(circuit.Gates()))
-	for i, g := range circuit.Gates() {
-		switch x, y := g.A.Through(literals), g.B.Through(literals); g.Op {
+	output := concepts.Lower(c).Map(func(g concepts.Gate) concepts.Wire {
+		switch g.Op {
 		case concepts.OpVar:
-			literals[i] = concepts.WireOf(1 + int(g.Var))
-		case concepts.OpAnd:
-			literals[i] = and(x, y)
+			return concepts.WireOf(1 + int(g.Var))
 		case concepts.OpXor:
-			literals[i] = and(and(x, y).Not(), and(x.Not(), y.Not()).Not())
+			return and(and(g.A, g.B).Not(), and(g.A.Not(), g.B.Not()).Not())
 		}
-	}
+		return and(g.A, g.B)
+	})
 
-	data := fmt.Appendf(nil, "aig %d %d 0 1 %d\n%d\n%s", last, d.N(), last-d.N(), circuit.Output().Through(literals), gates)
+	data := fmt.Appendf(nil, "aig %d %d 0 1 %d\n%d\n%s", last, d.N(), last-d.N(), output, gates)
 	names, escaped := source.Escape(d.Names, func(r rune) bool { return r == ' ' })
 	for v, name := range names {
 		data = fmt.Appendf(data, "i%d %s\n", v, name)
