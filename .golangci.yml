@@ -7,6 +7,7 @@ linters:
     - depguard
     - errorlint
     - forbidigo
+    - gochecksumtype
     - intrange
     - misspell
     - nolintlint

@@ -3,6 +3,7 @@ package concepts
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 )
@@ -121,6 +122,21 @@ func (d Addresses) String() string {
 	return count(d.Bits, "address bit") + " in " + count(d.Columns, "column")
 }
 
+// Draw implements [Domain]. Half of its points are address points.
+func (d Addresses) Draw(r *rand.Rand) Point {
+	if r.IntN(2) == 0 {
+		return AddressPoint(r.IntN(d.Bits), r.IntN(d.Columns))
+	}
+	return DataPoint(drawBits(d.Bits, r), r.IntN(d.Columns))
+}
+
+func (d Addresses) classOf(Concept) Class {
+	if d.Columns == 1 {
+		return ClassAddressing
+	}
+	return ClassParityAddressing
+}
+
 // An Address is Simon's f(B,j): it maps a(i,j) to the matrix entry B[i,j], and
 // exactly one data point to 1: the one in its column whose address is the
 // parity of each row of B.
@@ -168,3 +184,5 @@ func (a *Address) Eval(p Point) bool {
 
 // Shape implements [Concept].
 func (a *Address) Shape() Shape { return a.shape }
+
+func (*Address) monotone() bool { return false }

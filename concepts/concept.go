@@ -19,11 +19,15 @@ import (
 //
 // Concepts can be compared with ==. Identical ones are the same function; the
 // converse does not hold.
+//
+//sumtype:decl
 type Concept interface {
 	// Eval returns the value at p, a point of a domain that admits the concept.
 	Eval(p Point) bool
 	// Shape describes how the concept is written. It takes constant time.
 	Shape() Shape
+	// monotone is [Monotone]. Being unexported, it also closes the list of forms.
+	monotone() bool
 }
 
 // A Shape is what can be said of a concept without reading it through.
@@ -99,25 +103,8 @@ func (c Const) Shape() Shape {
 	return Shape{Size: 1, Digest: Digest{1, 0}}
 }
 
+func (Const) monotone() bool { return true }
+
 // Monotone reports whether c is written without negation, which proves that
 // turning a 0 into a 1 never turns its value from true to false.
-func Monotone(c Concept) bool {
-	switch c := c.(type) {
-	case Const:
-		return true
-	case *DNF:
-		return c.negations == 0
-	case *CNF:
-		return c.excluded.negations == c.excluded.literals
-	case *Circuit:
-		return c.monotone()
-	case *And:
-		for _, part := range c.parts {
-			if !Monotone(part) {
-				return false
-			}
-		}
-		return true
-	}
-	return false
-}
+func Monotone(c Concept) bool { return c.monotone() }

@@ -151,3 +151,5 @@ func (d *DFA) Eval(w Point) bool { return d.states[d.Run(0, w)].Accepting }
 func (d *DFA) Shape() Shape {
 	return Shape{Size: d.Len() * (1 + d.Letters()), Digest: d.sum, needs: needs{letters: d.Letters(), kinds: onWords}}
 }
+
+func (*DFA) monotone() bool { return false }

@@ -113,6 +113,8 @@ func (f *DNF) Shape() Shape {
 	}
 }
 
+func (f *DNF) monotone() bool { return f.negations == 0 }
+
 func (f *DNF) String() string {
 	if f.terms == 0 {
 		return "0"
@@ -143,3 +145,5 @@ func (c *CNF) Shape() Shape {
 	s.Digest = Digest{^s.Digest[0], ^s.Digest[1]}
 	return s
 }
+
+func (c *CNF) monotone() bool { return c.excluded.negations == c.excluded.literals }

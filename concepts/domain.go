@@ -3,6 +3,7 @@ package concepts
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 )
@@ -13,6 +14,8 @@ type Point string
 
 // A Domain is the set on which a target is defined: [Assignments], [Words] or
 // [Addresses].
+//
+//sumtype:decl
 type Domain interface {
 	// Parse reads a point as people write it.
 	Parse(text string) (Point, error)
@@ -25,7 +28,14 @@ type Domain interface {
 	Admit(c Concept) error
 	// String describes the domain in a few words.
 	String() string
+	// Draw returns a random point.
+	Draw(r *rand.Rand) Point
+	// classOf is [ClassOf]. Being unexported, it also closes the list of domains.
+	classOf(c Concept) Class
 }
+
+// ClassOf returns the class that is apparent from how c, a concept over d, is written.
+func ClassOf(d Domain, c Concept) Class { return d.classOf(c) }
 
 // ParsePoints reads points of the domain as people write them.
 func ParsePoints(d Domain, texts []string) ([]Point, error) {
@@ -101,6 +111,24 @@ func (d Assignments) Admit(c Concept) error {
 }
 
 func (d Assignments) String() string { return count(d.N(), "variable") }
+
+// Draw implements [Domain].
+func (d Assignments) Draw(r *rand.Rand) Point { return Point(drawBits(d.N(), r)) }
+
+func drawBits(n int, r *rand.Rand) string {
+	bits := make([]byte, n)
+	for i := range bits {
+		bits[i] = Digit(r.IntN(2) == 1)
+	}
+	return string(bits)
+}
+
+func (Assignments) classOf(c Concept) Class {
+	if c.monotone() {
+		return ClassMonotone
+	}
+	return ClassBoolean
+}
 
 func count(n int, noun string) string {
 	if n != 1 {

@@ -1,6 +1,9 @@
 package concepts
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // A Tree is a concept made of other concepts: a [*Branch], [*Prefix] or [*And].
 // Wrappers put their cells' hypotheses at the leaves of one.
@@ -56,6 +59,8 @@ func (b *Branch) Var() int { return b.variable }
 // Eval implements [Concept].
 func (b *Branch) Eval(p Point) bool { return b.parts[p[b.variable]&1].Eval(p) }
 
+func (*Branch) monotone() bool { return false }
+
 func (b *Branch) withParts(parts []Concept) Tree { return NewBranch(b.variable, parts[0], parts[1]) }
 
 // A Prefix reads one letter. Part 0 decides the empty word, and part 1+a
@@ -76,6 +81,8 @@ func (t *Prefix) Eval(w Point) bool {
 	return t.parts[1+int(w[0])].Eval(w[1:])
 }
 
+func (*Prefix) monotone() bool { return false }
+
 func (*Prefix) withParts(parts []Concept) Tree { return NewPrefix(parts...) }
 
 // An And is the conjunction of concepts over assignments.
@@ -92,6 +99,10 @@ func (a *And) Eval(p Point) bool {
 		}
 	}
 	return true
+}
+
+func (a *And) monotone() bool {
+	return !slices.ContainsFunc(a.parts, func(part Concept) bool { return !part.monotone() })
 }
 
 func (*And) withParts(parts []Concept) Tree { return NewAnd(parts...) }

@@ -3,6 +3,7 @@ package concepts
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -93,3 +94,13 @@ func (d Words) Admit(c Concept) error {
 }
 
 func (d Words) String() string { return "words over " + count(len(d.Letters), "letter") }
+
+// Draw implements [Domain]. A word has eight letters on average.
+func (d Words) Draw(r *rand.Rand) (w Point) {
+	for len(d.Letters) > 0 && r.IntN(9) > 0 {
+		w += Letter(r.IntN(len(d.Letters)))
+	}
+	return w
+}
+
+func (Words) classOf(Concept) Class { return ClassDFA }

@@ -22,23 +22,7 @@ func isFile(text string) bool {
 
 // always returns the generator that draws c every time.
 func always(d concepts.Domain, c concepts.Concept) generate.Generator {
-	return generate.Generator{Domain: d, Class: apparentClass(d, c), Draw: func(*rand.Rand) concepts.Concept { return c }}
-}
-
-func apparentClass(d concepts.Domain, c concepts.Concept) concepts.Class {
-	switch d := d.(type) {
-	case concepts.Words:
-		return concepts.ClassDFA
-	case concepts.Addresses:
-		if d.Columns == 1 {
-			return concepts.ClassAddressing
-		}
-		return concepts.ClassParityAddressing
-	}
-	if concepts.Monotone(c) {
-		return concepts.ClassMonotone
-	}
-	return concepts.ClassBoolean
+	return generate.Generator{Domain: d, Class: concepts.ClassOf(d, c), Draw: func(*rand.Rand) concepts.Concept { return c }}
 }
 
 // ReadFile reads no more of a file than it takes to refuse one that is too large.
