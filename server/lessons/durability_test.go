@@ -187,11 +187,12 @@ func TestALessonThatCannotBeRebuiltIsAnInternalError(t *testing.T) {
 	}
 	for _, id := range []string{orphan, damaged} {
 		log.Reset()
-		wantRefusal(t, failure(b.Get(t.Context(), id)), wire.Internal, "its log says why")
+		wantRefusal(t, failure(b.Ask(t.Context(), concepts.MMQ, batch(id, 1))), wire.Internal, "its log says why")
 		if !strings.Contains(log.String(), "cause=") || strings.Contains(log.String(), id) {
 			t.Errorf("the log should have the cause and not the id: %s", &log)
 		}
 	}
+	must(b.Get(t.Context(), orphan)) // only a new query needs the adversary
 }
 
 func TestDelete(t *testing.T) {

@@ -77,8 +77,8 @@ func (b *Book) replay(l *lesson, record []byte, follow bool) error {
 			return err
 		}
 		l.challenge, l.setup, l.maxBytes, l.length = header.GetChallenge(), setup, int(header.GetMaxBytes()), 1
-		l.teacher, err = teacher.New(setup, b.options.Adversaries)
-		return err
+		l.teacher = teacher.New(setup, b.options.Adversaries)
+		return nil
 	}
 	step, r, err := decodeStep(l.setup.Rules.Domain, record)
 	if err != nil {

@@ -17,7 +17,7 @@ func (b *Book) Ask(ctx context.Context, kind concepts.Membership, req *pb.Member
 		if err != nil {
 			return nil, err
 		}
-		answers, r, err := l.teacher.Ask(points)
+		answers, r, err := l.teacher.Ask(ctx, points)
 		if err != nil {
 			return nil, b.refusal(err)
 		}

@@ -78,32 +78,39 @@ func (t *Teacher) checkHypothesis(h concepts.Concept) error {
 	return nil
 }
 
-// compare is the truthful EQ. Only the checker's proof leads to a yes, and a
-// counterexample is evaluated on both sides before it is believed.
+// compare is the truthful EQ. Only the end of the work limit leaves it undecided.
 func (t *Teacher) compare(ctx context.Context, h concepts.Concept) (concepts.Verdict, error) {
-	if t.checker == nil {
-		t.checker = equiv.New(t.setup.Rules.Domain, t.setup.Target)
+	if err := t.arm(); err != nil {
+		return concepts.Verdict{}, err
 	}
-	found, ok, err := t.checker.Find(ctx, h, equiv.Search{
+	v, err := t.target.Compare(ctx, h, equiv.Search{
 		Style:  t.strategy.Style(),
 		Rand:   concepts.Rand(t.setup.Seed, "counterexample "+strconv.Itoa(t.past.Cost.Equivalence)),
 		Within: t.setup.Region,
 		Ignore: t.omitted,
 	})
-	differs := func(p concepts.Point) bool { return h.Eval(p) != t.setup.Target.Eval(p) && t.counts(p) }
 	switch {
-	case err != nil:
+	case err != nil && errors.Is(err, ctx.Err()):
 		return concepts.Verdict{Outcome: concepts.Undecided}, nil
-	case !ok:
-		return concepts.Verdict{Outcome: concepts.Equal}, nil
-	case !differs(found):
-		return concepts.Verdict{}, errors.New("the search for a counterexample returned a point that is none")
+	case err != nil || v.Outcome != concepts.Different || t.target.Concept() == nil:
+		return v, err
+	}
+	v.Counterexample, err = t.choose(h, v.Counterexample)
+	return v, err
+}
+
+// choose lets the strategy put another counterexample in place of the one that
+// was found. Neither is believed until it has been evaluated on both sides.
+func (t *Teacher) choose(h concepts.Concept, found concepts.Point) (concepts.Point, error) {
+	differs := func(p concepts.Point) bool { return h.Eval(p) != t.target.Concept().Eval(p) && t.counts(p) }
+	if !differs(found) {
+		return "", errors.New("the search for a counterexample returned a point that is none")
 	}
 	p := t.strategy.Choose(adversary.Dispute{Hypothesis: h, Found: found, Differs: differs, Past: t.past})
 	if p != found && (t.setup.Rules.Domain.Check(p) != nil || !differs(p)) {
-		p = found
+		return found, nil
 	}
-	return concepts.Verdict{Outcome: concepts.Different, Counterexample: p}, nil
+	return p, nil
 }
 
 // counts reports whether EQ may return p. Under LMQ it never returns an omitted point.

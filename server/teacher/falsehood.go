@@ -16,7 +16,7 @@ const draws = 64
 // It lies as early as it can, and repeats each point once unless it has
 // meanwhile returned that point truthfully.
 func (t *Teacher) falsehood(h concepts.Concept) (concepts.Point, bool) {
-	agree := func(p concepts.Point) bool { return h.Eval(p) == t.setup.Target.Eval(p) }
+	agree := func(p concepts.Point) bool { return h.Eval(p) == t.target.Concept().Eval(p) }
 	if i := slices.IndexFunc(t.unrepeated, agree); i >= 0 {
 		return t.unrepeated[i], true
 	}

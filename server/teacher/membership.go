@@ -1,6 +1,7 @@
 package teacher
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -11,43 +12,70 @@ import (
 
 // Ask answers a batch by the membership query that the rules grant. The record
 // is nil if every point had been asked before.
-func (t *Teacher) Ask(points []concepts.Point) ([]concepts.Answer, *Record, error) {
+func (t *Teacher) Ask(ctx context.Context, points []concepts.Point) ([]concepts.Answer, *Record, error) {
 	if err := t.checkBatch(points); err != nil {
 		return nil, nil, err
 	}
-	keys, coins, fresh := make([]key, len(points)), make([]float64, len(points)), map[key]bool{}
+	keys, listed := make([]key, len(points)), map[key]bool{}
+	var fresh batch
 	for i, p := range points {
-		if keys[i], coins[i] = t.hash(p); t.answers[keys[i]] == 0 {
-			fresh[keys[i]] = true
+		k, coin := t.hash(p)
+		keys[i] = k
+		if _, asked := t.answers[k]; !asked && !listed[k] {
+			listed[k] = true
+			fresh.points, fresh.keys, fresh.coins = append(fresh.points, p), append(fresh.keys, k), append(fresh.coins, coin)
 		}
 	}
-	var r *Record
-	if len(fresh) > 0 {
-		if err := t.afford(len(fresh)); err != nil {
-			return nil, nil, err
-		}
-		r = &Record{Points: make([]concepts.Point, 0, len(fresh)), Answers: make([]concepts.Answer, 0, len(fresh))}
+	r, err := t.answerFresh(ctx, fresh)
+	if err != nil {
+		return nil, nil, err
 	}
 	answers := make([]concepts.Answer, len(points))
-	for i, p := range points {
-		if answers[i] = t.answers[keys[i]]; answers[i] != 0 {
-			continue
-		}
-		answer, lie := t.decide(adversary.Query{Point: p, Value: t.setup.Target.Eval(p), Coin: coins[i], Past: t.past})
-		t.answered(keys[i], p, answer, lie)
-		answers[i], r.Points, r.Answers = answer, append(r.Points, p), append(r.Answers, answer)
+	for i, k := range keys {
+		answers[i] = t.answers[k]
+	}
+	return answers, r, nil
+}
+
+// A batch holds distinct points that have not been asked before, and their hashes.
+type batch struct {
+	points []concepts.Point
+	keys   []key
+	coins  []float64
+}
+
+func (t *Teacher) answerFresh(ctx context.Context, b batch) (*Record, error) {
+	if len(b.points) == 0 {
+		return nil, nil
+	}
+	if err := t.afford(len(b.points)); err != nil {
+		return nil, err
+	}
+	if err := t.arm(); err != nil {
+		return nil, err
+	}
+	values, err := t.target.Values(ctx, b.points)
+	if err != nil {
+		return nil, err
+	}
+	r := &Record{Points: b.points, Answers: values}
+	for i, p := range b.points {
+		answer, lie := t.decide(p, values[i], b.coins[i])
+		t.answered(b.keys[i], p, answer, lie)
+		r.Answers[i] = answer
 		if lie {
 			r.Lies = append(r.Lies, p)
 		}
-		r.State = t.settle()
 	}
-	return answers, r, nil
+	r.State = t.settle()
+	return r, nil
 }
 
 // Answered reports whether all of the points have been asked before, and so are free.
 func (t *Teacher) Answered(points []concepts.Point) bool {
 	for _, p := range points {
-		if k, _ := t.hash(p); t.answers[k] == 0 {
+		k, _ := t.hash(p)
+		if _, asked := t.answers[k]; !asked {
 			return false
 		}
 	}
@@ -75,7 +103,11 @@ func (t *Teacher) checkBatch(points []concepts.Point) error {
 }
 
 // decide answers a new point. These few lines are the four membership queries.
-func (t *Teacher) decide(q adversary.Query) (answer concepts.Answer, lie bool) {
+func (t *Teacher) decide(p concepts.Point, value concepts.Answer, coin float64) (answer concepts.Answer, lie bool) {
+	if value == concepts.Unanswered {
+		return value, false
+	}
+	q := adversary.Query{Point: p, Value: value == concepts.True, Coin: coin, Past: t.past}
 	strikes := func() bool { return t.past.Faults() < t.setup.Faults && t.adversary.Strikes(q) }
 	switch t.setup.Rules.Membership {
 	case concepts.IMQ:

@@ -6,9 +6,9 @@ package teacher
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/concepts/equiv"
 	"github.com/fallible/fallible/server/adversary"
 )
 
@@ -90,10 +90,12 @@ type Told struct {
 
 // A Teacher is one lesson in memory. It is not safe for concurrent use.
 type Teacher struct {
-	setup     Setup
+	setup   Setup
+	target  Target
+	catalog adversary.Catalog
+	// These two are nil until [Teacher.arm] has made them.
 	adversary adversary.Adversary
 	strategy  adversary.Strategy
-	checker   *equiv.Checker // made for the first EQ that needs it
 
 	state   State
 	past    adversary.Past
@@ -105,23 +107,45 @@ type Teacher struct {
 	unrepeated []concepts.Point        // those of them that may come once more
 }
 
-// New returns the teacher at the start of a lesson.
-func New(setup Setup, catalog adversary.Catalog) (*Teacher, error) {
-	t := &Teacher{setup: setup, state: Open, answers: map[key]concepts.Answer{}, cited: map[concepts.Point]bool{}}
-	scene := adversary.Scene{Rules: setup.Rules, Target: setup.Target, Seed: setup.Seed, Faults: setup.Faults}
-	var err error
-	if setup.Adversary == "" {
-		t.adversary = adversary.Fixed(setup.Fixed)
-	} else if t.adversary, err = catalog.Adversary(setup.Adversary, scene); err != nil {
-		return nil, err
+// New returns the teacher at the start of a lesson on the setup's concept.
+func New(setup Setup, catalog adversary.Catalog) *Teacher {
+	return Hiding(&known{domain: setup.Rules.Domain, concept: setup.Target}, setup, catalog)
+}
+
+// Hiding returns the teacher at the start of a lesson on any kind of target.
+func Hiding(target Target, setup Setup, catalog adversary.Catalog) *Teacher {
+	t := &Teacher{
+		setup: setup, target: target, catalog: catalog,
+		state: Open, answers: map[key]concepts.Answer{}, cited: map[concepts.Point]bool{},
 	}
 	if setup.Rules.Membership == concepts.LMQ {
-		t.omitted = append(t.omitted, setup.Fixed...)
+		t.omitted = slices.Clone(setup.Fixed)
 	}
-	if t.strategy, err = catalog.Strategy(setup.Counterexample, scene); err != nil {
-		return nil, err
+	return t
+}
+
+// arm makes the adversary and the strategy. Only a new query needs them, so a
+// lesson can be replayed and read by a program whose catalog lacks them.
+func (t *Teacher) arm() error {
+	if t.strategy != nil {
+		return nil
 	}
-	return t, nil
+	scene := adversary.Scene{Rules: t.setup.Rules, Target: t.target.Concept(), Seed: t.setup.Seed, Faults: t.setup.Faults}
+	var err error
+	if t.setup.Adversary == "" {
+		t.adversary = adversary.Fixed(t.setup.Fixed)
+	} else {
+		t.adversary, err = t.catalog.Adversary(t.setup.Adversary, scene)
+	}
+	if err != nil {
+		return err
+	}
+	strategy, err := t.catalog.Strategy(t.setup.Counterexample, scene)
+	if err != nil {
+		return err
+	}
+	t.strategy = strategy
+	return nil
 }
 
 // Setup returns what the teacher was made from.

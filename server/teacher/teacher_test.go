@@ -32,11 +32,7 @@ func start(t *testing.T, s teacher.Setup) *teacher.Teacher {
 	catalog.Strategies = append(catalog.Strategies, adversary.Entry[adversary.Strategy]{
 		Name: "rogue", New: func(*spec.Spec, adversary.Scene) adversary.Strategy { return rogue{} },
 	})
-	teach, err := teacher.New(s, catalog)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return teach
+	return teacher.New(s, catalog)
 }
 
 func honest(d concepts.Domain, target concepts.Concept) teacher.Setup {
@@ -177,7 +173,7 @@ func TestRulesOfALesson(t *testing.T) {
 				default:
 					p := points[d.IntN(len(points))]
 					batch := []concepts.Point{p, points[d.IntN(len(points))], p}
-					answers, record, err := teach.Ask(batch)
+					answers, record, err := teach.Ask(t.Context(), batch)
 					if err != nil {
 						t.Fatal(err)
 					}
@@ -205,7 +201,7 @@ func TestIMQTossesFairCoins(t *testing.T) {
 	s := honest(concepts.Variables(12), concepts.Const(true))
 	s.Rules.Membership, s.Rules.P = concepts.IMQ, 0.3
 	teach := start(t, s)
-	if _, _, err := teach.Ask(concepttest.Points(s.Rules.Domain)); err != nil {
+	if _, _, err := teach.Ask(t.Context(), concepttest.Points(s.Rules.Domain)); err != nil {
 		t.Fatal(err)
 	}
 	if share := float64(len(teach.Told().Unanswered)) / 4096; math.Abs(share-0.3) > 0.025 {
@@ -231,7 +227,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	s := honest(three, parse(t, "x1"))
 	s.Rules.Budget, s.Rules.Price, s.Rules.Limits.Batch, s.Rules.Limits.HypothesisSize = 4, 2, 5, 4
 	teach, points := start(t, s), concepttest.Points(three)
-	ask := func(points ...concepts.Point) error { _, _, err := teach.Ask(points); return err }
+	ask := func(points ...concepts.Point) error { _, _, err := teach.Ask(t.Context(), points); return err }
 	guess := func(h concepts.Concept) error { _, err := teach.Guess(t.Context(), h); return err }
 	_, finish := teach.Finish(t.Context(), s.Target)
 	for _, c := range [][2]error{

@@ -36,18 +36,14 @@ func Open(tb testing.TB, c challenge.Challenge, seed uint64) *Lesson {
 // New returns the lesson with the given setup.
 func New(tb testing.TB, setup teacher.Setup, adversaries adversary.Catalog) *Lesson {
 	tb.Helper()
-	t, err := teacher.New(setup, adversaries)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return &Lesson{t, setup.Rules, setup.Target}
+	return &Lesson{teacher.New(setup, adversaries), setup.Rules, setup.Target}
 }
 
 // Ask implements [learners.Oracle].
 func (l *Lesson) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
 	answers := make([]concepts.Answer, 0, len(points))
 	for batch := range slices.Chunk(points, l.Rules.Limits.Batch) {
-		more, _, err := l.Teacher.Ask(batch)
+		more, _, err := l.Teacher.Ask(ctx, batch)
 		if err != nil {
 			return nil, l.failed(err)
 		}

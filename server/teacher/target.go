@@ -1,0 +1,52 @@
+package teacher
+
+import (
+	"context"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/equiv"
+)
+
+// A Target is what a teacher hides. The teacher calls it before it changes any
+// state of its own, so an error refuses the learner's call and costs it nothing.
+type Target interface {
+	// Values returns the value at each of some distinct points. A real target
+	// may leave a point [concepts.Unanswered].
+	Values(ctx context.Context, points []concepts.Point) ([]concepts.Answer, error)
+	// Compare looks for a point at which h is wrong. The context is the work
+	// limit: when it ends, Compare returns its error.
+	Compare(ctx context.Context, h concepts.Concept, s equiv.Search) (concepts.Verdict, error)
+	// Concept returns the function itself, or nil if nobody knows it.
+	Concept() concepts.Concept
+}
+
+// known is a [Target] that is a concept in memory. It compares by proof.
+type known struct {
+	domain  concepts.Domain
+	concept concepts.Concept
+	checker *equiv.Checker // made for the first comparison
+}
+
+func (k *known) Concept() concepts.Concept { return k.concept }
+
+func (k *known) Values(_ context.Context, points []concepts.Point) ([]concepts.Answer, error) {
+	values := make([]concepts.Answer, len(points))
+	for i, p := range points {
+		values[i] = concepts.AnswerOf(k.concept.Eval(p))
+	}
+	return values, nil
+}
+
+func (k *known) Compare(ctx context.Context, h concepts.Concept, s equiv.Search) (concepts.Verdict, error) {
+	if k.checker == nil {
+		k.checker = equiv.New(k.domain, k.concept)
+	}
+	p, found, err := k.checker.Find(ctx, h, s)
+	if err != nil {
+		return concepts.Verdict{}, err
+	}
+	if !found {
+		return concepts.Verdict{Outcome: concepts.Equal}, nil
+	}
+	return concepts.Verdict{Outcome: concepts.Different, Counterexample: p}, nil
+}
