@@ -5,6 +5,7 @@ package learners
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/fallible/fallible/concepts"
 )
@@ -37,7 +38,14 @@ var (
 	ErrUndecided = errors.New("the teacher could not decide an equivalence query within its work limit")
 	// ErrBudget means that the next query would cost more than is left.
 	ErrBudget = errors.New("the query budget is spent")
+	// ErrRefuted means that a conclusion has a counterexample. It is an [ErrStuck].
+	ErrRefuted error = refuted{}
 )
+
+type refuted struct{}
+
+func (refuted) Error() string { return "the learner's conclusion is wrong" }
+func (refuted) Unwrap() error { return ErrStuck }
 
 // Faults is a set of ways in which a teacher misbehaves.
 type Faults uint8
@@ -139,4 +147,14 @@ func VerdictOf(counterexample concepts.Point, equal bool, err error) (concepts.V
 		return concepts.Verdict{Outcome: concepts.Equal}, nil
 	}
 	return concepts.Verdict{Outcome: concepts.Different, Counterexample: counterexample}, nil
+}
+
+// Confirm puts a conclusion to an equivalence query. It fails with [ErrRefuted]
+// if there is a counterexample.
+func Confirm(ctx context.Context, o Oracle, domain concepts.Domain, h concepts.Concept) error {
+	counterexample, equal, err := o.Guess(ctx, h)
+	if err != nil || equal {
+		return err
+	}
+	return fmt.Errorf("%w: the teacher objects at %.80s", ErrRefuted, domain.Format(counterexample))
 }

@@ -52,10 +52,7 @@ type trouble struct {
 	err    error
 }
 
-var (
-	errLimit   = errors.New("the copies ran past their joint bound on steps")
-	errRefuted = fmt.Errorf("%w: the learner's conclusion has a counterexample", learners.ErrStuck)
-)
+var errLimit = errors.New("the copies ran past their joint bound on steps")
 
 // newTeam returns a team with no cells yet, which shields base from the faults.
 func newTeam(o learners.Oracle, base learners.Learner, faults learners.Faults, rules concepts.Rules, seed uint64) *team {
@@ -187,9 +184,9 @@ func (t *team) guess(ctx context.Context) (equal bool, err error) {
 	t.steps++
 	switch leaf := t.tree.Locate(x); {
 	case leaf == nil:
-		t.troubles = append(t.troubles, trouble{points: []concepts.Point{x}, err: errRefuted})
+		t.troubles = append(t.troubles, trouble{points: []concepts.Point{x}, err: learners.ErrRefuted})
 	case t.copies[leaf.Cell()].Done():
-		t.troubles = append(t.troubles, trouble{leaf: leaf, err: errRefuted})
+		t.troubles = append(t.troubles, trouble{leaf: leaf, err: learners.ErrRefuted})
 	default:
 		t.copies[leaf.Cell()].Refute(leaf.Cell().Project(x))
 		t.ready = append(t.ready, leaf)

@@ -63,10 +63,10 @@ func watch(ctx context.Context, o learners.Oracle, base learners.Learner, rules 
 		return h, err
 	}
 	// A conclusion drawn from answers that may be false is worth one check.
-	if _, equal, err := w.Guess(ctx, h); err != nil || equal {
-		return h, err
+	if err := learners.Confirm(ctx, w, rules.Domain, h); err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("%w: the learner's conclusion has a counterexample", learners.ErrStuck)
+	return h, nil
 }
 
 // A watcher is an oracle that fails at the first sign of a fault or of a loop.

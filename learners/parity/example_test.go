@@ -4,16 +4,19 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/learners/parity"
 	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/daemon"
 )
 
 // The one equivalence query is the teacher checking the conclusion.
 func ExampleLearner() {
 	recipe, _ := challenge.Compile(challenge.Challenge{Target: "parity:n=100"}, challenge.Env{})
-	r, _ := play.Embedded(context.Background(), recipe, 1, catalog.Method{Learn: parity.Learner.Learn}, 0)
+	conn, stop := daemon.Embedded(1, recipe)
+	defer stop()
+	r, _ := play.Open(context.Background(), conn, catalog.Method{Learn: parity.Learner.Learn}, 0)
 	fmt.Printf("%v %+v", r.Solved, r.Cost)
 	// Output: true {Membership:101 Equivalence:1}
 }
@@ -21,7 +24,9 @@ func ExampleLearner() {
 // Lies are nothing to a learner that asks no membership query.
 func ExampleGauss() {
 	recipe, _ := challenge.Compile(challenge.Challenge{Target: "parity:n=100", Oracle: "mmq:lies=50"}, challenge.Env{})
-	r, _ := play.Embedded(context.Background(), recipe, 1, catalog.Method{Learn: parity.Gauss.Learn}, 0)
+	conn, stop := daemon.Embedded(1, recipe)
+	defer stop()
+	r, _ := play.Open(context.Background(), conn, catalog.Method{Learn: parity.Gauss.Learn}, 0)
 	fmt.Println(r.Solved, r.Cost.Membership, r.Cost.Equivalence <= 102)
 	// Output: true 0 true
 }

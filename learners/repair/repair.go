@@ -152,7 +152,7 @@ func (r *repairer) play(ctx context.Context, past *run) (concepts.Concept, error
 	if accepted, err := r.judge(ctx, past, conclusion); accepted != nil || err != nil {
 		return accepted, err
 	}
-	return nil, fmt.Errorf("%w: the learner's conclusion has a counterexample", learners.ErrStuck)
+	return nil, learners.ErrRefuted
 }
 
 // pace counts the learner's steps in the race, in full once it is down to search.

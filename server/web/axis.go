@@ -3,6 +3,8 @@ package web
 import (
 	"iter"
 	"math"
+
+	"github.com/fallible/fallible/concepts/show"
 )
 
 // A tick is a value on an axis, At so many percent of its length.
@@ -21,9 +23,9 @@ func (a axis) at(x float64) float64 { return math.Round(a.share(x)*1e4) / 100 }
 
 func (a axis) tick(x float64) tick {
 	if x == math.Trunc(x) {
-		return tick{a.at(x), grouped.Sprintf("%.0f", x)}
+		return tick{a.at(x), show.Sprintf("%.0f", x)}
 	}
-	return tick{a.at(x), grouped.Sprintf("%.3g", x)}
+	return tick{a.at(x), show.Sprintf("%.3g", x)}
 }
 
 // rounds yields 1, 2, 5, 10, 20, 50… times a power of ten, for ever.

@@ -2,15 +2,13 @@ package web
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
-	"github.com/fallible/fallible/concepts/formula"
 	"github.com/fallible/fallible/concepts/plain"
+	"github.com/fallible/fallible/concepts/show"
 )
 
 const (
@@ -66,58 +64,50 @@ func plainly(ctx context.Context, domain concepts.Domain, c concepts.Concept) co
 }
 
 func describe(domain concepts.Domain, c, other concepts.Concept) side {
-	var s side
-	switch c := c.(type) {
-	case nil:
-		s.Heading = "none was proposed"
-	case *concepts.DNF:
-		s.Heading = plural(c.Len(), "term")
-		theirs, alike := other.(*concepts.DNF)
-		var shared []line // first, so that the sides line up, but not so many as to hide the rest
-		for _, t := range formula.ShortestFirst(c) {
-			l := line{shorten(formula.Term(domain.(concepts.Assignments), t), shownPoint), alike && !theirs.Has(t)}
-			if l.Odd {
-				s.Lines = append(s.Lines, l)
-			} else {
-				shared = append(shared, l)
-			}
-		}
-		s.Lines = slices.Concat(shared[:min(len(shared), shownLines/2)], s.Lines, shared[min(len(shared), shownLines/2):])
-	case *concepts.DFA:
-		s.Heading = plural(c.Len(), "state") + "; it starts in 0, and * accepts"
-		for q := range c.Len() {
-			s.Lines = append(s.Lines, line{Text: shorten(stateLine(domain, q, c.State(q)), shownPoint)})
-		}
-	default:
-		if s.Heading = fmt.Sprintf("size %d", c.Shape().Size); c.Shape().Size <= legible {
-			s.Lines = []line{{Text: shorten(format.Line(domain, c), legible)}}
+	if c == nil {
+		return side{Heading: "none was proposed"}
+	}
+	ours := show.Concept(domain, c, legible)
+	var theirs map[string]bool // nil unless the sides can be compared
+	if ours.Set && other != nil {
+		theirs = lineSet(show.Concept(domain, other, legible))
+	}
+	width := shownPoint
+	if ours.Formula {
+		width = legible
+	}
+	var odd, shared []line
+	for i := range ours.Len {
+		text := ours.Line(i)
+		if theirs != nil && !theirs[text] {
+			odd = append(odd, line{show.Shorten(text, width), true})
+		} else {
+			shared = append(shared, line{show.Shorten(text, width), false})
 		}
 	}
-	s.More = max(0, len(s.Lines)-shownLines)
-	s.Lines = s.Lines[:len(s.Lines)-s.More]
-	return s
+	// Shared lines come first, so that the sides line up, but not so many as to hide the rest.
+	first := min(len(shared), shownLines/2)
+	lines := slices.Concat(shared[:first], odd, shared[first:])
+	shown := min(len(lines), shownLines)
+	return side{ours.Heading, lines[:shown], len(lines) - shown}
 }
 
-func stateLine(domain concepts.Domain, q int, s concepts.State) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%3d%s", q, map[bool]string{false: " ", true: "*"}[s.Accepting])
-	for a, to := range s.Next {
-		fmt.Fprintf(&text, " %s→%-3d", domain.Format(concepts.Letter(a)), to)
+// lineSet returns the lines of a listing, or nil if their order matters.
+func lineSet(l show.Listing) map[string]bool {
+	if !l.Set {
+		return nil
 	}
-	return text.String()
+	set := map[string]bool{}
+	for i := range l.Len {
+		set[l.Line(i)] = true
+	}
+	return set
 }
 
 // outline describes a hypothesis within a line or two.
 func outline(domain concepts.Domain, h concepts.Concept) string {
-	text := fmt.Sprintf("a hypothesis of size %d", h.Shape().Size)
-	switch h := h.(type) {
-	case *concepts.DFA:
-		return "an automaton with " + plural(h.Len(), "state")
-	case *concepts.DNF:
-		text = plural(h.Len(), "term")
+	if _, automaton := h.(*concepts.DFA); automaton || h.Shape().Size > brief {
+		return show.Kind(h)
 	}
-	if h.Shape().Size <= brief {
-		return shorten(format.Line(domain, h), shownPoint)
-	}
-	return text
+	return show.Shorten(format.Line(domain, h), shownPoint)
 }

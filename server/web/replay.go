@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/teacher"
 )
@@ -144,12 +144,5 @@ func (v *replayPage) list(r *contest.Replay) {
 }
 
 func point(domain concepts.Domain, p concepts.Point) string {
-	return shorten(domain.Format(p), shownPoint)
-}
-
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return show.Shorten(domain.Format(p), shownPoint)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/teacher"
 )
@@ -40,15 +41,15 @@ func story(r *contest.Replay, last concepts.Concept) []string {
 	sentences := []string{endings[r.State]}
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	if believed > 0 {
-		say("The teacher told %s, and the last hypothesis still believes %d.", plural(lies, "lie"), believed)
+		say("The teacher told %s, and the last hypothesis still believes %d.", show.Count(lies, "lie"), believed)
 	} else if lies > 0 {
-		say("The teacher told %s.", plural(lies, "lie"))
+		say("The teacher told %s.", show.Count(lies, "lie"))
 	}
 	if n := cited[stubborn]; n > 1 && r.State != teacher.Solved {
 		say("The counterexample %s came %d times: the learner did not correct its hypothesis there.", point(r.Setup.Rules.Domain, stubborn), n)
 	}
 	if undecided > 0 {
-		say("The teacher reached its work limit on %s.", plural(undecided, "EQ"))
+		say("The teacher reached its work limit on %s.", show.Count(undecided, "EQ"))
 	}
 	if r.State == teacher.Solved && r.Setup.Rules.Membership == concepts.LMQ {
 		say("Under LMQ it may differ from the target where the teacher kept silent.")

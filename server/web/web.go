@@ -15,9 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest"
 )
@@ -26,10 +25,9 @@ import (
 var files embed.FS
 
 var (
-	grouped   = message.NewPrinter(language.English)
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
-		"count":  func(n int) string { return grouped.Sprintf("%d", n) },
-		"points": func(x float64) string { return grouped.Sprintf("%.1f", x) },
+		"count":  func(n int) string { return show.Sprintf("%d", n) },
+		"points": func(x float64) string { return show.Sprintf("%.1f", x) },
 		"when":   func(t time.Time) string { return t.Format("Mon 2 Jan 2006, 15:04 -07:00") },
 	}).ParseFS(files, "templates/*.html"))
 )
@@ -126,11 +124,4 @@ func render(w http.ResponseWriter, status int, name string, view any) error {
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w) // fails only if the reader has left
 	return nil
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped.Sprintf("%d %s", n, noun)
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/fallible/fallible/client"
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/contest/contesttest"
 	"github.com/fallible/fallible/server/store"

@@ -13,10 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/daemon"
 )
 
 func contestFile(args []string) string {
@@ -81,7 +83,7 @@ func newCheck(app *app) *cobra.Command {
 		for _, ch := range file.Challenges {
 			grading := "for practice only"
 			if ch.Graded() {
-				grading = grouped.Sprintf("%s of %s, par %d, weight %v", plural(ch.Attempts, "attempt"), plural(ch.Lessons, "lesson"), ch.Par, ch.Weight)
+				grading = show.Sprintf("%s of %s, par %d, weight %v", show.Count(ch.Attempts, "attempt"), show.Count(ch.Lessons, "lesson"), ch.Par, ch.Weight)
 			}
 			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, grading)
 			printField(app.stdout, "target", "%s", ch.Rules.DescribeTarget())
@@ -144,7 +146,9 @@ func newPar(app *app) *cobra.Command {
 func measurePar(ctx context.Context, ch *course.Challenge, method catalog.Method, lessons int) (int, error) {
 	total := 0
 	for seed := range lessons {
-		r, err := play.Embedded(ctx, ch.Recipe, uint64(seed), method, 0)
+		conn, stop := daemon.Embedded(uint64(seed), ch.Recipe)
+		r, err := play.Open(ctx, conn, method, 0)
+		stop()
 		if err != nil {
 			return 0, err
 		} else if !r.Solved {
@@ -175,7 +179,7 @@ the end extended. An edit is turned down if it would move points that teams have
 		for _, change := range reply.GetChanges() {
 			fmt.Fprintln(app.stdout, change)
 		}
-		fmt.Fprintf(app.stdout, "%s is in force, with %s\n", file.Source.Name, plural(len(reply.GetChanges()), "change"))
+		fmt.Fprintf(app.stdout, "%s is in force, with %s\n", file.Source.Name, show.Count(len(reply.GetChanges()), "change"))
 		return nil
 	})
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/course"
 )
@@ -111,7 +112,7 @@ func progressText(t *pb.Team, p *pb.Progress) string {
 	if t.GetReference() {
 		return fmt.Sprintf("%.3f points", p.GetPoints())
 	}
-	return fmt.Sprintf("%.3f points, %s left", p.GetPoints(), plural(int(p.GetAttemptsLeft()), "attempt"))
+	return fmt.Sprintf("%.3f points, %s left", p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt"))
 }
 
 // progressAt returns a team's progress at a challenge, or nil if that is not graded.
@@ -147,6 +148,6 @@ func printAttempt(w io.Writer, a *pb.Attempt) {
 		if where == "" {
 			where = l.GetLessonId()
 		}
-		fmt.Fprintln(w, grouped.Sprintf("    %2d  %-12s  cost %6d  %s", i+1, play.StateName(l.GetState()), l.GetTotalCost(), where))
+		fmt.Fprintln(w, show.Sprintf("    %2d  %-12s  cost %6d  %s", i+1, play.StateName(l.GetState()), l.GetTotalCost(), where))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
 	"github.com/fallible/fallible/server/challenge"
@@ -109,7 +110,7 @@ func (o office) enrol(ctx context.Context, file string, list roster.Roster, fold
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(o.stdout, "enrolled %s; give each its own ticket, and no other\n", plural(len(reply.GetTickets()), "new team"))
+	fmt.Fprintf(o.stdout, "enrolled %s; give each its own ticket, and no other\n", show.Count(len(reply.GetTickets()), "new team"))
 	if host, _, _ := net.SplitHostPort(t.Address); isLoopback(host) {
 		fmt.Fprintf(o.stdout, "the tickets name %s, so on other machines they need --server\n", t.Address)
 	}

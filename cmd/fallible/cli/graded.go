@@ -15,7 +15,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/fallible/fallible/client"
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest/course"
@@ -108,7 +109,7 @@ func (f *learnerFlags) fits(ctx context.Context, conn *grpc.ClientConn, challeng
 
 func confirm(app *app, p *pb.Progress) error {
 	warning := fmt.Sprintf("a new attempt at %s replaces your %.3f points, even if it does worse (%s left)",
-		p.GetChallenge(), p.GetPoints(), plural(int(p.GetAttemptsLeft()), "attempt"))
+		p.GetChallenge(), p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt"))
 	if !isTerminal(app.stdin) {
 		return errors.New(warning + ": add --yes to start one")
 	}
@@ -137,7 +138,7 @@ func (f *learnerFlags) playAttempt(ctx context.Context, conn *grpc.ClientConn, a
 		if err != nil {
 			return err
 		}
-		outcome := grouped.Sprintf("solved at a cost of %d", r.Cost.Total(r.Rules.Price))
+		outcome := show.Sprintf("solved at a cost of %d", r.Cost.Total(r.Rules.Price))
 		if !r.Solved {
 			outcome = "not solved: " + explain(r.Failure)
 		}
@@ -174,7 +175,7 @@ func (f *learnerFlags) concludeAttempt(team *pb.Team, p *pb.Progress, a *pb.Atte
 	case a.GetOpen():
 		return failure{errors.New("the attempt is still open: run this again to resume it, or give a lesson up with 'fallible lesson finish --lesson ID'")}
 	case solved < len(lessons):
-		return failure{fmt.Errorf("solved %d of %s", solved, plural(len(lessons), "lesson"))}
+		return failure{fmt.Errorf("solved %d of %s", solved, show.Count(len(lessons), "lesson"))}
 	}
 	return nil
 }

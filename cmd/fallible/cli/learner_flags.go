@@ -14,7 +14,7 @@ import (
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/bridge"
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/concepts/plain"
@@ -111,7 +111,7 @@ func (f *learnerFlags) conclude(ctx context.Context, r play.Report) (err error) 
 	if f.json {
 		err = printJSON(f.app.stdout, r)
 	} else {
-		printReport(f.app.stdout, r)
+		play.Print(f.app.stdout, r.Fields()...)
 		f.printResult(ctx, r, unwritten == nil)
 	}
 	switch {
@@ -152,5 +152,5 @@ func (f *learnerFlags) printResult(ctx context.Context, r play.Report, written b
 			h = simpler
 		}
 	}
-	printConcept(f.app.stdout, "result", r.Rules.Domain, h, rest)
+	play.Print(f.app.stdout, play.Concept("result", r.Rules.Domain, h, rest))
 }

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/fallible/fallible/client"
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/learners"
@@ -129,11 +129,11 @@ func (h *byHand) show(ctx context.Context, lesson *client.Lesson, _ []string) er
 	case h.transcript:
 		return h.printTranscript(ctx, lesson)
 	}
-	printReport(h.stdout, r)
-	printNames(h.stdout, r.Rules.Domain)
+	r.Extra = append(r.Extra, play.Names(r.Rules.Domain))
 	if r.Told != nil && r.Told.Target != nil {
-		printConcept(h.stdout, "it was", r.Rules.Domain, r.Told.Target, "the replay has the whole")
+		r.Extra = append(r.Extra, play.Concept("it was", r.Rules.Domain, r.Told.Target, "the replay has the whole"))
 	}
+	play.Print(h.stdout, r.Fields()...)
 	return nil
 }
 

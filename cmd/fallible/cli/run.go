@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/server/daemon"
 )
 
 func newRun(app *app) *cobra.Command {
@@ -36,7 +37,9 @@ func newRun(app *app) *cobra.Command {
 		}
 		seed := teacher.chosenSeed()
 		watch, done := learner.watcher()
-		report, err := play.Embedded(cmd.Context(), recipe, seed, method, learner.seed, watch...)
+		conn, stop := daemon.Embedded(seed, recipe)
+		defer stop()
+		report, err := play.Open(cmd.Context(), conn, method, learner.seed, watch...)
 		done()
 		if err != nil {
 			return err

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fallible/fallible/client"
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/learners"

@@ -13,11 +13,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fallible/fallible/cmd/fallible/play"
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -121,7 +122,9 @@ func (p *Plan) Run(ctx context.Context, played func()) (*Results, error) {
 }
 
 func (p planned) play(ctx context.Context, seed uint64) (Run, error) {
-	report, err := play.Embedded(ctx, p.recipe, seed, p.method, 0)
+	conn, stop := daemon.Embedded(seed, p.recipe)
+	defer stop()
+	report, err := play.Open(ctx, conn, p.method, 0)
 	if err != nil {
 		return Run{}, err
 	}

@@ -8,31 +8,25 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/grpc"
+
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/bridge"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
-	"github.com/fallible/fallible/server/challenge"
-	"github.com/fallible/fallible/server/daemon"
 )
-
-// ErrWrong is the failure of a learner whose conclusion the teacher rejected.
-var ErrWrong = errors.New("the learner's conclusion is wrong")
 
 // A Decorator stands between a learner and its lesson, to watch the dialogue.
 type Decorator func(*client.Lesson, learners.Oracle) learners.Oracle
 
-// Embedded plays the lesson that a seed draws from a recipe, against a teacher
-// in this process. The learner reaches it through the protocol all the same.
-func Embedded(ctx context.Context, recipe *challenge.Recipe, seed uint64, method catalog.Method, learnerSeed uint64, decorators ...Decorator) (Report, error) {
-	conn, stop := daemon.Embedded(seed, recipe)
-	defer stop()
+// Open plays a new lesson of a teacher that has one challenge.
+func Open(ctx context.Context, conn grpc.ClientConnInterface, method catalog.Method, seed uint64, decorators ...Decorator) (Report, error) {
 	lesson, err := client.Open(ctx, conn, "")
 	if err != nil {
 		return Report{}, err
 	}
-	return Lesson(ctx, lesson, method, learnerSeed, decorators...)
+	return Lesson(ctx, lesson, method, seed, decorators...)
 }
 
 // Lesson runs a method until the lesson is solved or the method fails. A
@@ -80,14 +74,10 @@ func submit(ctx context.Context, lesson *client.Lesson, o learners.Oracle, h con
 		}
 		return fmt.Errorf("the lesson has ended as %s", StateName(lesson.Info().GetState()))
 	}
-	counterexample, equal, err := o.Guess(ctx, h)
-	if err == nil && !equal {
-		return fmt.Errorf("%w: the teacher objects at %.80s", ErrWrong, lesson.Rules().Domain.Format(counterexample))
-	}
-	return err
+	return learners.Confirm(ctx, o, lesson.Rules().Domain, h)
 }
 
 func beaten(failure error) bool {
-	defeats := []error{learners.ErrStuck, learners.ErrUnanswered, learners.ErrUndecided, learners.ErrBudget, bridge.ErrGaveUp, ErrWrong}
+	defeats := []error{learners.ErrStuck, learners.ErrUnanswered, learners.ErrUndecided, learners.ErrBudget, bridge.ErrGaveUp}
 	return slices.ContainsFunc(defeats, func(defeat error) bool { return errors.Is(failure, defeat) })
 }

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -29,6 +28,9 @@ type Report struct {
 	// Failure says why the learner did not solve the lesson. If that was for lack
 	// of budget, it is [learners.ErrBudget].
 	Failure error
+
+	// Extra is what the caller knows besides. It is printed last.
+	Extra []Field
 }
 
 // Told is the faults that the teacher admits to, and the target if it shows that.
@@ -62,25 +64,4 @@ func Describe(lesson *client.Lesson) (r Report, err error) {
 // StateName returns a state in plain words, such as "budget spent".
 func StateName(s pb.LessonState) string {
 	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(s.String(), "LESSON_STATE_"), "_", " "))
-}
-
-// MarshalJSON returns the object that --json prints.
-func (r Report) MarshalJSON() ([]byte, error) {
-	fields := map[string]any{
-		"lesson": r.Lesson, "state": StateName(r.State), "solved": r.Solved,
-		"membership": r.Cost.Membership, "equivalence": r.Cost.Equivalence, "cost": r.Cost.Total(r.Rules.Price),
-	}
-	if t := r.Told; t != nil {
-		fields["unanswered"], fields["lies"], fields["false_counterexamples"] = t.Unanswered, len(t.Lies), len(t.FalseCounterexamples)
-	}
-	if r.Learner != "" {
-		fields["learner"], fields["wrapper"], fields["seconds"] = r.Learner, r.Wrapper, r.Elapsed.Seconds()
-	}
-	if r.Failure != nil {
-		fields["failure"] = r.Failure.Error()
-	}
-	if r.ReplayURL != "" {
-		fields["replay_url"] = r.ReplayURL
-	}
-	return json.Marshal(fields)
 }

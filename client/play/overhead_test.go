@@ -6,10 +6,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/cmd/fallible/direct"
-	"github.com/fallible/fallible/cmd/fallible/play"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/daemon"
 )
 
 var (
@@ -47,7 +48,9 @@ func BenchmarkOverhead(b *testing.B) {
 		})
 		cost := lesson.Cost()
 		through += timed(func() {
-			if report, err := play.Embedded(b.Context(), recipe, 1, method, 0); err != nil || !report.Solved || report.Cost != cost {
+			conn, stop := daemon.Embedded(1, recipe)
+			defer stop()
+			if report, err := play.Open(b.Context(), conn, method, 0); err != nil || !report.Solved || report.Cost != cost {
 				b.Fatalf("got %+v, %v, %v, want it solved for %+v", report.Cost, report.Failure, err, cost)
 			}
 		})

@@ -1,0 +1,173 @@
+package play
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/learners/catalog"
+)
+
+// How much of a long list is shown, so that a report fits one screen.
+const (
+	shownLines  = 14
+	shownFaults = 4
+	shownWidth  = 100
+	// shownSize is that of a formula which fills about four lines.
+	shownSize = 100
+)
+
+// A Field is one fact of a report, for people and for programs. Either half may
+// be empty.
+type Field struct {
+	// Label is a word of at most eight letters, and Text the rest of its line.
+	Label, Text string
+	// Lines go under it, indented.
+	Lines []string
+	// JSON joins the object that --json prints.
+	JSON map[string]any
+}
+
+// Print writes the fields as text.
+func Print(w io.Writer, fields ...Field) {
+	for _, f := range fields {
+		if f.Label != "" {
+			fmt.Fprintf(w, "%-8s %s\n", f.Label, f.Text)
+		}
+		for _, line := range f.Lines {
+			fmt.Fprintf(w, "%-8s   %s\n", "", line)
+		}
+	}
+}
+
+// MarshalJSON returns the object that --json prints.
+func (r Report) MarshalJSON() ([]byte, error) {
+	object := map[string]any{}
+	for _, f := range r.Fields() {
+		maps.Copy(object, f.JSON)
+	}
+	return json.Marshal(object)
+}
+
+// Fields returns all that the report says, in the order in which it is printed.
+func (r Report) Fields() []Field {
+	return slices.Concat([]Field{
+		{JSON: map[string]any{"lesson": r.Lesson, "state": StateName(r.State), "solved": r.Solved}},
+		{Label: "target", Text: r.Rules.DescribeTarget()},
+		{Label: "teacher", Text: r.Rules.DescribeTeacher()},
+		r.learner(), r.outcome(), r.cost(),
+	}, r.faults(), []Field{r.replay()}, r.Extra)
+}
+
+func (r Report) learner() Field {
+	if r.Learner == "" {
+		return Field{}
+	}
+	f := Field{Label: "learner", Text: r.Learner, JSON: map[string]any{"learner": r.Learner, "wrapper": r.Wrapper, "seconds": r.Elapsed.Seconds()}}
+	if r.Wrapper != catalog.None.Name {
+		f.Text += " under " + r.Wrapper
+	}
+	return f
+}
+
+func (r Report) outcome() Field {
+	f, seconds := Field{Label: "outcome"}, r.Elapsed.Seconds()
+	switch {
+	case r.Learner == "":
+		f.Label, f.Text = "state", StateName(r.State)
+	case r.Solved && r.Rules.Membership == concepts.LMQ:
+		f.Text = show.Sprintf("solved in %.2f s: proved equal wherever the teacher answers", seconds)
+	case r.Solved:
+		f.Text = show.Sprintf("solved in %.2f s: proved equal", seconds)
+	default:
+		f.Text = show.Sprintf("NOT solved after %.2f s", seconds)
+	}
+	if r.Failure != nil {
+		f.JSON = map[string]any{"failure": r.Failure.Error()}
+	}
+	return f
+}
+
+func (r Report) cost() Field {
+	c, total := r.Cost, r.Cost.Total(r.Rules.Price)
+	return Field{
+		Label: "cost", Text: show.Sprintf("%d (%d membership, %d equivalence)", total, c.Membership, c.Equivalence),
+		JSON: map[string]any{"cost": total, "membership": c.Membership, "equivalence": c.Equivalence},
+	}
+}
+
+func (r Report) faults() []Field {
+	t := r.Told
+	if t == nil {
+		return nil
+	}
+	fields := []Field{{JSON: map[string]any{"unanswered": t.Unanswered, "lies": len(t.Lies), "false_counterexamples": len(t.FalseCounterexamples)}}}
+	switch r.Rules.Membership {
+	case concepts.IMQ, concepts.LMQ:
+		fields = append(fields, Field{Label: "silent", Text: "at " + show.Count(t.Unanswered, "point")})
+	case concepts.MMQ:
+		fields = append(fields, r.told("lie", t.Lies, r.Hypothesis))
+	}
+	if r.Rules.FalseCounterexamples != 0 {
+		fields = append(fields, r.told("false counterexample", t.FalseCounterexamples, nil))
+	}
+	return fields
+}
+
+// told lists the first faults, and what was said there if the truth is given.
+func (r Report) told(noun string, points []concepts.Point, truth concepts.Concept) Field {
+	line := func(i int) string {
+		at := "at " + r.Rules.Domain.Format(points[i])
+		if truth == nil {
+			return at
+		}
+		return fmt.Sprintf("said %v %s", concepts.AnswerOf(!truth.Eval(points[i])), at)
+	}
+	return List("told", show.Listing{Heading: show.Count(len(points), noun), Len: len(points), Line: line}, shownFaults, "")
+}
+
+func (r Report) replay() Field {
+	if r.ReplayURL == "" {
+		return Field{}
+	}
+	return Field{Label: "replay", Text: r.ReplayURL, JSON: map[string]any{"replay_url": r.ReplayURL}}
+}
+
+// List returns a field with the first lines of a listing. If there are more, it
+// says how many, and then rest.
+func List(label string, l show.Listing, shown int, rest string) Field {
+	f := Field{Label: label, Text: l.Heading}
+	for i := range min(shown, l.Len) {
+		f.Lines = append(f.Lines, show.Shorten(l.Line(i), shownWidth))
+	}
+	if l.Len > shown {
+		f.Lines = append(f.Lines, show.Sprintf("and %d more%s", l.Len-shown, rest))
+	}
+	return f
+}
+
+// Concept returns a field with the first screenful of c. If there is more, rest
+// says where.
+func Concept(label string, domain concepts.Domain, c concepts.Concept, rest string) Field {
+	l := show.Concept(domain, c, shownSize)
+	switch {
+	case l.Set && concepts.Monotone(c):
+		l.Heading = show.Count(l.Len, "minimal term") + " (cut sets)"
+	case l.Formula && l.Len == 0:
+		l.Heading += "; " + rest
+	case l.Formula:
+		return Field{Label: label, Text: l.Line(0)}
+	}
+	return List(label, l, shownLines, "; "+rest)
+}
+
+// Names returns a field with what a person needs to write points of the domain.
+func Names(domain concepts.Domain) Field {
+	noun, names := show.Names(domain)
+	return Field{Label: noun, Text: strings.Join(names, " ")}
+}

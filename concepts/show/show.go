@@ -1,0 +1,118 @@
+// Package show words concepts and numbers for people. The command line's reports
+// and the contest's pages both use it, so a new form is added here alone.
+package show
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/format"
+	"github.com/fallible/fallible/concepts/formula"
+)
+
+// A Listing is a concept as a heading and lines, which may be too many to show.
+type Listing struct {
+	Heading string
+	// Len is the number of lines, and Line words one of them.
+	Len  int
+	Line func(i int) string
+	// Set says that a line means the same wherever it stands, as a term does and a
+	// state does not. Two such listings can be compared line by line.
+	Set bool
+	// Formula says that there is one line, or none if it would be illegible.
+	Formula bool
+}
+
+// Concept lists c: a DNF by its terms, shortest first, and an automaton by its
+// states. Any other form is one line, unless its size is over legible.
+func Concept(domain concepts.Domain, c concepts.Concept, legible int) Listing {
+	l := Listing{Heading: Kind(c)}
+	switch c := c.(type) {
+	case *concepts.DNF:
+		terms := formula.ShortestFirst(c)
+		l.Len, l.Set = len(terms), true
+		l.Line = func(i int) string { return formula.Term(domain.(concepts.Assignments), terms[i]) }
+	case *concepts.DFA:
+		l.Heading += "; it starts in 0, and * accepts"
+		l.Len = c.Len()
+		l.Line = func(q int) string { return stateLine(domain, q, c.State(q)) }
+	default:
+		l.Formula = true
+		if c.Shape().Size <= legible {
+			l.Len = 1
+			l.Line = func(int) string { return format.Line(domain, c) }
+		}
+	}
+	return l
+}
+
+// Kind says in a few words what c is, and how large.
+func Kind(c concepts.Concept) string {
+	switch c := c.(type) {
+	case *concepts.DNF:
+		return Count(c.Len(), "term")
+	case *concepts.DFA:
+		return "an automaton with " + Count(c.Len(), "state")
+	default:
+		return Sprintf("a formula of size %d", c.Shape().Size)
+	}
+}
+
+func stateLine(domain concepts.Domain, q int, s concepts.State) string {
+	mark := " "
+	if s.Accepting {
+		mark = "*"
+	}
+	var line strings.Builder
+	fmt.Fprintf(&line, "%2d%s", q, mark)
+	for a, to := range s.Next {
+		fmt.Fprintf(&line, "  %s:%d", domain.Format(concepts.Letter(a)), to)
+	}
+	return line.String()
+}
+
+// Names returns what a person needs to write points of the domain, and what those
+// are called. Addresses need none.
+func Names(domain concepts.Domain) (noun string, names []string) {
+	switch d := domain.(type) {
+	case concepts.Assignments:
+		for v := range d.Names {
+			names = append(names, formula.Name(d, v))
+		}
+		return "names", names
+	case concepts.Words:
+		for a := range d.Letters {
+			names = append(names, d.Format(concepts.Letter(a)))
+		}
+		return "letters", names
+	default:
+		return "", nil
+	}
+}
+
+var english = message.NewPrinter(language.English)
+
+// Sprintf is [fmt.Sprintf] with commas between the thousands.
+func Sprintf(format string, args ...any) string { return english.Sprintf(format, args...) }
+
+// Count returns n of a noun that takes an s in the plural: "1 lie", "1,024 lies".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Sprintf("%d %s", n, noun)
+}
+
+// Shorten cuts text to at most the given number of characters, and marks the cut.
+func Shorten(text string, most int) string {
+	const mark = "..."
+	characters := []rune(text)
+	if len(characters) <= most {
+		return text
+	}
+	return string(characters[:most-len(mark)]) + mark
+}
