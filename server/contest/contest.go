@@ -29,6 +29,7 @@ import (
 	"github.com/fallible/fallible/server/contest/course"
 	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/lessons"
+	"github.com/fallible/fallible/server/service"
 	"github.com/fallible/fallible/server/store"
 )
 
@@ -133,7 +134,7 @@ func (c *Contest) Configure(config *daemon.Config) {
 	config.Unary = append(config.Unary, auth.UnaryServerInterceptor(c.authenticate), c.limit)
 	config.Stream = append(config.Stream, auth.StreamServerInterceptor(c.authenticate))
 	config.Register = func(r grpc.ServiceRegistrar) {
-		pb.RegisterTeacherServiceServer(r, teacherService{Contest: c})
+		pb.RegisterTeacherServiceServer(r, service.Under(policy{c}, c.book))
 		pb.RegisterContestServiceServer(r, contestService{Contest: c})
 		pb.RegisterInstructorServiceServer(r, instructorService{Contest: c})
 	}

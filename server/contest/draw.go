@@ -10,6 +10,7 @@ import (
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest/course"
 	"github.com/fallible/fallible/server/lessons"
+	"github.com/fallible/fallible/server/service"
 	"github.com/fallible/fallible/server/store"
 	"github.com/fallible/fallible/server/teacher"
 )
@@ -64,18 +65,9 @@ func (c *Contest) prepare(s *state, ch *course.Challenge, id string) ([]store.Ap
 
 // challenge returns the one of that name. A contest of one needs no name.
 func (s *state) challenge(name string) (*course.Challenge, error) {
-	all := s.course.Challenges
-	if ch := s.course.Challenge(name); ch != nil {
-		return ch, nil
-	} else if name == "" && len(all) == 1 {
-		return all[0], nil
+	r, err := service.Find(s.course.Recipes(), name)
+	if err != nil {
+		return nil, err
 	}
-	names := make([]string, len(all))
-	for i, ch := range all {
-		names[i] = ch.Name
-	}
-	if name == "" {
-		return nil, wire.Errorf(wire.ChallengeNotFound, "name a challenge: %s", strings.Join(names, ", "))
-	}
-	return nil, wire.Errorf(wire.ChallengeNotFound, "there is no challenge %.60q: choose from %s", name, strings.Join(names, ", "))
+	return s.course.Challenge(r.Name), nil
 }

@@ -2,7 +2,6 @@ package contest
 
 import (
 	"context"
-	"crypto/rand"
 	"maps"
 	"slices"
 	"strconv"
@@ -92,10 +91,15 @@ func (s *shelf) forget(ids ...string) {
 	s.kept = slices.DeleteFunc(s.kept, func(id string) bool { return s.summaries[id].State == "" })
 }
 
-// practise opens a practice lesson, unless the request has opened one, and returns its id.
-func (c *Contest) practise(ctx context.Context, who *caller, ch *course.Challenge, request string) (string, error) {
-	if request == "" {
-		request = rand.Text()
+// Open opens a practice lesson.
+func (c policy) Open(ctx context.Context, name, request string) (string, error) {
+	who := callerOf(ctx)
+	if _, err := who.player(); err != nil {
+		return "", err
+	}
+	ch, err := who.challenge(name)
+	if err != nil {
+		return "", err
 	}
 	id := lessonID(who.own.number, false, c.sign("practice "+strconv.Itoa(who.own.number), request))
 	who.allowance.calls.charge(who.calls(callsPerOpening))

@@ -7,6 +7,7 @@ import (
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/lessons"
 )
 
 // rule records a decision about the named team, and returns the team afterwards.
@@ -71,8 +72,8 @@ func (c instructorService) VoidAttempt(ctx context.Context, req *pb.VoidAttemptR
 
 func (c instructorService) GrantAttempt(ctx context.Context, req *pb.GrantAttemptRequest) (*pb.GrantAttemptResponse, error) {
 	after, err := c.rule(ctx, req.GetTeam(), func(s *state, t *team) (*event, error) {
-		if n := len(req.GetRequestId()); n < 1 || n > maxRequestID {
-			return nil, wire.Errorf(wire.BadRequest, "request_id has %d bytes, want 1 to %d", n, maxRequestID)
+		if n := len(req.GetRequestId()); n < 1 || n > lessons.MaxRequestID {
+			return nil, wire.Errorf(wire.BadRequest, "request_id has %d bytes, want 1 to %d", n, lessons.MaxRequestID)
 		}
 		ch, err := s.graded(req.GetChallenge())
 		if err != nil {

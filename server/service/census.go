@@ -27,7 +27,7 @@ type census struct {
 
 // admit returns the append that gives a new lesson its place, if there is one.
 // The caller holds t.opening.
-func (t *Teacher) admit(ctx context.Context, id string) ([]store.Append, error) {
+func (t *public) admit(ctx context.Context, id string) ([]store.Append, error) {
 	limit, c := t.options.MaxOpen, &t.census
 	if limit == 0 {
 		return nil, nil
@@ -46,7 +46,7 @@ func (t *Teacher) admit(ctx context.Context, id string) ([]store.Append, error) 
 }
 
 // recount takes a census, and frees the places of the lessons that have ended.
-func (t *Teacher) recount(ctx context.Context) error {
+func (t *public) recount(ctx context.Context) error {
 	c := census{taken: t.book.Now(), endings: t.book.Endings()}
 	places, err := t.book.Store().Logs(ctx, placePrefix)
 	if err != nil {

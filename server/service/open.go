@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/fallible/fallible/concepts"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -18,31 +20,51 @@ import (
 	"github.com/fallible/fallible/server/store"
 )
 
-// OpenLesson implements [pb.TeacherServiceServer]. A lesson's id is a hash of the
-// request id, so a repeat finds its lesson on any replica.
-func (t *Teacher) OpenLesson(ctx context.Context, req *pb.OpenLessonRequest) (*pb.OpenLessonResponse, error) {
-	request := req.GetRequestId()
-	if len(request) > lessons.MaxRequestID {
-		return nil, wire.Errorf(wire.BadRequest, "request_id has %d bytes, want at most %d", len(request), lessons.MaxRequestID)
-	} else if request == "" {
-		request = rand.Text()
-	}
+// Options say which lessons the teacher of [New] opens. They have no effect on lessons
+// that were opened before. A bound of 0 is no bound.
+type Options struct {
+	// Recipes are the challenges on offer.
+	Recipes []*challenge.Recipe
+	// Seed, unless nil, is the seed of each challenge's first lesson, and decides
+	// those of its later ones. Otherwise every lesson's seed is random.
+	Seed *uint64
+	// MaxOpen bounds the lessons that are open at once.
+	MaxOpen int
+	// Lifetime is how long a lesson may stay open.
+	Lifetime time.Duration
+	// MaxBytes bounds the storage that one lesson's queries take.
+	MaxBytes int
+}
+
+// New returns the service that serves whoever asks: a lesson's id is the only key to it.
+func New(book *lessons.Book, o Options) *Teacher { return Under(&public{book: book, options: o}, book) }
+
+// public is the [Policy] of a teacher that asks for no ticket.
+type public struct {
+	book    *lessons.Book
+	options Options
+
+	// opening lets one lesson open at a time, and guards census.
+	opening sync.Mutex
+	census  census
+}
+
+func (t *public) Recipes(context.Context) []*challenge.Recipe { return t.options.Recipes }
+func (*public) Permit(context.Context, string, Access) error  { return nil }
+func (*public) Annotate(context.Context, *pb.Lesson)          {}
+
+// Open takes a hash of the request for the lesson's id, so a repeat finds its lesson on any replica.
+func (t *public) Open(ctx context.Context, name, request string) (string, error) {
 	id := hash("lesson " + request)
-	lesson, err := t.book.Get(ctx, id)
-	for wire.Reason(err) == wire.LessonNotFound {
-		// A conflict means that the lesson or its seed has just been taken.
-		if err = t.open(ctx, id, req.GetChallenge()); err != nil && !store.IsConflict(err) {
-			return nil, lessons.Unavailable(err)
+	for {
+		if _, err := t.book.Get(ctx, id); wire.Reason(err) != wire.LessonNotFound {
+			return id, err
 		}
-		lesson, err = t.book.Get(ctx, id)
+		// A conflict means that the lesson or its seed has just been taken.
+		if err := t.open(ctx, id, name); !store.IsConflict(err) {
+			return id, lessons.Unavailable(err)
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	if name := req.GetChallenge(); name != "" && name != lesson.GetChallenge() {
-		return nil, wire.Errorf(wire.RequestIDReused, "request_id has opened a lesson on another challenge")
-	}
-	return &pb.OpenLessonResponse{Lesson: lesson}, nil
 }
 
 // hash returns 26 letters and digits that say nothing about the text.
@@ -51,8 +73,8 @@ func hash(text string) string {
 	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:]))[:26]
 }
 
-func (t *Teacher) open(ctx context.Context, id, name string) error {
-	recipe, err := t.recipe(name)
+func (t *public) open(ctx context.Context, id, name string) error {
+	recipe, err := Find(t.options.Recipes, name)
 	if err != nil {
 		return err
 	}
@@ -80,24 +102,10 @@ func (t *Teacher) open(ctx context.Context, id, name string) error {
 	return t.book.Store().Commit(ctx, append(append(appends, place...), draw...)...)
 }
 
-func (t *Teacher) recipe(name string) (*challenge.Recipe, error) {
-	var names []string
-	for _, r := range t.options.Recipes {
-		if r.Name == name || name == "" && len(t.options.Recipes) == 1 {
-			return r, nil
-		}
-		names = append(names, r.Name)
-	}
-	if name == "" {
-		return nil, wire.Errorf(wire.ChallengeNotFound, "name one of the challenges %q", names)
-	}
-	return nil, wire.Errorf(wire.ChallengeNotFound, "there is no challenge %.80q, only %q", name, names)
-}
-
 // seed returns the seed of a challenge's next lesson, and the append that uses it
 // up. The draws are counted in the store, so neither a restart nor a second
 // replica gives a seed out twice.
-func (t *Teacher) seed(ctx context.Context, recipe *challenge.Recipe) (uint64, []store.Append, error) {
+func (t *public) seed(ctx context.Context, recipe *challenge.Recipe) (uint64, []store.Append, error) {
 	if t.options.Seed == nil {
 		var random [8]byte
 		rand.Read(random[:])

@@ -1,12 +1,12 @@
 // Package service implements fallible.v1.TeacherService over a book of lessons.
-// It decides which lessons may open and what they are drawn from; the book does
-// the rest.
+// A [Policy] decides which lessons open and who may reach them; the book does the rest.
 package service
 
 import (
+	"cmp"
 	"context"
-	"sync"
-	"time"
+	"crypto/rand"
+	"strings"
 
 	"github.com/fallible/fallible/concepts"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -15,90 +15,149 @@ import (
 	"github.com/fallible/fallible/server/lessons"
 )
 
-// Options say which lessons a [Teacher] opens. They have no effect on lessons
-// that were opened before. A bound of 0 is no bound.
-type Options struct {
-	// Recipes are the challenges on offer.
-	Recipes []*challenge.Recipe
-	// Seed, unless nil, is the seed of each challenge's first lesson, and decides
-	// those of its later ones. Otherwise every lesson's seed is random.
-	Seed *uint64
-	// MaxOpen bounds the lessons that are open at once.
-	MaxOpen int
-	// Lifetime is how long a lesson may stay open.
-	Lifetime time.Duration
-	// MaxBytes bounds the storage that one lesson's queries take.
-	MaxBytes int
+// A Policy is what sets one kind of teacher apart from another. That of [New]
+// serves whoever asks, and a contest has its own. Its errors go to the caller.
+type Policy interface {
+	// Recipes returns the challenges on offer.
+	Recipes(ctx context.Context) []*challenge.Recipe
+	// Open opens a lesson on the named challenge, unless the request has opened
+	// one, and returns its id.
+	Open(ctx context.Context, name, request string) (id string, err error)
+	// Permit comes before every call that names a lesson.
+	Permit(ctx context.Context, id string, a Access) error
+	// Annotate adds to a lesson what only the policy knows of it.
+	Annotate(ctx context.Context, lesson *pb.Lesson)
 }
 
-// A Teacher serves whoever asks: a lesson's id is the only key to it.
+// An Access is what a call does to a lesson.
+type Access int
+
+// A call only reads a lesson, or may change it.
+const (
+	Reading Access = iota
+	Playing
+)
+
+// A Teacher is the service.
 type Teacher struct {
 	pb.UnimplementedTeacherServiceServer
-	book    *lessons.Book
-	options Options
-
-	// opening lets one lesson open at a time, and guards census.
-	opening sync.Mutex
-	census  census
+	book   *lessons.Book
+	policy Policy
 }
 
-// New returns the service for a book.
-func New(book *lessons.Book, o Options) *Teacher { return &Teacher{book: book, options: o} }
+// Under returns the service for a book under a policy.
+func Under(policy Policy, book *lessons.Book) *Teacher { return &Teacher{book: book, policy: policy} }
 
 // ListChallenges implements [pb.TeacherServiceServer].
-func (t *Teacher) ListChallenges(context.Context, *pb.ListChallengesRequest) (*pb.ListChallengesResponse, error) {
+func (t *Teacher) ListChallenges(ctx context.Context, _ *pb.ListChallengesRequest) (*pb.ListChallengesResponse, error) {
 	list := new(pb.ListChallengesResponse)
-	for _, r := range t.options.Recipes {
+	for _, r := range t.policy.Recipes(ctx) {
 		list.Challenges = append(list.Challenges,
 			&pb.Challenge{Name: r.Name, Description: r.Description, Rules: wire.EncodeRules(r.Rules)})
 	}
 	return list, nil
 }
 
+// Find returns the recipe of that name. A teacher with only one needs no name.
+func Find(recipes []*challenge.Recipe, name string) (*challenge.Recipe, error) {
+	var names []string
+	for _, r := range recipes {
+		if r.Name == name || name == "" && len(recipes) == 1 {
+			return r, nil
+		}
+		names = append(names, r.Name)
+	}
+	if name == "" {
+		return nil, wire.Errorf(wire.ChallengeNotFound, "name a challenge: %s", strings.Join(names, ", "))
+	}
+	return nil, wire.Errorf(wire.ChallengeNotFound, "there is no challenge %.60q: choose from %s", name, strings.Join(names, ", "))
+}
+
+// OpenLesson implements [pb.TeacherServiceServer].
+func (t *Teacher) OpenLesson(ctx context.Context, req *pb.OpenLessonRequest) (*pb.OpenLessonResponse, error) {
+	name, request := req.GetChallenge(), cmp.Or(req.GetRequestId(), rand.Text())
+	if len(request) > lessons.MaxRequestID {
+		return nil, wire.Errorf(wire.BadRequest, "request_id has %d bytes, want at most %d", len(request), lessons.MaxRequestID)
+	}
+	id, err := t.policy.Open(ctx, name, request)
+	if err != nil {
+		return nil, err
+	}
+	lesson, err := t.book.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	} else if name != "" && name != lesson.GetChallenge() {
+		return nil, wire.Errorf(wire.RequestIDReused, "request_id has opened a lesson on another challenge")
+	}
+	t.policy.Annotate(ctx, lesson)
+	return &pb.OpenLessonResponse{Lesson: lesson}, nil
+}
+
 // GetLesson implements [pb.TeacherServiceServer].
 func (t *Teacher) GetLesson(ctx context.Context, req *pb.GetLessonRequest) (*pb.GetLessonResponse, error) {
+	if err := t.policy.Permit(ctx, req.GetLessonId(), Reading); err != nil {
+		return nil, err
+	}
 	lesson, err := t.book.Get(ctx, req.GetLessonId())
 	if err != nil {
 		return nil, err
 	}
+	t.policy.Annotate(ctx, lesson)
 	return &pb.GetLessonResponse{Lesson: lesson}, nil
 }
 
 // FinishLesson implements [pb.TeacherServiceServer].
 func (t *Teacher) FinishLesson(ctx context.Context, req *pb.FinishLessonRequest) (*pb.FinishLessonResponse, error) {
+	if err := t.policy.Permit(ctx, req.GetLessonId(), Playing); err != nil {
+		return nil, err
+	}
 	lesson, err := t.book.Finish(ctx, req.GetLessonId(), req.GetHypothesis())
 	if err != nil {
 		return nil, err
 	}
+	t.policy.Annotate(ctx, lesson)
 	return &pb.FinishLessonResponse{Lesson: lesson}, nil
 }
 
 // GetTranscript implements [pb.TeacherServiceServer].
 func (t *Teacher) GetTranscript(ctx context.Context, req *pb.GetTranscriptRequest) (*pb.GetTranscriptResponse, error) {
+	if err := t.policy.Permit(ctx, req.GetLessonId(), Reading); err != nil {
+		return nil, err
+	}
 	return t.book.Transcript(ctx, req)
 }
 
 // MQ implements [pb.TeacherServiceServer].
 func (t *Teacher) MQ(ctx context.Context, req *pb.MembershipRequest) (*pb.MembershipResponse, error) {
-	return t.book.Ask(ctx, concepts.MQ, req)
+	return t.ask(ctx, concepts.MQ, req)
 }
 
 // IMQ implements [pb.TeacherServiceServer].
 func (t *Teacher) IMQ(ctx context.Context, req *pb.MembershipRequest) (*pb.MembershipResponse, error) {
-	return t.book.Ask(ctx, concepts.IMQ, req)
+	return t.ask(ctx, concepts.IMQ, req)
 }
 
 // LMQ implements [pb.TeacherServiceServer].
 func (t *Teacher) LMQ(ctx context.Context, req *pb.MembershipRequest) (*pb.MembershipResponse, error) {
-	return t.book.Ask(ctx, concepts.LMQ, req)
+	return t.ask(ctx, concepts.LMQ, req)
 }
 
 // MMQ implements [pb.TeacherServiceServer].
 func (t *Teacher) MMQ(ctx context.Context, req *pb.MembershipRequest) (*pb.MembershipResponse, error) {
-	return t.book.Ask(ctx, concepts.MMQ, req)
+	return t.ask(ctx, concepts.MMQ, req)
+}
+
+func (t *Teacher) ask(ctx context.Context, kind concepts.Membership, req *pb.MembershipRequest) (*pb.MembershipResponse, error) {
+	if err := t.policy.Permit(ctx, req.GetLessonId(), Playing); err != nil {
+		return nil, err
+	}
+	return t.book.Ask(ctx, kind, req)
 }
 
 // EQ implements [pb.TeacherServiceServer].
 func (t *Teacher) EQ(ctx context.Context, req *pb.EQRequest) (*pb.EQResponse, error) {
+	if err := t.policy.Permit(ctx, req.GetLessonId(), Playing); err != nil {
+		return nil, err
+	}
 	return t.book.Guess(ctx, req)
 }

@@ -86,7 +86,7 @@ func TestEachChallengeGrantsItsOwnCall(t *testing.T) {
 			}
 		}
 	}
-	d.refuses("", "", wire.ChallengeNotFound, `"imq:p=0.5"`)
+	d.refuses("", "", wire.ChallengeNotFound, "mq, imq:p=0.5")
 	d.refuses("other", "", wire.ChallengeNotFound, `"other"`)
 }
 

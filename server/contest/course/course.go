@@ -69,6 +69,14 @@ func (c *Course) Challenge(name string) *Challenge {
 	return nil
 }
 
+// Recipes returns that of each challenge.
+func (c *Course) Recipes() (recipes []*challenge.Recipe) {
+	for _, ch := range c.Challenges {
+		recipes = append(recipes, ch.Recipe)
+	}
+	return recipes
+}
+
 // Graded returns the challenges that give points.
 func (c *Course) Graded() []*Challenge {
 	return slices.DeleteFunc(slices.Clone(c.Challenges), func(ch *Challenge) bool { return !ch.Graded() })
