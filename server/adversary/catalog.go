@@ -14,6 +14,9 @@ type Entry[T any] struct {
 	// New makes one for a lesson. It reads its settings from s, and reports there
 	// if they or the scene do not suit it.
 	New func(s *spec.Spec, scene Scene) T
+	// Unfit, if set, says how a learner could earn points from it without learning,
+	// or returns "" if none could in such a scene. A contest grades no challenge that has it.
+	Unfit func(s *spec.Spec, scene Scene) string
 }
 
 // A Catalog lists what a challenge may name. To add to it, append to [Builtin].
@@ -27,19 +30,34 @@ type Catalog struct {
 func Builtin() Catalog {
 	return Catalog{
 		Adversaries: []Entry[Adversary]{
-			{"first", "the first distinct points asked", first},
-			{"random", "each new point with probability rate= (default 0.02)", random},
-			{"boundary", "minimal true assignments; for lies, also the false ones just below", boundary},
-			{"poison", "once between two EQs, the first false assignment that one flip makes true", poison},
-			{"mixed", "a secret blend, paced, on points of both labels", mixed},
+			{"first", "the first distinct points asked", first, always("a few junk queries use up its faults")},
+			{"random", "each new point with probability rate= (default 0.02)", random, soonSpent},
+			{"boundary", "minimal true assignments; for lies, also the false ones just below", boundary, always("its faults mark the target's terms")},
+			{"poison", "once between two EQs, the first false assignment that one flip makes true", poison, always("a fault gives the value away")},
+			{"mixed", "a secret blend, paced, on points of both labels", mixed, nil},
 		},
 		Strategies: []Entry[Strategy]{
-			{"random", "seeded, spread over the difference", style(equiv.Random)},
-			{"minimal", "fewest ones, shortest word, or an address point", style(equiv.Minimal)},
-			{"maximal", "most ones, a long word, or the hypothesis's own data point", style(equiv.Maximal)},
-			{"blind", "a point that went unanswered, or one just above it", newBlind},
+			{"random", "seeded, spread over the difference", style(equiv.Random), nil},
+			{"minimal", "fewest ones, shortest word, or an address point", style(equiv.Minimal), fromBelow},
+			{"maximal", "most ones, a long word, or the hypothesis's own data point", style(equiv.Maximal), fromAbove},
+			{"blind", "a point that went unanswered, or one just above it", newBlind, fromAbove},
 		},
 	}
+}
+
+func always(why string) func(*spec.Spec, Scene) string {
+	return func(*spec.Spec, Scene) string { return why }
+}
+
+// Unfit says why the entry that text names is unfit for grading, or returns "".
+func Unfit[T any](entries []Entry[T], text string, scene Scene) string {
+	s := spec.Parse(text)
+	for _, e := range entries {
+		if e.Name == s.Name && e.Unfit != nil {
+			return e.Unfit(s, scene)
+		}
+	}
+	return ""
 }
 
 // Adversary returns the adversary that text names, such as "random:rate=0.1".

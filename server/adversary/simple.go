@@ -16,12 +16,18 @@ func Fixed(points []concepts.Point) Adversary {
 
 func first(*spec.Spec, Scene) Adversary { return Func(func(Query) bool { return true }) }
 
-// DefaultRate is the chance with which the adversary "random" strikes, unless it is set.
-const DefaultRate = 0.02
+func rateOf(s *spec.Spec) float64 { return s.Float("rate", 0.02, 0, 1) }
 
 func random(s *spec.Spec, _ Scene) Adversary {
-	rate := s.Float("rate", DefaultRate, 0, 1)
+	rate := rateOf(s)
 	return Func(func(q Query) bool { return q.Coin < rate })
+}
+
+func soonSpent(s *spec.Spec, scene Scene) string {
+	if scene.Faults > 0 && float64(scene.Faults) <= rateOf(s)*float64(scene.Rules.Budget)/2 {
+		return "at this rate half the budget in junk queries uses up its faults"
+	}
+	return ""
 }
 
 // boundary strikes where a monotone learner has to be sure: at its terms.

@@ -19,6 +19,22 @@ func style(s equiv.Style) func(*spec.Spec, Scene) Strategy {
 func (p plain) Style() equiv.Style            { return equiv.Style(p) }
 func (plain) Choose(d Dispute) concepts.Point { return d.Found }
 
+// fromBelow says what counterexamples with the fewest ones give away.
+func fromBelow(_ *spec.Spec, scene Scene) string {
+	if _, ok := scene.Rules.Domain.(concepts.Assignments); ok {
+		return "they hand over the target's terms"
+	}
+	return ""
+}
+
+// fromAbove says what those with the most ones give away, whatever class is announced.
+func fromAbove(_ *spec.Spec, scene Scene) string {
+	if _, ok := scene.Target.(*concepts.CNF); ok {
+		return "they hand over the target's clauses"
+	}
+	return ""
+}
+
 // blind exploits past blind spots, as the adversary of Simon's model may. It
 // returns the lowest one that the hypothesis gets wrong, which settles that
 // point and little else. Failing that it returns an assignment just above one,
