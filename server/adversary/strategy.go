@@ -32,6 +32,9 @@ func fromAbove(_ *spec.Spec, scene Scene) string {
 	if _, ok := scene.Target.(*concepts.CNF); ok {
 		return "they hand over the target's clauses"
 	}
+	if concepts.Monotone(scene.Target) {
+		return "each false one rules out so many terms that EQs alone find the target"
+	}
 	return ""
 }
 

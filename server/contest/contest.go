@@ -9,6 +9,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -80,7 +81,7 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 			if err != nil {
 				return nil, err
 			}
-			return &event{Keys: &keys{[]byte(rand.Text()), pem}, File: revisionOf(file)}, file.Ready()
+			return &event{Keys: &keys{[]byte(rand.Text()), pem}, File: revisionOf(file)}, cmp.Or(file.Fair(nil), file.Ready())
 		}
 		if slices.ContainsFunc(now.sources, file.Source.Equal) {
 			return nil, nil
@@ -96,7 +97,11 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 	if !now.course.Source.Equal(file.Source) {
 		o.Log.Warn("an update has replaced this contest file and stays in force; `fallible contest update` goes back to it", "file", file.Source.Name)
 	}
-	if c.secret = now.keys.Secret; o.Identity == nil {
+	if err := now.course.Fair(nil); err != nil {
+		o.Log.Warn("a challenge stays in force that a new contest could not have", "cause", err)
+	}
+	c.secret = now.keys.Secret
+	if o.Identity == nil {
 		if c.options.Identity, err = certificate.Parse(now.keys.Certificate, now.keys.Certificate, o.Now()); err != nil {
 			return nil, fmt.Errorf("the contest's own certificate: %w", err)
 		}
@@ -114,7 +119,7 @@ func In(ctx context.Context, s store.Store) (bool, error) {
 
 // changes says what a new file would change, or why it is refused.
 func (c *Contest) changes(s *state, file *course.Course) ([]string, error) {
-	if err := file.Ready(); err != nil {
+	if err := cmp.Or(file.Fair(s.course), file.Ready()); err != nil {
 		return nil, err
 	}
 	attempted := map[string]bool{}

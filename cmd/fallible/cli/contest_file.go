@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func newCheck(app *app) *cobra.Command {
 		file, err := course.Load(contestFile(args), app.Adversaries)
 		if err != nil {
 			return err
-		} else if err := file.Ready(); err != nil {
+		} else if err := cmp.Or(file.Fair(nil), file.Ready()); err != nil {
 			return err
 		}
 		printField(app.stdout, "contest", "%s", file.Name)

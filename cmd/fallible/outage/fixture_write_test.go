@@ -23,7 +23,6 @@ challenges:
   - name: liar
     target: mdnf:n=16,terms=2,width=3
     oracle: mmq:lies=1
-    counterexamples: maximal
     budget: 2000
     lessons: 2
     attempts: 2

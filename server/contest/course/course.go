@@ -82,7 +82,7 @@ func (c *Course) Graded() []*Challenge {
 	return slices.DeleteFunc(slices.Clone(c.Challenges), func(ch *Challenge) bool { return !ch.Graded() })
 }
 
-// Parse checks a contest's file, but for [Course.Ready]. Adversaries may be zero.
+// Parse checks a contest's file, but for [Course.Fair] and [Course.Ready]. Adversaries may be zero.
 func Parse(source Source, adversaries adversary.Catalog) (*Course, error) {
 	return parse(source, challenge.Env{ReadFile: source.file, Adversaries: adversaries})
 }
@@ -201,7 +201,12 @@ func readChallenge(node *yaml.Node, env challenge.Env) (c *Challenge, err error)
 		return nil, err
 	}
 	c.Terms = c.terms()
-	return c, c.checkGrading()
+	for _, key := range []string{"lessons", "par", "weight"} {
+		if !c.Graded() && c.lines.has(key) {
+			return nil, c.lines.errorf(key, "it means nothing with attempts: 0")
+		}
+	}
+	return c, nil
 }
 
 // Ready says which graded challenge has no par, or one that no learner can reach.

@@ -1,12 +1,14 @@
 package course_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/contest/course"
 )
@@ -28,7 +30,7 @@ func parse(text string) (*course.Course, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c, c.Ready()
+	return c, cmp.Or(c.Fair(nil), c.Ready())
 }
 
 func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
@@ -82,6 +84,8 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{oracle, oracle + ",points=points.txt", "line 7: oracle: listed points are the same"},
 		{oracle, "lmq:region=x1|x2", "line 7: oracle: a region that never changes"},
 		{"oracle: " + oracle, "counterexamples: minimal", "line 7: counterexamples: minimal ones are unfit"},
+		{"oracle: " + oracle, "counterexamples: maximal", "line 7: counterexamples: maximal ones are unfit"},
+		{"oracle: " + oracle, "counterexamples: blind\n    class: boolean", "line 7: counterexamples: blind ones are unfit"},
 		{target, "cnf\n    counterexamples: maximal", "line 7: counterexamples: maximal ones are unfit"},
 		{target, "cnf\n    counterexamples: blind", "line 7: counterexamples: blind ones are unfit"},
 		{target, "cnf\n    counterexamples: maximal\n    class: boolean", "line 7: counterexamples: maximal ones are unfit"},
@@ -97,6 +101,33 @@ func TestRefusalsNameTheLine(t *testing.T) {
 				t.Errorf("%q for practice: %v", c.new, err)
 			}
 		}
+	}
+}
+
+func TestOnlyNewAndChangedChallengesMustBeFair(t *testing.T) {
+	const giveaway = sample + "    counterexamples: maximal\n"
+	old, _ := parse(giveaway)
+	for text, fair := range map[string]bool{
+		giveaway + "    attempts: 9\n":                         true,
+		giveaway + "    lessons: 9\n":                          false,
+		strings.Replace(giveaway, "name: one", "name: two", 1): false,
+	} {
+		if c, _ := parse(text); (c.Fair(old) == nil) != fair {
+			t.Errorf("got %v for\n%s", c.Fair(old), text)
+		}
+	}
+}
+
+func TestAnExtensionCanBeUnfit(t *testing.T) {
+	catalog := adversary.Builtin()
+	mine := catalog.Adversaries[0]
+	mine.Name, mine.Unfit = "mine", func(*spec.Spec, adversary.Scene) string { return "it tells" }
+	catalog.Adversaries = append(catalog.Adversaries, mine)
+	c, err := course.Parse(course.Source{Text: []byte(strings.Replace(sample, "lies=4", "lies=4,adversary=mine", 1))}, catalog)
+	if err != nil {
+		t.Fatal(err)
+	} else if err := c.Fair(nil); err == nil || !strings.Contains(err.Error(), "mine is unfit for grading, as it tells") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1,6 +1,8 @@
 package course
 
 import (
+	"slices"
+
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/server/adversary"
 )
@@ -9,16 +11,22 @@ import (
 // if the generator has more than about draws²/2.
 const draws = 256
 
-// checkGrading refuses settings under which points could be had without learning.
-func (c *Challenge) checkGrading() error {
-	if !c.Graded() {
-		for _, key := range []string{"lessons", "par", "weight"} {
-			if c.lines.has(key) {
-				return c.lines.errorf(key, "it means nothing with attempts: 0")
-			}
+// Fair refuses a graded challenge on which points could be had without learning.
+// It passes over those that are graded by the same rules in old, which may be nil:
+// a contest keeps its results when a later version knows of one more trick.
+func (c *Course) Fair(old *Course) error {
+	for _, ch := range c.Graded() {
+		if old != nil && slices.ContainsFunc(old.Graded(), func(was *Challenge) bool { return was.Name == ch.Name && was.Terms == ch.Terms }) {
+			continue
 		}
-		return nil
+		if err := ch.fair(); err != nil {
+			return c.locate(err)
+		}
 	}
+	return nil
+}
+
+func (c *Challenge) fair() error {
 	refuse := func(key, why, remedy string) error {
 		return c.lines.errorf(key, "%s: %s, or set attempts: 0 to keep %s for practice", why, remedy, c.Name)
 	}

@@ -109,11 +109,11 @@ func TestEQsAloneDoNotPay(t *testing.T) {
 	})
 }
 
-// This is why the starter is as it is, and shows that the trick is a real one.
+// This is why they are refused, and shows that the trick is a real one.
 func TestEQsAloneWouldPayWithMaximalCounterexamples(t *testing.T) {
 	c, err := parse(strings.ReplaceAll(string(course.Starter(time.Unix(0, 0), time.Hour)), "counterexamples: random", "counterexamples: maximal"))
-	if err != nil {
-		t.Fatal(err)
+	if c == nil || err == nil {
+		t.Fatalf("want a course that is read but refused, got %v", err)
 	}
 	points, lessons := mean(t, c.Challenge("liar"), 1, eliminate)
 	guesses := 0
