@@ -1,46 +1,104 @@
 package dot
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/machine"
 	"github.com/fallible/fallible/concepts/format/internal/source"
 )
 
-func isMealy(label token) bool {
-	return strings.Contains(plain(label), "/") || label.kind == markup && lineBreak.MatchString(label.text)
+// isMealy reports whether there are transitions, and each has an output.
+func (d *drawing) isMealy() bool {
+	return len(d.transitions) > 0 && !slices.ContainsFunc(d.transitions, func(e edge) bool { return !paired(e.label) })
 }
 
-// stacked matches an output that holds another input/output on a new line.
-var stacked = regexp.MustCompile(`(\n|\\[nlr]).*/`)
+// isMoore reports whether each state has an output: AALpy draws a record
+// "name|output", and LearnLib writes "name / output".
+func (d *drawing) isMoore() bool {
+	return !slices.ContainsFunc(d.states(), func(n *node) bool { return !strings.ContainsAny(shown(n.label), "|/") })
+}
 
-// splitLabel reads "in/out", or <in1 | in2<br/>out> as LearnLib draws it. An
-// output may hold more slashes.
-func splitLabel(label token) (inputs []string, output string, ok bool) {
-	if halves := lineBreak.Split(label.text, 3); label.kind == markup && len(halves) > 1 {
-		twoPairs := strings.Contains(unmark(halves[0]), "/") && strings.Contains(unmark(halves[1]), "/")
-		return strings.Split(unmark(halves[0]), "|"), unmark(halves[1]), len(halves) == 2 && !twoPairs
+func paired(label token) bool {
+	return strings.Index(shown(label), "/") > 0 || label.kind == markup && lineBreak.MatchString(label.text)
+}
+
+// A pair is some inputs, and the output that each of them gives.
+type pair struct {
+	inputs []string
+	output string
+}
+
+// mealy reads each label as inputs and their outputs.
+func (d *drawing) mealy() (*machine.Machine, error) {
+	known := alphabet{}
+	for _, e := range d.transitions {
+		input, _, _ := strings.Cut(shown(e.label), "/")
+		known[strings.TrimSpace(input)] = true
 	}
-	input, output, ok := strings.Cut(plain(label), "/")
-	return []string{input}, strings.TrimSpace(output), ok && !stacked.MatchString(output)
-}
-
-func mealy(m machine.Machine, edges []edge, output string) (concepts.Domain, concepts.Concept, error) {
-	for _, e := range edges {
-		inputs, said, ok := splitLabel(e.label)
-		for _, input := range inputs {
-			if input = strings.TrimSpace(input); !ok || input == "" {
-				return nil, nil, source.Errorf(e.line, "the label %v is not one input/output, as in a Mealy machine; for a DFA, leave output unset", e.label)
-			} else if len(m.Edges) == source.MaxSize {
-				return nil, nil, source.Errorf(e.line, "there are more than %d transitions", source.MaxSize)
+	m, channels := d.machine(), newMeaning(known).channels
+	for _, e := range d.transitions {
+		pairs, ok := known.pairs(e.label)
+		if !ok {
+			return nil, source.Errorf(e.line, "the label %v could be one input/output or several: draw an edge for each", e.label)
+		}
+		for _, p := range pairs {
+			for _, input := range p.inputs {
+				if negation.MatchString(input) && !channels || strings.Contains(input, " & ") {
+					return nil, source.Errorf(e.line, "%.40q looks like a condition: draw an edge for each input", input)
+				}
+				if machine.MeansEmpty(input) {
+					input = ""
+				}
+				if err := m.Add(e.reading(input, p.output)); err != nil {
+					return nil, err
+				}
 			}
-			m.Edges = append(m.Edges, machine.Edge{From: e.from.name, To: e.to.name, Letter: input, Output: said, Line: e.line})
 		}
 	}
-	if err := m.RefuseCompounds(splitList, "draw an edge for each input"); err != nil {
-		return nil, nil, err
+	return m, nil
+}
+
+// pairs reads "in/out", several of those on lines of their own or between commas,
+// "in1, in2/out", or <in1 | in2<br/>out> as LearnLib draws it. The output of a
+// lone pair may hold more slashes.
+func (a alphabet) pairs(label token) (pairs []pair, ok bool) {
+	text := shown(label)
+	if first, second, _ := strings.Cut(text, "\n"); label.kind == markup && lineBreak.MatchString(label.text) && !strings.Contains(first, "/") {
+		inputs, _ := split(first, "|")
+		return []pair{{inputs, strings.TrimSpace(second)}}, !strings.Contains(second, "\n")
 	}
-	return m.Mealy(output)
+	for line := range strings.Lines(text) {
+		pieces, ok := a.pieces(strings.TrimSuffix(strings.TrimSpace(line), ","))
+		if !ok {
+			return nil, false
+		}
+		for _, piece := range pieces {
+			input, output, slash := strings.Cut(piece, "/")
+			inputs, ok := commaList(strings.TrimSpace(input))
+			if alternatives, _ := split(input, "|"); a.covers(alternatives) {
+				inputs = alternatives
+			}
+			if !slash || !ok {
+				return nil, false
+			}
+			pairs = append(pairs, pair{inputs, strings.TrimSpace(output)})
+		}
+	}
+	return pairs, true
+}
+
+// pieces cuts "a/0, b/1" in two, but not "a/x, y", whose output has a comma.
+func (a alphabet) pieces(line string) (pieces []string, ok bool) {
+	items, _ := split(line, ",;")
+	var inputs []string
+	for _, item := range items {
+		if input, _, slash := strings.Cut(item, "/"); slash {
+			inputs = append(inputs, strings.TrimSpace(input))
+		}
+	}
+	if len(inputs) < 2 {
+		return []string{line}, true
+	}
+	return items, len(inputs) == len(items) && a.covers(inputs)
 }

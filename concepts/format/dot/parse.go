@@ -8,7 +8,7 @@ import (
 )
 
 // attributes are those that can matter to an automaton.
-type attributes struct{ label, shape, style, peripheries, class token }
+type attributes struct{ label, shape, style, peripheries, class, dir, arrowhead, arrowtail token }
 
 func (a *attributes) set(key string, value token) {
 	switch key {
@@ -22,14 +22,20 @@ func (a *attributes) set(key string, value token) {
 		a.peripheries = value
 	case "class":
 		a.class = value
+	case "dir":
+		a.dir = value
+	case "arrowhead":
+		a.arrowhead = value
+	case "arrowtail":
+		a.arrowtail = value
 	}
 }
 
-// override sets the attributes that b has.
-func (a *attributes) override(b attributes) {
-	*a = attributes{
-		cmp.Or(b.label, a.label), cmp.Or(b.shape, a.shape), cmp.Or(b.style, a.style),
-		cmp.Or(b.peripheries, a.peripheries), cmp.Or(b.class, a.class),
+// with returns a, overridden by the attributes that b has.
+func (a *attributes) with(b attributes) attributes {
+	return attributes{
+		cmp.Or(b.label, a.label), cmp.Or(b.shape, a.shape), cmp.Or(b.style, a.style), cmp.Or(b.peripheries, a.peripheries),
+		cmp.Or(b.class, a.class), cmp.Or(b.dir, a.dir), cmp.Or(b.arrowhead, a.arrowhead), cmp.Or(b.arrowtail, a.arrowtail),
 	}
 }
 
@@ -46,17 +52,28 @@ type edge struct {
 
 // A graph has its subgraphs dissolved and its defaults applied.
 type graph struct {
+	name   string
 	strict bool
 	attributes
 	nodes map[string]*node
 	edges []edge
 }
 
-// A scope is the body of a graph or subgraph, with its own attributes and the
-// defaults for what is made in it from now on.
+// defaults are the attributes of nodes and edges that are yet to be made.
+type defaults struct{ node, edge attributes }
+
+// A scope is a graph or subgraph. One with a name can be opened again, and then
+// still has its own defaults.
 type scope struct {
-	graph, node, edge attributes
-	depth             int
+	graph          attributes
+	inherited, own defaults
+	subgraphs      map[string]*scope
+	depth          int
+	populated      bool // a node has been named in it
+}
+
+func (s *scope) defaults() defaults {
+	return defaults{s.inherited.node.with(s.own.node), s.inherited.edge.with(s.own.edge)}
 }
 
 // A parser follows the grammar at graphviz.org/doc/info/lang.html. It also takes
@@ -78,9 +95,11 @@ func parse(text string) (*graph, error) {
 		p.fail(t.line, "found %v, want digraph", t)
 	}
 	if p.next.isID() {
-		p.id()
+		p.name = p.id().text
 	}
-	p.attributes = p.body(scope{})
+	var root scope
+	p.body(&root)
+	p.attributes = root.graph
 	p.accept(';')
 	p.expect(end, "the end: a file holds one automaton")
 	return &p.graph, p.err
@@ -114,17 +133,16 @@ func (p *parser) id() token {
 	return t
 }
 
-func (p *parser) body(s scope) attributes {
-	if s.depth++; s.depth > source.MaxNesting {
+func (p *parser) body(s *scope) {
+	if s.depth >= source.MaxNesting {
 		p.fail(p.next.line, "subgraphs are nested more than %d deep", source.MaxNesting)
 	}
 	p.expect('{', "{")
 	for p.next.kind != '}' && p.next.kind != end {
-		p.statement(&s)
+		p.statement(s)
 		p.accept(';')
 	}
 	p.expect('}', "}")
-	return s.graph
 }
 
 func (p *parser) statement(s *scope) {
@@ -132,11 +150,11 @@ func (p *parser) statement(s *scope) {
 	case first.is("graph"):
 		p.defaults(&s.graph)
 	case first.is("node"):
-		p.defaults(&s.node)
+		p.defaults(&s.own.node)
 	case first.is("edge"):
-		p.defaults(&s.edge)
+		p.defaults(&s.own.edge)
 	case p.atSubgraph():
-		p.edgesFrom(p.subgraph(s), s)
+		p.edgesFrom(p.subgraph(s, false), s)
 	default:
 		if first = p.id(); p.accept('=') {
 			s.graph.set(first.text, p.id())
@@ -145,7 +163,7 @@ func (p *parser) statement(s *scope) {
 		} else {
 			own := p.attributeLists()
 			for _, n := range nodes {
-				n.override(own)
+				n.attributes = n.with(own)
 			}
 		}
 	}
@@ -155,7 +173,7 @@ func (p *parser) defaults(a *attributes) {
 	if p.take(); p.next.kind != '[' {
 		p.expect('[', "[")
 	}
-	a.override(p.attributeLists())
+	*a = a.with(p.attributeLists())
 }
 
 func (p *parser) attributeLists() (a attributes) {
@@ -174,21 +192,38 @@ func (p *parser) attributeLists() (a attributes) {
 func (p *parser) atSubgraph() bool { return p.next.kind == '{' || p.next.is("subgraph") }
 
 // subgraph returns the nodes that a subgraph names.
-func (p *parser) subgraph(s *scope) []*node {
+func (p *parser) subgraph(parent *scope, afterArrow bool) []*node {
+	s, line := &scope{}, p.next.line
 	if p.next.is("subgraph") {
-		if p.take(); p.next.isID() {
-			p.id()
+		p.take()
+		if p.next.isID() {
+			s = parent.named(p.id().text)
 		}
 	}
+	s.inherited, s.depth = parent.defaults(), parent.depth+1
 	before := len(p.mentions)
-	p.body(*s)
+	p.body(s)
+	if s.populated && (afterArrow || p.next.kind == arrow) {
+		p.fail(line, "a subgraph that is opened again cannot be the end of an edge: list its nodes")
+	}
+	s.populated = s.populated || len(p.mentions) > before
 	return p.mentions[before:]
+}
+
+func (s *scope) named(name string) *scope {
+	if s.subgraphs == nil {
+		s.subgraphs = map[string]*scope{}
+	}
+	if s.subgraphs[name] == nil {
+		s.subgraphs[name] = &scope{}
+	}
+	return s.subgraphs[name]
 }
 
 func (p *parser) nodeList(id token, s *scope) []*node {
 	for before := len(p.mentions); ; id = p.id() {
 		if p.nodes[id.text] == nil {
-			p.nodes[id.text] = &node{id.text, s.node}
+			p.nodes[id.text] = &node{id.text, s.defaults().node}
 		}
 		if p.mentions = append(p.mentions, p.nodes[id.text]); len(p.mentions) > 2*source.MaxSize || len(p.nodes) > source.MaxSize/2 {
 			p.fail(id.line, "there are more than %d nodes or %d edges", source.MaxSize/2, source.MaxSize)
@@ -204,12 +239,12 @@ func (p *parser) nodeList(id token, s *scope) []*node {
 
 // edgesFrom reads the rest of a chain such as a -> {b c} -> d [label=x].
 func (p *parser) edgesFrom(tails []*node, s *scope) {
-	shared := s.edge
+	shared := s.defaults().edge
 	for p.next.kind == arrow {
 		line := p.take().line
 		var heads []*node
 		if p.atSubgraph() {
-			heads = p.subgraph(s)
+			heads = p.subgraph(s, true)
 		} else {
 			heads = p.nodeList(p.id(), s)
 		}
@@ -222,5 +257,5 @@ func (p *parser) edgesFrom(tails []*node, s *scope) {
 		}
 		tails = heads
 	}
-	shared.override(p.attributeLists())
+	shared = shared.with(p.attributeLists())
 }

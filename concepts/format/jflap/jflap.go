@@ -3,16 +3,19 @@ package jflap
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/machine"
 	"github.com/fallible/fallible/concepts/format/internal/source"
 )
 
-// Read returns the automaton as a minimal [*concepts.DFA].
+// Read returns the minimal [*concepts.DFA] of the automaton's language.
 func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	root, err := source.XML(text)
 	if err != nil {
@@ -36,8 +39,7 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 			}
 		}
 	}
-	characters := func(letter string) []string { return strings.Split(letter, "") }
-	if err := m.RefuseCompounds(characters, "read one letter at a time"); err != nil {
+	if err := m.RefuseStandIns("leave an empty move's label blank"); err != nil {
 		return nil, nil, err
 	}
 	return m.DFA()
@@ -60,43 +62,82 @@ func states(elements []*source.Element) (machine.Machine, error) {
 		if e.Child("initial").Line == 0 {
 			continue
 		}
-		if m.Start != "" {
-			return m, source.Errorf(e.Line, "states %.40q and %.40q are both initial, so the automaton is not deterministic", m.Start, id)
+		if len(m.Starts) > 0 {
+			return m, source.Errorf(e.Line, "states %.40q and %.40q are both initial, but JFLAP has only one", m.Starts[0], id)
 		}
-		m.Start = id
+		m.Starts = []string{id}
 	}
-	if m.Start == "" {
+	if len(m.Starts) == 0 {
 		return m, errors.New("no state is marked as initial")
 	}
 	return m, nil
 }
 
-var letterRange = regexp.MustCompile(`^\[.-.\]$`)
-
 func addTransition(m *machine.Machine, e *source.Element) error {
-	edge := machine.Edge{From: field(e, "from"), To: field(e, "to"), Line: e.Line}
-	for _, id := range []string{edge.From, edge.To} {
+	from, to := field(e, "from"), field(e, "to")
+	for _, id := range []string{from, to} {
 		if _, defined := m.Accepting[id]; !defined {
 			return source.Errorf(e.Line, "no state has the id %.40q", id)
 		}
 	}
-	read := e.Child("read").Text()
-	letters := []string{read}
-	if read != "," && read != " " {
-		letters = strings.Split(read, ",")
+	words, err := reads(e.Child("read").Text())
+	if err != nil {
+		return source.Errorf(e.Line, "%w", err)
 	}
-	for _, edge.Letter = range letters {
-		if read != " " {
-			edge.Letter = strings.TrimSpace(edge.Letter)
+	for _, word := range words {
+		// A word is a path, through states whose names no XML file can hold.
+		for at := from; ; {
+			_, size := utf8.DecodeRuneInString(word)
+			edge := machine.Edge{From: at, To: to, Letter: word[:size], Line: e.Line}
+			if size < len(word) {
+				edge.To = "\x00" + strconv.Itoa(len(m.Edges))
+			}
+			if err := m.Add(edge); err != nil {
+				return err
+			}
+			if edge.To == to {
+				break
+			}
+			at, word = edge.To, word[size:]
 		}
-		if edge.Letter == "" {
-			return source.Errorf(e.Line, "the transition reads the empty word, so the automaton is not deterministic")
-		} else if letterRange.MatchString(edge.Letter) {
-			return source.Errorf(e.Line, "%q could be one letter or a range: list the letters with commas", edge.Letter)
-		} else if len(m.Edges) == source.MaxSize {
-			return source.Errorf(e.Line, "there are more than %d transitions", source.MaxSize)
-		}
-		m.Edges = append(m.Edges, edge)
 	}
 	return nil
+}
+
+var (
+	letterRange = regexp.MustCompile(`^\[(.)-(.)\]$`)
+	// pattern matches what JFLAP reads sign for sign, though its author hardly
+	// means that: a+b, a|b, 0/1, a b, a-z, a*, [ab] or 0...9.
+	pattern = regexp.MustCompile(`[\pL\pN](\s*[-+|/;]\s*|\s+)[\pL\pN]|[\pL\pN)]\*|\[.+\]|\.\.|…|Σ`)
+)
+
+// reads returns the words on any of which a transition is taken. To JFLAP a label
+// is a string of characters or a range. The commas are OpenFLAP's, and students'.
+func reads(label string) (words []string, err error) {
+	if label == "," || label == " " {
+		return []string{label}, nil
+	}
+	items := strings.Split(label, ",")
+	for _, item := range items {
+		item = strings.TrimSpace(item)
+		switch ends := letterRange.FindStringSubmatch(item); {
+		case item == "" && len(items) > 1:
+			return nil, fmt.Errorf("the list %.40q has a gap: write λ for the empty word, and give a comma a transition of its own", label)
+		case machine.MeansEmpty(item):
+			words = append(words, "")
+		case ends != nil:
+			first, last := []rune(ends[1])[0], []rune(ends[2])[0]
+			if last < first || len(words)+int(last-first) >= concepts.MaxLetters {
+				return nil, fmt.Errorf("%.40q must range over 1 to %d letters", label, concepts.MaxLetters)
+			}
+			for letter := first; letter <= last; letter++ {
+				words = append(words, string(letter))
+			}
+		case pattern.MatchString(item):
+			return nil, fmt.Errorf("%.40q could be a string or a pattern: list its letters with commas, or read one at a time", item)
+		default:
+			words = append(words, item)
+		}
+	}
+	return words, nil
 }

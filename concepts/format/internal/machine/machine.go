@@ -5,127 +5,144 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/source"
 	"github.com/fallible/fallible/concepts/formula"
 )
 
-// An Edge is a transition on one letter. Only a Mealy machine's has an Output.
+// An Edge is a transition on one letter, or an empty move if Letter is "". Only a
+// Mealy machine's has an Output.
 type Edge struct {
 	From, To       string
 	Letter, Output string
 	Line           int
 }
 
-// A Machine is an automaton as a file gives it. Where an edge is missing, the
-// word is rejected.
+// A Machine is an automaton as a file gives it. It need be neither complete nor
+// deterministic.
 type Machine struct {
-	Start     string
+	Starts    []string
 	Accepting map[string]bool
 	Edges     []Edge
 }
 
-// DFA returns the minimal automaton of the words that end in an accepting state.
-func (m Machine) DFA() (concepts.Domain, concepts.Concept, error) {
-	return m.language(m.Accepting[m.Start], func(e *Edge) bool { return m.Accepting[e.To] })
+// Add adds an edge, within the limits on a file.
+func (m *Machine) Add(e Edge) error {
+	if len(m.Edges) == source.MaxSize {
+		return source.Errorf(e.Line, "there are more than %d transitions", source.MaxSize)
+	}
+	if err := source.CheckName(e.Letter); err != nil {
+		return source.Errorf(e.Line, "%w", err)
+	}
+	m.Edges = append(m.Edges, e)
+	return nil
+}
+
+// DFA returns the minimal automaton of the words that can end in an accepting state.
+func (m *Machine) DFA() (concepts.Domain, concepts.Concept, error) {
+	letters, err := m.Letters()
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := m.numbered(letters).determinise()
+	if err != nil {
+		return nil, nil, err
+	}
+	return concepts.Words{Letters: letters}, d.Minimal(), nil
 }
 
 // Mealy returns the minimal automaton of the words whose last output is the given one.
-func (m Machine) Mealy(output string) (concepts.Domain, concepts.Concept, error) {
+func (m *Machine) Mealy(output string) (concepts.Domain, concepts.Concept, error) {
+	if err := m.Deterministic(); err != nil {
+		return nil, nil, err
+	}
 	outputs := m.distinct(func(e Edge) string { return e.Output })
 	if output == "" {
 		return nil, nil, fmt.Errorf("this is a Mealy machine: set output to one of %s", source.List(outputs))
 	} else if !slices.Contains(outputs, output) {
 		return nil, nil, fmt.Errorf("no edge has the output %.40q: set output to one of %s", output, source.List(outputs))
 	}
-	return m.language(false, func(e *Edge) bool { return e.Output == output })
+	// Each edge with that output may also end the word, in a state of its own.
+	const said = "\x00said"
+	language := Machine{Starts: m.Starts, Accepting: map[string]bool{said: true}, Edges: slices.Clip(m.Edges)}
+	for _, e := range m.Edges {
+		if e.Output == output {
+			language.Edges = append(language.Edges, Edge{From: e.From, To: said, Letter: e.Letter})
+		}
+	}
+	return language.DFA()
 }
 
 // Letters returns the alphabet, in order.
-func (m Machine) Letters() []string { return m.distinct(func(e Edge) string { return e.Letter }) }
+func (m *Machine) Letters() ([]string, error) {
+	letters := m.distinct(func(e Edge) string { return e.Letter })
+	if len(letters) == 0 {
+		return nil, errors.New("no transition reads a letter, and so there is no alphabet")
+	} else if len(letters) > concepts.MaxLetters {
+		return nil, fmt.Errorf("there are %d letters, want at most %d", len(letters), concepts.MaxLetters)
+	}
+	return letters, nil
+}
 
-func (m Machine) distinct(field func(Edge) string) []string {
+// distinct returns the values of a field, in order and without the empty one.
+func (m *Machine) distinct(field func(Edge) string) []string {
 	set := map[string]bool{}
 	for _, e := range m.Edges {
 		set[field(e)] = true
 	}
+	delete(set, "")
 	return slices.SortedFunc(maps.Keys(set), formula.CompareNames)
 }
 
-// RefuseCompounds returns an error for the first letter that splits into several
-// others of the alphabet: its author may well have meant those.
-func (m Machine) RefuseCompounds(split func(letter string) []string, advice string) error {
-	letters := m.Letters()
-	foreign := func(part string) bool {
-		_, found := slices.BinarySearchFunc(letters, part, formula.CompareNames)
-		return !found
+// Deterministic says why some word has more than one run, if one has. A machine
+// with outputs cannot be determinised.
+func (m *Machine) Deterministic() error {
+	if len(m.Starts) > 1 {
+		return fmt.Errorf("start arrows enter both %.40q and %.40q, so the machine is not deterministic", m.Starts[0], m.Starts[1])
 	}
 	for _, e := range m.Edges {
-		if parts := split(e.Letter); len(parts) > 1 && !slices.ContainsFunc(parts, foreign) {
-			return source.Errorf(e.Line, "%.40q could be one letter, or the letters %s: %s", e.Letter, source.List(parts), advice)
+		if e.Letter == "" {
+			return source.Errorf(e.Line, "the edge reads the empty word, so the machine is not deterministic")
 		}
+	}
+	if e, other := m.choice(func(string) bool { return true }); e != nil {
+		return source.Errorf(e.Line, "state %.40q has another edge for %.40q on line %d, so the machine is not deterministic", e.From, e.Letter, other.Line)
 	}
 	return nil
 }
 
-type move struct{ from, letter string }
-
-func (m Machine) moves() (map[move]*Edge, error) {
-	moves := make(map[move]*Edge, len(m.Edges))
+// choice returns two different edges that leave one state on one of some letters.
+func (m *Machine) choice(among func(letter string) bool) (later, earlier *Edge) {
+	type move struct{ from, letter string }
+	moves := map[move]*Edge{}
 	for i, e := range m.Edges {
-		if err := source.CheckName(e.Letter); err != nil {
-			return nil, source.Errorf(e.Line, "%w", err)
+		if !among(e.Letter) {
+			continue
 		}
 		if old := moves[move{e.From, e.Letter}]; old != nil && (old.To != e.To || old.Output != e.Output) {
-			return nil, source.Errorf(e.Line, "state %.40q has another edge for %.40q on line %d, so the automaton is not deterministic", e.From, e.Letter, old.Line)
+			return &m.Edges[i], old
 		}
 		moves[move{e.From, e.Letter}] = &m.Edges[i]
 	}
-	return moves, nil
+	return nil, nil
 }
 
-// language builds the automaton that judges a word by its last edge. Its states
-// pair a state of m with that verdict.
-func (m Machine) language(empty bool, accepts func(last *Edge) bool) (concepts.Domain, concepts.Concept, error) {
-	letters := m.Letters()
-	if len(letters) == 0 {
-		return nil, nil, errors.New("there is no transition, and so no alphabet")
-	} else if len(letters) > concepts.MaxLetters {
-		return nil, nil, fmt.Errorf("there are %d letters, want at most %d", len(letters), concepts.MaxLetters)
+// emptyWord matches its signs, and their names in TeX, FAdo and OpenFst.
+var emptyWord = regexp.MustCompile(`^([εϵɛ𝜀𝜖λΛ𝜆]|[$<]?[\\@]?(?i:eps|(var)?epsilon|lambda)[$>]?)$`)
+
+// MeansEmpty reports whether a label is a way to write the empty word.
+func MeansEmpty(label string) bool { return emptyWord.MatchString(label) }
+
+// RefuseStandIns returns an error if a state has a choice of edges for a sign that
+// people type in place of ε. That is how an empty move is used.
+func (m *Machine) RefuseStandIns(advice string) error {
+	standsIn := func(letter string) bool { return len(letter) == 1 && strings.Contains("eE$&#_~^!", letter) }
+	if e, _ := m.choice(standsIn); e != nil {
+		return source.Errorf(e.Line, "state %.40q has several edges for %q, which could be a letter or the empty word: %s", e.From, e.Letter, advice)
 	}
-	moves, err := m.moves()
-	if err != nil {
-		return nil, nil, err
-	}
-	type pair struct {
-		state          string
-		accepting, off bool // off: an edge was missing
-	}
-	pairs := []pair{{state: m.Start, accepting: empty}}
-	numbers := map[pair]int32{pairs[0]: 0}
-	var states []concepts.State
-	for q := 0; q < len(pairs); q++ {
-		if len(pairs)*(1+len(letters)) > source.MaxSize {
-			return nil, nil, fmt.Errorf("the complete automaton has more than %d states and transitions", source.MaxSize)
-		}
-		next := make([]int32, len(letters))
-		for a, letter := range letters {
-			to := pair{off: true}
-			if e := moves[move{pairs[q].state, letter}]; e != nil && !pairs[q].off {
-				to = pair{state: e.To, accepting: accepts(e)}
-			}
-			if _, seen := numbers[to]; !seen {
-				numbers[to], pairs = int32(len(pairs)), append(pairs, to)
-			}
-			next[a] = numbers[to]
-		}
-		states = append(states, concepts.State{Accepting: pairs[q].accepting, Next: next})
-	}
-	d, err := concepts.NewDFA(states)
-	if err != nil {
-		return nil, nil, err
-	}
-	return concepts.Words{Letters: letters}, d.Minimal(), nil
+	return nil
 }
