@@ -44,6 +44,8 @@ func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) 
 	var c contact
 	return grpc.NewClient(address, append([]grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithNoProxy(),              // HTTPS_PROXY is for the web: a campus proxy cannot reach a classroom's laptop
+		grpc.WithDisableServiceConfig(), // it is looked up in DNS TXT records, a query that some networks drop
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 20 * time.Second}),
 		grpc.WithConnectParams(grpc.ConnectParams{

@@ -33,6 +33,9 @@ const (
 	window = 1 << 20
 	// DefaultGrace is how long calls in progress have to finish at shutdown.
 	DefaultGrace = 5 * time.Second
+	// handshakeLimit is how long a new connection may take to introduce itself.
+	// gRPC cannot stop while one is doing so, so this is no longer than the grace.
+	handshakeLimit = DefaultGrace
 )
 
 // Config describes a daemon.
@@ -67,6 +70,7 @@ func Serve(ctx context.Context, c Config) error {
 	m := newMetrics(c.Book)
 	server := grpc.NewServer(append(interceptors(c, m),
 		grpc.Creds(c.Credentials),
+		grpc.ConnectionTimeout(handshakeLimit),
 		grpc.MaxRecvMsgSize(wire.MaxMessage),
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(proto.Name)}),
 		grpc.MaxConcurrentStreams(maxCalls),

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"runtime"
 	"slices"
@@ -278,5 +279,18 @@ func TestEmbedded(t *testing.T) {
 	}
 	if reply := must(p.guess(t.Context())); reply.GetOutcome() != pb.Outcome_OUTCOME_NO || reply.GetCost().GetEquivalence() != 1 {
 		t.Errorf("the first EQ gets %v", reply)
+	}
+}
+
+func TestASilentConnectionDoesNotHoldUpShutdown(t *testing.T) {
+	t.Parallel()
+	config := configure(store.NewMemory(), small, lessons.Options{})
+	stop, silent := start(t, config), must(net.Dial("tcp", config.Listener.Addr().String()))
+	defer silent.Close()
+	must(silent.Read(make([]byte, 1))) // the daemon speaks first, and then waits
+	go stop()
+	_ = silent.SetReadDeadline(time.Now().Add(time.Minute)) // half of what gRPC would wait
+	if _, err := io.Copy(io.Discard, silent); err != nil {
+		t.Errorf("the daemon did not hang up: %v", err)
 	}
 }

@@ -41,6 +41,9 @@ func connectLive(location string) (*sql.DB, error) {
 	if isPostgres(location) {
 		return connectPostgres(location)
 	}
+	if err := checkFolder(location); err != nil {
+		return nil, err
+	}
 	return connectSQLite(filepath.Join(location, databaseFile), readOnly, 1)
 }
 
@@ -104,24 +107,19 @@ func (t *tables) load(ctx context.Context, from *sql.DB) error {
 		return err
 	}
 	defer rows.Close()
-	return transact(ctx, t.writer, func(tx *sql.Tx) error {
+	return t.transact(ctx, func(tx *sql.Tx) error {
 		var used bool
 		if err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM records)`).Scan(&used); err != nil {
 			return err
 		} else if used {
 			return errors.New("the place to restore to holds data already: give a new folder or an empty database")
 		}
-		insert, err := tx.PrepareContext(ctx, `INSERT INTO records (log, position, record) VALUES ($1, $2, $3)`)
-		if err != nil {
-			return err
-		}
-		defer insert.Close()
 		for rows.Next() {
 			var a Append
 			if err := rows.Scan(&a.Log, &a.At, &a.Record); err != nil {
 				return err
 			}
-			if _, err := insert.ExecContext(ctx, a.values()...); err != nil {
+			if _, err := tx.ExecContext(ctx, `INSERT INTO records (log, position, record) VALUES ($1, $2, $3)`, a.values()...); err != nil {
 				return err
 			}
 		}

@@ -10,12 +10,21 @@ import (
 type health struct {
 	unreported atomic.Pointer[error] // the last failure since the last Check
 	ailing     atomic.Bool           // the last Check failed
+	// reconnect, unless nil, drops the connections, which a failure has made suspect.
+	reconnect func()
+}
+
+func (h *health) distrust() {
+	if h.reconnect != nil {
+		h.reconnect()
+	}
 }
 
 // note returns err, and remembers it if it is a failure.
 func (h *health) note(err error) error {
 	if failure := err; failure != nil && !IsConflict(failure) {
 		h.unreported.Store(&failure)
+		h.distrust()
 	}
 	return err
 }
@@ -32,9 +41,12 @@ func (t *tables) Check(ctx context.Context) (err error) {
 	} else if t.health.ailing.Load() {
 		filler := make([]byte, probeBytes)
 		rand.Read(filler)
-		_, err = t.writer.ExecContext(ctx, `UPDATE probe SET filler = $1`, filler)
+		err = t.exec(ctx, `UPDATE probe SET filler = $1`, filler)
 	} else {
 		err = t.reader.PingContext(ctx)
+	}
+	if err != nil {
+		t.health.distrust()
 	}
 	t.health.ailing.Store(err != nil)
 	return err

@@ -13,6 +13,8 @@ type tables struct {
 	// These two statements take a JSON array of logs' names. Each database needs
 	// its own wording to look them up by its index.
 	selectLast, deleteLogs string
+	// settings, unless empty, are the first statements of each transaction that writes.
+	settings string
 	// patience bounds a call.
 	patience time.Duration
 	health   health
@@ -74,10 +76,7 @@ func (t *tables) Last(ctx context.Context, logs ...string) ([]Append, error) {
 }
 
 func (t *tables) Delete(ctx context.Context, logs ...string) error {
-	return t.call(ctx, func(ctx context.Context) error {
-		_, err := t.writer.ExecContext(ctx, t.deleteLogs, array(logs))
-		return err
-	})
+	return t.call(ctx, func(ctx context.Context) error { return t.exec(ctx, t.deleteLogs, array(logs)) })
 }
 
 func array(names []string) string {
@@ -107,13 +106,27 @@ func query[T any](ctx context.Context, t *tables, fields func(*T) []any, text st
 	return values, err
 }
 
+// exec commits one statement.
+func (t *tables) exec(ctx context.Context, statement string, args ...any) error {
+	return t.transact(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, statement, args...)
+		return err
+	})
+}
+
 // transact commits what body does, unless it fails.
-func transact(ctx context.Context, db *sql.DB, body func(*sql.Tx) error) error {
-	tx, err := db.BeginTx(ctx, nil)
+func (t *tables) transact(ctx context.Context, body func(*sql.Tx) error) error {
+	tx, err := t.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
-	if err := body(tx); err != nil {
+	if t.settings != "" {
+		_, err = tx.ExecContext(ctx, t.settings)
+	}
+	if err == nil {
+		err = body(tx)
+	}
+	if err != nil {
 		_ = tx.Rollback() // if this fails, the database has rolled back already
 		return err
 	}

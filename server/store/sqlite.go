@@ -114,7 +114,7 @@ func (s *sqlite) write(commits []*commit) error {
 	if len(commits) == 1 && len(commits[0].appends) == 1 {
 		return commits[0].insert(ctx, s.insert)
 	}
-	return transact(ctx, s.writer, func(tx *sql.Tx) error {
+	return s.transact(ctx, func(tx *sql.Tx) error {
 		insert := tx.StmtContext(ctx, s.insert)
 		for _, c := range commits {
 			if err := c.insertWhole(ctx, tx, insert); err != nil {

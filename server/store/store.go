@@ -9,8 +9,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 )
 
 // A Store holds logs. A log exists once it has a record, and a record never
@@ -69,14 +67,14 @@ const (
 )
 
 // Open opens the store at a location, and brings its schema up to date. The
-// location is a postgres:// URL, or a folder for an SQLite file.
+// location is a folder for an SQLite file, or a PostgreSQL database: a postgres://
+// URL, or keywords such as "host=db user=fallible".
 func Open(ctx context.Context, location string) (Store, error) {
-	switch {
-	case isPostgres(location):
+	if isPostgres(location) {
 		return openPostgres(ctx, location)
-	case strings.Contains(location, "://"):
-		scheme, _, _ := strings.Cut(location, "://")
-		return nil, fmt.Errorf("cannot store data at a %s:// address: give a folder or a postgres:// URL", scheme)
+	}
+	if err := checkFolder(location); err != nil {
+		return nil, err
 	}
 	return openSQLite(ctx, location)
 }

@@ -3,6 +3,7 @@ package store_test
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fallible/fallible/server/store"
 	"github.com/fallible/fallible/server/store/storetest"
@@ -61,17 +64,53 @@ func TestPostgres(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) store.Store { return open(t, server.NewDatabase()) })
 	t.Run("backup", func(t *testing.T) { testBackup(t, server.NewDatabase) })
 
-	t.Run("replicas may start together", func(t *testing.T) {
-		var all sync.WaitGroup
-		for range 3 {
-			all.Go(func() {
-				s, err := store.Open(t.Context(), server.URL)
-				if err != nil || s.Close() != nil {
-					t.Error(err)
-				}
-			})
+	t.Run("replicas may start together", func(t *testing.T) { startTogether(t, server.URL) })
+
+	t.Run("behind PgBouncer", func(t *testing.T) {
+		newDatabase := server.Pooler(t)
+		storetest.Run(t, func(t *testing.T) store.Store { return open(t, newDatabase()) })
+		testBackup(t, newDatabase)
+		startTogether(t, newDatabase())
+	})
+
+	t.Run("keywords name a database too", func(t *testing.T) {
+		location := server.NewDatabase()
+		config, err := pgx.ParseConfig(location)
+		must(t, err)
+		keywords := fmt.Sprintf("connect_timeout=9 host=%s port=%d user=fallible dbname=%s", config.Host, config.Port, config.Database)
+		must(t, open(t, keywords).Commit(t.Context(), record("a", 0)))
+		if n := length(t, open(t, location), "a"); n != 1 || store.IsFolder(keywords) {
+			t.Errorf("the database has %d records, want 1", n)
 		}
-		all.Wait()
+	})
+
+	t.Run("races are no failures under a serializable default", func(t *testing.T) {
+		server.Exec(`ALTER ROLE fallible SET default_transaction_isolation = serializable`)
+		defer server.Exec(`ALTER ROLE fallible RESET ALL`)
+		s := open(t, server.NewDatabase())
+		for i := range 20 {
+			log := fmt.Sprint("log", i)
+			together(t, func() error { return unlessConflict(s.Commit(t.Context(), record(log, 0))) })
+			together(t, func() error { return unlessConflict(s.Commit(t.Context(), record(log, 1), record(log, 2))) })
+			together(t, func() error { return s.Delete(t.Context(), log) })
+		}
+		must(t, s.Check(t.Context()))
+	})
+
+	t.Run("it recovers from having been read-only", func(t *testing.T) {
+		location := server.NewDatabase()
+		must(t, open(t, location).Close())
+		server.Exec(`ALTER ROLE fallible SET default_transaction_read_only = on`)
+		s := open(t, location)
+		fillPool := func() { together(t, func() error { _, err := s.Logs(t.Context(), ""); return err }) }
+		fillPool()
+		wantError(t, s.Commit(t.Context(), record("a", 0)), "read-only")
+		wantError(t, s.Check(t.Context()), "read-only")
+		fillPool()
+		server.Exec(`BEGIN READ WRITE; ALTER ROLE fallible RESET ALL; COMMIT`)
+		wantError(t, s.Check(t.Context()), "read-only") // on a session from before
+		must(t, s.Check(t.Context()))
+		together(t, func() error { return unlessConflict(s.Commit(t.Context(), record("a", 0))) })
 	})
 
 	t.Run("it recovers from a crash of the server", func(t *testing.T) {
@@ -88,6 +127,36 @@ func TestPostgres(t *testing.T) {
 		wantError(t, s.Check(t.Context()), "connect")
 		must(t, s.Check(t.Context()))
 		must(t, s.Commit(t.Context(), record("a", 1)))
+	})
+}
+
+// together makes several calls at once, none of which may fail.
+func together(t *testing.T, call func() error) {
+	var all sync.WaitGroup
+	for range 6 {
+		all.Go(func() {
+			if err := call(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+}
+
+func unlessConflict(err error) error {
+	if store.IsConflict(err) {
+		return nil
+	}
+	return err
+}
+
+func startTogether(t *testing.T, location string) {
+	together(t, func() error {
+		s, err := store.Open(t.Context(), location)
+		if err != nil {
+			return err
+		}
+		return s.Close()
 	})
 }
 
@@ -168,7 +237,7 @@ func wantPrivate(t *testing.T, file string) {
 }
 
 func TestDataFolder(t *testing.T) {
-	folder := filepath.Join(t.TempDir(), "new", "année 100% #1")
+	folder := filepath.Join(t.TempDir(), "new", "année 100% #1 host=a me@home")
 	s := open(t, folder)
 	must(t, s.Commit(t.Context(), record("a", 0)))
 	must(t, filepath.WalkDir(folder, func(file string, _ fs.DirEntry, err error) error {
@@ -185,6 +254,7 @@ func TestDataFolder(t *testing.T) {
 }
 
 func TestOpenRefuses(t *testing.T) {
+	t.Chdir(t.TempDir())
 	later := t.TempDir()
 	must(t, open(t, later).Close())
 	db, err := sql.Open("sqlite", filepath.Join(later, "fallible.db"))
@@ -196,11 +266,18 @@ func TestOpenRefuses(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(junk, "fallible.db"), []byte("not a database"), 0o600))
 
 	for location, want := range map[string]string{
-		later:                              "a later version",
-		junk:                               "not a database",
-		filepath.Join(junk, "fallible.db"): "not a directory",
-		"mysql://user:hunter2@localhost":   "give a folder or a postgres:// URL",
-		"postgres://user:hunter2@:port":    "cannot parse",
+		later:                                   "a later version",
+		junk:                                    "not a database",
+		filepath.Join(junk, "fallible.db"):      "not a directory",
+		"mysql://user:hunter2@localhost":        "give a folder or a postgres:// URL",
+		"postgres://user:hunter2@:port":         "cannot parse",
+		"password=hunter2 port=port":            "cannot parse",
+		"password = 'hunter2://' port=port":     "cannot parse",
+		"'host=db password=hunter2'":            "looks like a database's address",
+		"host=db;password=hunter2":              "looks like a database's address",
+		"Server=db;Uid=user;Pwd=hunter2":        "looks like a database's address",
+		"postgres:/user:hunter2@db":             "looks like a database's address",
+		"jdbc:postgresql://db?password=hunter2": "at a jdbc:postgresql:// address",
 	} {
 		_, err := store.Open(t.Context(), location)
 		if wantError(t, err, want); err != nil && strings.Contains(err.Error(), "hunter2") {

@@ -9,7 +9,8 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"strings"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -50,7 +51,7 @@ func (f *daemonFlags) location() string { return cmp.Or(f.data, os.Getenv(dataVa
 
 // described names the location for a message, without a database's password.
 func (f *daemonFlags) described() string {
-	if strings.Contains(f.location(), "://") {
+	if !store.IsFolder(f.location()) {
 		return "the database"
 	}
 	return "the folder " + f.location()
@@ -67,6 +68,11 @@ func (f *daemonFlags) logger() *slog.Logger {
 // serve runs a daemon until ctx ends. It opens the store and the listeners, and
 // lets complete fill in the rest of the configuration.
 func (f *daemonFlags) serve(ctx context.Context, complete func(store.Store, *daemon.Config) error) (err error) {
+	// A daemon outlives the reader of its log. Ignoring the signal would pass on to child processes.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipe)
+
 	s, err := store.Open(ctx, f.location())
 	if _, unreachable := errors.AsType[*net.OpError](err); unreachable {
 		return failure{err}

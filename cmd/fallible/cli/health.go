@@ -44,7 +44,7 @@ cannot be reached, its storage has failed or it is shutting down. It needs no ti
 
 // checkHealth asks once, on a connection that does not retry.
 func checkHealth(ctx context.Context, address string) (healthpb.HealthCheckResponse_ServingStatus, error) {
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy(), grpc.WithDisableServiceConfig())
 	if err != nil {
 		return 0, err
 	}
