@@ -94,6 +94,12 @@ type Learner struct {
 	Proper bool
 	// Tolerates is what it survives with no wrapper.
 	Tolerates Faults
+	// Unbounded is those of them under which its cost has no proved bound. The
+	// catalog then races it with a wrapper that has one.
+	Unbounded Faults
+	// Rank, if set, says how its cost compares with other learners' under rules of
+	// one of its Classes.
+	Rank func(concepts.Rules) Rank
 	// Bound, if set, returns the most queries that it asks of an honest teacher,
 	// repeats and the final yes included, or false if the rules do not say enough.
 	Bound func(concepts.Rules) (concepts.Cost, bool)
@@ -108,8 +114,28 @@ type Wrapper struct {
 	// Fits says why wrapping base would not be sound under the rules, if so.
 	// It may assume that base learns the class and is granted its queries.
 	Fits func(base Learner, rules concepts.Rules) error
+	// Rank, if set, says how its cost compares with other wrappers'.
+	Rank func(base Learner, rules concepts.Rules) Rank
 	// Wrap returns the robust algorithm. It treats base as a black box.
 	Wrap func(base Learner) Func
+}
+
+// A Rank is an algorithm's own word on its cost, by which the catalog chooses.
+type Rank int
+
+// The ranks, in order of preference.
+const (
+	Cheap Rank = iota - 1
+	Usual
+	Dear
+)
+
+// If returns r if the condition holds, and otherwise [Usual].
+func (r Rank) If(condition bool) Rank {
+	if condition {
+		return r
+	}
+	return Usual
 }
 
 // Labels asks the points in one batch for a learner that needs every answer.

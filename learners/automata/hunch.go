@@ -5,7 +5,6 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
-	"github.com/fallible/fallible/learners/repair"
 )
 
 // gaps are the faults that leave scattered words without an answer.
@@ -30,8 +29,8 @@ const gaps = learners.Silence | learners.Omissions
 //
 // Where answers may be missing it sifts without a tree, and keeps every state
 // that no real answer has ruled out. That has no proved bound, so under omissions
-// it runs with [repair.Fallback]. Under IMQ it ends, but with no useful bound.
-var Hunch = raced(declare("hunch", "DFA, also under lies or missing answers, by a discrimination tree and bets on transitions", learners.Lies|gaps,
+// the catalog races it with the paper's wrapper. Under IMQ it ends, but with no useful bound.
+var Hunch = unbounded(declare("hunch", "DFA, also under lies or missing answers, by a discrimination tree and bets on transitions", learners.Lies|gaps,
 	func(n, k int) int { return n + k*n },
 	func(ctx context.Context, m *machine, rules concepts.Rules) (concepts.Concept, error) {
 		if m.silent != nil {
@@ -42,15 +41,8 @@ var Hunch = raced(declare("hunch", "DFA, also under lies or missing answers, by 
 		return g.learn(ctx)
 	}))
 
-// raced returns l with the paper's wrapper behind it under omissions.
-func raced(l learners.Learner) learners.Learner {
-	alone, both := l.Learn, repair.Fallback.Wrap(l)
-	l.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-		if learners.FaultsOf(rules)&learners.Omissions != 0 {
-			return both(ctx, o, rules, seed)
-		}
-		return alone(ctx, o, rules, seed)
-	}
+func unbounded(l learners.Learner) learners.Learner {
+	l.Unbounded = learners.Omissions
 	return l
 }
 

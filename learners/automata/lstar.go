@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
 )
 
 // LStar is Angluin's L* (1987), with Rivest and Schapire's use of
@@ -12,10 +13,22 @@ import (
 //
 // It needs honest answers, and asks at most n equivalence queries and
 // O(kn² + n log m) membership queries, in few and large batches.
-var LStar = declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)", 0, onePerState,
+var LStar = thrifty(declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)", 0, onePerState,
 	func(ctx context.Context, m *machine, _ concepts.Rules) (concepts.Concept, error) {
 		return learn(ctx, m, &table{m, []word{""}, map[word][]byte{"": {concepts.Digit(m.labels[""])}}})
-	})
+	}))
+
+// dearEQPerLetter is the price of an EQ, for each letter, past which a table pays
+// for itself by the equivalence queries that it saves.
+const dearEQPerLetter = 6
+
+// thrifty declares that l asks few equivalence queries.
+func thrifty(l learners.Learner) learners.Learner {
+	l.Rank = func(rules concepts.Rules) learners.Rank {
+		return learners.Cheap.If(learners.FaultsOf(rules) == 0 && rules.Price > dearEQPerLetter*letters(rules))
+	}
+	return l
+}
 
 // A table is an observation table. The rows of its states are all different, so
 // it is always consistent in Angluin's sense.

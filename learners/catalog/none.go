@@ -9,6 +9,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/driver"
+	"github.com/fallible/fallible/learners/race"
 )
 
 // None runs a learner as it is. If the teacher may commit a fault that the
@@ -22,6 +23,9 @@ var None = learners.Wrapper{
 			return fmt.Errorf("it does not tolerate %v", left)
 		}
 		return nil
+	},
+	Rank: func(base learners.Learner, rules concepts.Rules) learners.Rank {
+		return learners.Cheap.If(!race.Needed(base, rules))
 	},
 	Wrap: func(base learners.Learner) learners.Func {
 		return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
@@ -47,7 +51,7 @@ func watch(ctx context.Context, o learners.Oracle, base learners.Learner, rules 
 		oracle:   o,
 		domain:   rules.Domain,
 		tolerant: base.Untolerated(rules)&learners.Missing == 0,
-		answers:  map[concepts.Point]concepts.Answer{},
+		answers:  learners.NewCache(o),
 		guessed:  map[concepts.Digest]bool{},
 	}
 	run := driver.Start(ctx, base.Learn, rules, seed, driver.Options{Misled: true})
@@ -74,7 +78,7 @@ type watcher struct {
 	oracle   learners.Oracle
 	domain   concepts.Domain
 	tolerant bool // of missing answers
-	answers  map[concepts.Point]concepts.Answer
+	answers  *learners.Cache
 	guessed  map[concepts.Digest]bool
 	repeats  int
 	accepted bool
@@ -110,14 +114,13 @@ func (w *watcher) Guess(ctx context.Context, h concepts.Concept) (concepts.Point
 }
 
 func (w *watcher) note(p concepts.Point, a concepts.Answer) {
-	switch old, known := w.answers[p]; {
-	case !known || old == concepts.Unanswered && a != old:
-		w.answers[p], w.repeats = a, 0
-	case a != old && a != concepts.Unanswered:
-		w.sign = fmt.Errorf("%w at %s", learners.ErrStuck, w.domain.Format(p))
-	default:
-		if w.repeats++; w.repeats > maxRepeats {
-			w.sign = fmt.Errorf("%w: the learner keeps asking what it has been told", learners.ErrStuck)
-		}
+	w.repeats++
+	if !w.answers.Knows(p) {
+		w.repeats = 0
+	}
+	if err := w.answers.Record(p, a); err != nil {
+		w.sign = fmt.Errorf("%w at %s", err, w.domain.Format(p))
+	} else if w.repeats > maxRepeats {
+		w.sign = fmt.Errorf("%w: the learner keeps asking what it has been told", learners.ErrStuck)
 	}
 }

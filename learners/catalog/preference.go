@@ -14,6 +14,7 @@ import (
 	"github.com/fallible/fallible/learners/exhaustive"
 	"github.com/fallible/fallible/learners/monotone"
 	"github.com/fallible/fallible/learners/parity"
+	"github.com/fallible/fallible/learners/race"
 	"github.com/fallible/fallible/learners/repair"
 )
 
@@ -37,7 +38,7 @@ func Builtin() Catalog {
 		},
 		Wrappers: []Wrapper{
 			{Wrapper: None},
-			{Wrapper: repair.Fallback},
+			{Wrapper: race.Fallback},
 			{Wrapper: repair.Wrapper},
 			{Wrapper: bbk.Isolate},
 			split,
@@ -61,32 +62,25 @@ func (c Catalog) preferred(rules concepts.Rules) []Pair {
 	return pairs
 }
 
-// Past these prices of an EQ, a learner that asks fewer tends to cost less: cdnf
-// than elimination, and lstar, whose table grows with the alphabet, than hunch.
-const dearEQ, dearEQPerLetter = 8, 6
-
-// rank puts learners that are made for the class before those that learn
-// anything, and among the former those that need no wrapper first.
+// rank puts first the learners that call themselves cheap, then those made for the
+// class, then those that learn anything, and last a pair of which either half
+// calls itself dear. Within each of the first three, a cheap wrapper comes first.
 func (p Pair) rank(rules concepts.Rules) int {
-	const first, bare, wrapped, last = 0, 1, 2, 3
-	special := rules.Class != concepts.ClassBoolean && slices.Contains(p.Learner.Classes, rules.Class)
-	checkable := rules.Membership == concepts.MQ || rules.Membership == concepts.LMQ
-	words, _ := rules.Domain.(concepts.Words)
-	switch learner, wrapper := p.Learner.Name, p.Wrapper.Name; {
-	case learner == monotone.Group.Name && wrapper == repair.Fallback.Name:
-		return first // where this fits, group alone would have no proved bound
-	case learner == automata.LStar.Name && wrapper == None.Name && rules.Price > dearEQPerLetter*len(words.Letters):
-		return first
-	case learner == elimination.Learner.Name && rules.Width == 0 && rules.Size != 1:
-		return last // with no bound on the width, it strikes out one point at a time
-	case learner == elimination.Learner.Name && rules.Price > dearEQ:
-		return last
-	case wrapper == repair.Wrapper.Name && !p.Learner.Membership && !checkable:
-		return last // nothing would tell repair which counterexample is false
-	case !special:
-		return last
-	case wrapper == None.Name:
-		return bare
+	const cheap, special, general, dear = 0, 2, 4, 6
+	var learner, wrapper learners.Rank
+	if p.Learner.Rank != nil && learns(p.Learner, rules) {
+		learner = p.Learner.Rank(rules)
 	}
-	return wrapped
+	if p.Wrapper.Rank != nil {
+		wrapper = p.Wrapper.Rank(p.Learner, rules)
+	}
+	switch {
+	case learner == learners.Dear || wrapper == learners.Dear:
+		return dear
+	case learner == learners.Cheap:
+		return cheap + int(wrapper)
+	case rules.Class != concepts.ClassBoolean && slices.Contains(p.Learner.Classes, rules.Class):
+		return special + int(wrapper)
+	}
+	return general + int(wrapper)
 }

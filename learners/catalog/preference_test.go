@@ -4,7 +4,10 @@ import (
 	"testing"
 
 	"github.com/fallible/fallible/cmd/fallible/direct"
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
+	"github.com/fallible/fallible/learners/monotone"
 )
 
 func TestWhatAutoChooses(t *testing.T) {
@@ -32,11 +35,26 @@ func TestWhatAutoChooses(t *testing.T) {
 		{lesson{Target: "parity", Oracle: "mmq:lies=1"}, "gauss", "none"},
 		{lesson{Target: "parity", Oracle: "lmq:omissions=1", NoEquivalence: true}, "parity", "isolate"},
 		{lesson{Target: "dfa", Oracle: "mmq:lies=1"}, "hunch", "none"},
+		{lesson{Target: "dfa", Oracle: "lmq:omissions=1"}, "hunch", "fallback"},
 		{lesson{Target: "addressing", Oracle: "mmq:lies=1"}, "addressing", "none"},
 	} {
 		m, err := catalog.Builtin().Choose(direct.Open(t, c.lesson, 0).Rules, catalog.Auto, catalog.Auto, nil)
 		if err != nil || m.Learner != c.learner || m.Wrapper != c.wrapper {
 			t.Errorf("%+v: %s under %s, want %s under %s: %v", c.lesson, m.Learner, m.Wrapper, c.learner, c.wrapper, err)
+		}
+	}
+}
+
+func TestAnAppendedLearnerMaySayThatItIsCheap(t *testing.T) {
+	mine := monotone.Angluin
+	mine.Name = "mine"
+	mine.Rank = func(rules concepts.Rules) learners.Rank { return learners.Cheap.If(rules.Price > 1) }
+	all := catalog.Builtin()
+	all.Learners = append(all.Learners, mine)
+	for price, want := range map[int]string{1: "group", 2: "mine"} {
+		rules := direct.Open(t, lesson{Target: "a&b", Price: price}, 0).Rules
+		if m, err := all.Choose(rules, catalog.Auto, catalog.Auto, nil); m.Learner != want {
+			t.Errorf("at a price of %d: %s, want %s: %v", price, m.Learner, want, err)
 		}
 	}
 }

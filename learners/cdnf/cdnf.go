@@ -44,8 +44,7 @@ var Learner = learners.Learner{
 }
 
 type learner struct {
-	oracle    learners.Oracle
-	labels    map[concepts.Point]bool
+	oracle    *learners.Cache
 	positives []positive
 	basis     []concepts.Point
 	parts     []concepts.Concept // a *concepts.DNF for each point of the basis
@@ -59,7 +58,7 @@ type positive struct {
 }
 
 func learn(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {
-	l := learner{oracle: o, labels: map[concepts.Point]bool{}}
+	l := learner{oracle: learners.NewCache(o)}
 	for {
 		h := concepts.NewAnd(slices.Clone(l.parts)...)
 		x, equal, err := o.Guess(ctx, h)
@@ -76,10 +75,9 @@ func learn(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (
 
 // refine takes in a counterexample, so that every part covers every positive one.
 func (l *learner) refine(ctx context.Context, x concepts.Point, label bool) error {
-	if old, known := l.labels[x]; known && old != label {
-		return learners.ErrStuck
+	if err := l.oracle.Record(x, concepts.AnswerOf(label)); err != nil {
+		return err
 	}
-	l.labels[x] = label
 	firstPart, firstPositive := 0, 0
 	if label {
 		firstPositive, l.positives = len(l.positives), append(l.positives, positive{x, make([]bool, len(x))})
@@ -126,18 +124,11 @@ func (l *learner) walk(ctx context.Context, p positive, a concepts.Point) (conce
 // as many as it can of each half.
 func (l *learner) leap(ctx context.Context, x concepts.Point, variables []int) (concepts.Point, error) {
 	y := x.Flip(variables...)
-	label, known := l.labels[y]
-	if !known {
-		var err error
-		if label, err = learners.Label(ctx, l.oracle, y); err != nil {
-			return x, err
-		}
-		l.labels[y] = label
-	}
-	if label {
+	switch label, err := learners.Label(ctx, l.oracle, y); {
+	case label:
 		return y, nil
-	} else if len(variables) == 1 {
-		return x, nil
+	case err != nil || len(variables) == 1:
+		return x, err
 	}
 	half := len(variables) / 2
 	x, err := l.leap(ctx, x, variables[:half])

@@ -36,8 +36,17 @@ var Learner = learners.Learner{
 		f := formOf(rules)
 		return concepts.Cost{Equivalence: f.clauses() - f.clauses()>>f.k + 2}, f.check() == nil
 	},
+	Rank: func(rules concepts.Rules) learners.Rank {
+		// With no bound on the width, it strikes out one point at a time.
+		narrow := (rules.Class == concepts.ClassCNF || rules.Class == concepts.ClassDNF) && (rules.Width > 0 || rules.Size == 1)
+		return learners.Dear.If(!narrow || rules.Price > dearEQ)
+	},
 	Learn: learn,
 }
+
+// dearEQ is the price of an EQ past which learners that also ask membership
+// queries tend to cost less.
+const dearEQ = 8
 
 // A form is a way to write the target: as a k-CNF on n variables, or a k-DNF.
 type form struct {

@@ -83,16 +83,15 @@ func (g *guess) find(p concepts.Point) concepts.Answer {
 }
 
 type search struct {
-	oracle  learners.Oracle
-	answers map[concepts.Point]concepts.Answer // the teacher's, for all simulations
-	active  [][]leaf                           // by depth
+	oracle  *learners.Cache // for all simulations
+	active  [][]leaf        // by depth
 	aside   []leaf
 	bound   int
 	started int
 }
 
 func learn(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-	s := search{oracle: o, answers: map[concepts.Point]concepts.Answer{}, bound: firstBound}
+	s := search{oracle: learners.NewCache(o), bound: firstBound}
 	options := driver.Options{Misled: true, Forkable: true}
 	if base.Bound != nil && base.Exposed(rules) == 0 {
 		if cost, known := base.Bound(rules); known {
@@ -187,20 +186,13 @@ func (s *search) simulate(ctx context.Context, run *driver.Run, guesses *guess) 
 
 // ask returns the teacher's answers, with the guesses in place of missing ones.
 func (s *search) ask(ctx context.Context, points []concepts.Point, guesses *guess) ([]concepts.Answer, error) {
-	fresh := slices.DeleteFunc(slices.Clone(points), func(p concepts.Point) bool { return s.answers[p] != 0 })
-	if len(fresh) > 0 {
-		answers, err := s.oracle.Ask(ctx, fresh...)
-		if err != nil {
-			return nil, err
-		}
-		for i, p := range fresh {
-			s.answers[p] = answers[i]
-		}
+	answers, err := s.oracle.Ask(ctx, points...)
+	if err != nil {
+		return nil, err
 	}
-	answers := make([]concepts.Answer, len(points))
-	for i, p := range points {
-		if answers[i] = s.answers[p]; answers[i] == concepts.Unanswered {
-			answers[i] = guesses.find(p)
+	for i, a := range answers {
+		if a == concepts.Unanswered {
+			answers[i] = guesses.find(points[i])
 		}
 	}
 	return answers, ctx.Err()

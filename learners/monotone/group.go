@@ -26,6 +26,7 @@ var Group = learners.Learner{
 	Equivalence: true,
 	Proper:      true,
 	Tolerates:   learners.Silence | learners.Omissions | learners.Lies,
+	Unbounded:   learners.Omissions | learners.Lies,
 	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 		n := rules.Domain.(concepts.Assignments).N()
 		k := n

@@ -12,6 +12,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/driver"
+	"github.com/fallible/fallible/learners/race"
 )
 
 // Wrapper survives missing answers, lies and false counterexamples, over any
@@ -25,14 +26,14 @@ import (
 // when all else has failed, every small set of suspects is overturned in turn.
 //
 // It ends only on the teacher's yes, so its result is exact. Its cost has no
-// proved bound of its own, but it races the paper's wrapper as [Fallback] does.
+// proved bound of its own, but it races the paper's wrapper as [race.Fallback] does.
 var Wrapper = learners.Wrapper{
 	Name:    "repair",
 	Summary: "missing answers, lies and false counterexamples, cheaply, by correcting answers and replaying the learner",
 	Fits: func(base learners.Learner, rules concepts.Rules) error {
 		switch faults := base.Exposed(rules); {
 		case !rules.Equivalence:
-			return errNoEquivalence
+			return errors.New("only equivalence queries can tell a right result, and none are granted")
 		case faults&learners.Region != 0:
 			return fmt.Errorf("repair does not cope with %v", learners.Region)
 		case learners.FaultsOf(rules)&learners.FalseCounterexamples != 0 && rules.Proper:
@@ -40,9 +41,14 @@ var Wrapper = learners.Wrapper{
 		}
 		return nil
 	},
+	Rank: func(base learners.Learner, rules concepts.Rules) learners.Rank {
+		// Without a true answer somewhere, nothing tells which counterexample is false.
+		checkable := rules.Membership == concepts.MQ || rules.Membership == concepts.LMQ
+		return learners.Dear.If(!base.Membership && !checkable)
+	},
 	Wrap: func(base learners.Learner) learners.Func {
 		return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-			return runRace(ctx, o, base, rules, seed, func(teacher *race) (concepts.Concept, error) {
+			return race.Run(ctx, o, base, rules, seed, func(teacher *race.Race) (concepts.Concept, error) {
 				return newRepairer(teacher, base, rules, seed).learn(ctx)
 			})
 		}
@@ -74,7 +80,7 @@ type repairer struct {
 	replayed  int
 }
 
-func newRepairer(teacher *race, base learners.Learner, rules concepts.Rules, seed uint64) *repairer {
+func newRepairer(teacher *race.Race, base learners.Learner, rules concepts.Rules, seed uint64) *repairer {
 	anything := slices.Contains(base.Classes, concepts.ClassBoolean) || slices.Contains(base.Classes, concepts.ClassDFA)
 	shielded := learners.FaultsOf(rules)
 	if base.Untolerated(rules) == learners.FalseCounterexamples {
@@ -160,7 +166,7 @@ func (r *repairer) pace(ctx context.Context, steps int) error {
 	if !r.searching {
 		steps, r.replayed = (r.replayed+steps)/freeSteps, (r.replayed+steps)%freeSteps
 	}
-	return r.teacher.take(ctx, steps)
+	return r.teacher.Count(ctx, steps)
 }
 
 // answer replies to the learner's membership queries.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"go.uber.org/goleak"
+
 	"github.com/fallible/fallible/cmd/fallible/direct"
 	"github.com/fallible/fallible/cmd/fallible/suite"
 	"github.com/fallible/fallible/concepts"
@@ -21,6 +23,8 @@ import (
 	"github.com/fallible/fallible/learners/repair"
 	"github.com/fallible/fallible/server/challenge"
 )
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var bases = []struct {
 	target  string
@@ -85,9 +89,16 @@ func TestAnHonestTeacherCostsNothingMore(t *testing.T) {
 type nag struct {
 	*direct.Lesson
 	points []concepts.Point
+	calls  int
+}
+
+func (n *nag) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	n.calls++
+	return n.Lesson.Ask(ctx, points...)
 }
 
 func (n *nag) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	n.calls++
 	if i := slices.IndexFunc(n.points, func(p concepts.Point) bool { return h.Eval(p) == n.Target.Eval(p) }); i >= 0 {
 		return n.points[i], false, nil
 	}
@@ -111,8 +122,7 @@ func TestFalseCounterexamplesThatNeverStop(t *testing.T) {
 						t.Fatal(err)
 					}
 				}
-				calls := 0
-				o := &spy{&nag{lesson, points[:3]}, func() error { calls++; return nil }}
+				o := &nag{Lesson: lesson, points: points[:3]}
 				h, err := repair.Wrapper.Wrap(base.learner)(t.Context(), o, rules, seed)
 				name := fmt.Sprintf("%s under %s, seed %d", base.learner.Name, oracle, seed)
 				switch {
@@ -120,8 +130,8 @@ func TestFalseCounterexamplesThatNeverStop(t *testing.T) {
 					t.Errorf("%s: %v", name, err)
 				case slices.ContainsFunc(points[5:], func(p concepts.Point) bool { return h.Eval(p) != lesson.Target.Eval(p) }):
 					t.Errorf("%s: the result is wrong", name)
-				case i == 0 && calls > 200:
-					t.Errorf("%s: %d calls, though every claim could be checked", name, calls)
+				case i == 0 && o.calls > 200:
+					t.Errorf("%s: %d calls, though every claim could be checked", name, o.calls)
 				}
 			}
 		}

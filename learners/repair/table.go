@@ -5,6 +5,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/race"
 )
 
 // An entry is all that is known and believed about one point.
@@ -32,7 +33,7 @@ func (e *entry) trusted() bool { return e.answer == concepts.AnswerOf(e.label) }
 // A table remembers every reply, and holds the label that each point is believed
 // to have.
 type table struct {
-	teacher *race
+	teacher *race.Race
 	faults  learners.Faults
 	seed    uint64
 	voting  bool // points have neighbours that can be asked
@@ -50,7 +51,7 @@ type table struct {
 	steps int
 }
 
-func newTable(teacher *race, rules concepts.Rules, seed uint64) table {
+func newTable(teacher *race.Race, rules concepts.Rules, seed uint64) table {
 	_, assignments := rules.Domain.(concepts.Assignments)
 	return table{
 		teacher: teacher,

@@ -1,4 +1,10 @@
-package repair
+// Package race gives a fast method the worst case of a proved one, by running
+// the two side by side: the paper's wrapper takes one step for every [Lead].
+//
+// Say that the fast method loops, and the paper's wrapper needs 1,000 steps. It
+// takes 256 of them after 4,096 of the fast method, 256 more after 8,192, and the
+// rest after 16,384. That ends the lesson.
+package race
 
 import (
 	"context"
@@ -33,30 +39,40 @@ const (
 var Fallback = learners.Wrapper{
 	Name:    "fallback",
 	Summary: "what the learner itself tolerates, with isolate or split behind it for a proved bound",
-	Fits: func(base learners.Learner, rules concepts.Rules) error {
-		if left := base.Untolerated(rules); left != 0 {
-			return fmt.Errorf("it does not tolerate %v", left)
-		}
-		if !rules.Equivalence {
-			return errNoEquivalence
-		}
-		if _, ok := proved(base, rules); !ok {
-			return errors.New("no wrapper with a proved bound is needed or fits here")
-		}
-		return nil
+	Fits:    fits,
+	Rank: func(base learners.Learner, rules concepts.Rules) learners.Rank {
+		return learners.Cheap.If(Needed(base, rules))
 	},
 	Wrap: func(base learners.Learner) learners.Func {
 		return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-			return runRace(ctx, o, base, rules, seed, func(r *race) (concepts.Concept, error) {
+			return Run(ctx, o, base, rules, seed, func(r *Race) (concepts.Concept, error) {
 				return base.Learn(ctx, r, rules, seed)
 			})
 		}
 	},
 }
 
+// Needed reports whether base has no proved bound under the rules, and [Fallback]
+// would give it one.
+func Needed(base learners.Learner, rules concepts.Rules) bool {
+	return base.Exposed(rules)&base.Unbounded != 0 && fits(base, rules) == nil
+}
+
+func fits(base learners.Learner, rules concepts.Rules) error {
+	if left := base.Untolerated(rules); left != 0 {
+		return fmt.Errorf("it does not tolerate %v", left)
+	}
+	if !rules.Equivalence {
+		return errors.New("only equivalence queries can tell a right result, and none are granted")
+	}
+	if _, ok := proved(base, rules); !ok {
+		return errors.New("no wrapper with a proved bound is needed or fits here")
+	}
+	return nil
+}
+
 var (
-	errNoEquivalence = errors.New("only equivalence queries can tell a right result, and none are granted")
-	errOvertaken     = errors.New("the fallback finished first")
+	errOvertaken = errors.New("the fallback finished first")
 	// defeats end a method, but not the lesson.
 	defeats = []error{learners.ErrStuck, learners.ErrUnanswered, learners.ErrUndecided, learners.ErrBudget}
 )
@@ -78,9 +94,9 @@ func proved(base learners.Learner, rules concepts.Rules) (learners.Wrapper, bool
 	return w, w.Fits(base, rules) == nil
 }
 
-// A race is the oracle of a fast method. Now and then it gives the proved
+// A Race is the oracle of a fast method. Now and then it gives the proved
 // method a turn, and it fails with errOvertaken once that has won.
-type race struct {
+type Race struct {
 	oracle learners.Oracle
 	price  int
 	rival  *driver.Run // nil if there is none
@@ -89,10 +105,10 @@ type race struct {
 	steps, turn, credit int
 }
 
-// runRace runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
+// Run runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
 // the wrapper runs on alone.
-func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*race) (concepts.Concept, error)) (concepts.Concept, error) {
-	r := &race{oracle: o, price: max(1, rules.Price), turn: HeadStart}
+func Run(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*Race) (concepts.Concept, error)) (concepts.Concept, error) {
+	r := &Race{oracle: o, price: max(1, rules.Price), turn: HeadStart}
 	if w, ok := proved(base, rules); ok {
 		r.rival = driver.Start(ctx, w.Wrap(base), rules, seed, driver.Options{})
 		defer r.rival.Close()
@@ -107,14 +123,15 @@ func runRace(ctx context.Context, o learners.Oracle, base learners.Learner, rule
 	return r.rival.Result()
 }
 
-// take counts steps of the fast method, and lets the rival take its share. A
+// Count counts steps of the fast method, and lets the rival take its share. A
 // rival that is defeated merely drops out.
-func (r *race) take(ctx context.Context, steps int) error {
+func (r *Race) Count(ctx context.Context, steps int) error {
 	r.steps, r.credit = r.steps+steps, r.credit+steps
 	if r.steps <= r.turn {
 		return ctx.Err()
 	}
-	for r.turn = 2 * r.steps; r.rival != nil && !r.rival.Done(); {
+	r.turn = 2 * r.steps
+	for r.rival != nil && !r.rival.Done() {
 		q := r.rival.Pending()
 		due := Lead * len(q.Points)
 		if q.Hypothesis != nil {
@@ -124,7 +141,8 @@ func (r *race) take(ctx context.Context, steps int) error {
 			break
 		}
 		r.credit -= due
-		if r.rival.Forward(ctx, r.oracle); !r.rival.Done() {
+		r.rival.Forward(ctx, r.oracle)
+		if !r.rival.Done() {
 			continue
 		}
 		switch _, err := r.rival.Result(); {
@@ -137,15 +155,17 @@ func (r *race) take(ctx context.Context, steps int) error {
 	return ctx.Err()
 }
 
-func (r *race) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
-	if err := r.take(ctx, len(points)); err != nil {
+// Ask implements [learners.Oracle].
+func (r *Race) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	if err := r.Count(ctx, len(points)); err != nil {
 		return nil, err
 	}
 	return r.oracle.Ask(ctx, points...)
 }
 
-func (r *race) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
-	if err := r.take(ctx, r.price); err != nil {
+// Guess implements [learners.Oracle].
+func (r *Race) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	if err := r.Count(ctx, r.price); err != nil {
 		return "", false, err
 	}
 	return r.oracle.Guess(ctx, h)

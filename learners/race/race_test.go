@@ -1,4 +1,4 @@
-package repair_test
+package race_test
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 	"github.com/fallible/fallible/learners/bbk"
 	"github.com/fallible/fallible/learners/monotone"
 	"github.com/fallible/fallible/learners/parity"
+	"github.com/fallible/fallible/learners/race"
 	"github.com/fallible/fallible/learners/repair"
 	"github.com/fallible/fallible/server/challenge"
 )
@@ -22,7 +23,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // raceBound is the most steps of a race whose proved method takes the given number.
-func raceBound(proved int) int { return max(repair.HeadStart, 2*repair.Lead*proved) + proved }
+func raceBound(proved int) int { return max(race.HeadStart, 2*race.Lead*proved) + proved }
 
 // The neighbours of a point say nothing about a parity, and the search would have
 // billions of sets of lies to try. Only split makes a tree.
@@ -68,7 +69,7 @@ func TestALoopingLearnerCannotStarveTheFallback(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, w := range []learners.Wrapper{repair.Fallback, repair.Wrapper} {
+		for _, w := range []learners.Wrapper{race.Fallback, repair.Wrapper} {
 			// The rival's counterexamples are other ones in a race, so its steps may differ a little.
 			steps, err := suite.Play(t.Context(), direct.Open(t, c, 0), w.Wrap(giddy), 0)
 			if most := raceBound(2 * alone.Total(1)); err != nil || steps.Total(1) > most {
@@ -88,8 +89,8 @@ func TestTheFallbackTakesNoMoreThanItsShare(t *testing.T) {
 		}
 		return monotone.Group.Learn(ctx, o, rules, seed)
 	}
-	steps, err := suite.Play(t.Context(), lesson, repair.Fallback.Wrap(counted), 0)
-	if extra := steps.Total(1) - own; err != nil || extra < own/repair.Lead/3 || extra > own/repair.Lead {
+	steps, err := suite.Play(t.Context(), lesson, race.Fallback.Wrap(counted), 0)
+	if extra := steps.Total(1) - own; err != nil || extra < own/race.Lead/3 || extra > own/race.Lead {
 		t.Errorf("group took %d steps and split %d: %v", own, extra, err)
 	}
 }
@@ -117,7 +118,7 @@ func (s *spy) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bo
 // Whichever of the two meets a broken connection, the caller must hear of it.
 func TestAnErrorOfTheOracleIsReturned(t *testing.T) {
 	errBroken := errors.New("broken")
-	for _, failing := range []int{1, 100, repair.HeadStart + 10} {
+	for _, failing := range []int{1, 100, race.HeadStart + 10} {
 		calls := 0
 		lesson := direct.Open(t, challenge.Challenge{Target: "mdnf:n=64,terms=500,width=8", Oracle: "mmq:lies=4"}, 0)
 		o := &spy{lesson, func() error {
@@ -126,7 +127,7 @@ func TestAnErrorOfTheOracleIsReturned(t *testing.T) {
 			}
 			return nil
 		}}
-		if _, err := repair.Fallback.Wrap(monotone.Group)(t.Context(), o, lesson.Rules, 0); !errors.Is(err, errBroken) {
+		if _, err := race.Fallback.Wrap(monotone.Group)(t.Context(), o, lesson.Rules, 0); !errors.Is(err, errBroken) {
 			t.Errorf("call %d failed, and the result is %v", failing, err)
 		}
 	}
