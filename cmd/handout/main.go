@@ -20,6 +20,7 @@ import (
 	"github.com/fallible/fallible/cmd/internal/cross"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/whole"
 )
 
 // copies are the files of the clone that go into a handout, by their names there.
@@ -92,7 +93,7 @@ func (h handout) fill(c *course.Course, files map[string][]byte) error {
 	files["README.md"] = readme(c, wheel[0].Name())
 	for name, data := range files {
 		path := filepath.Join(h.out, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), whole.WriteFile(path, data, 0o666)); err != nil {
 			return err
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fallible/fallible/cmd/internal/cross"
+	"github.com/fallible/fallible/server/whole"
 )
 
 type release struct {
@@ -74,13 +75,13 @@ func (r release) make() error {
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(r.out, name), data, 0o666); err != nil {
+		if err := whole.WriteFile(filepath.Join(r.out, name), data, 0o666); err != nil {
 			return err
 		}
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(data), name)
 		fmt.Println(filepath.Join(r.out, name))
 	}
-	return os.WriteFile(filepath.Join(r.out, "SHA256SUMS"), sums, 0o666)
+	return whole.WriteFile(filepath.Join(r.out, "SHA256SUMS"), sums, 0o666)
 }
 
 func (r release) build(platform string) (file, error) {

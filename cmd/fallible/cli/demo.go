@@ -17,6 +17,7 @@ import (
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/whole"
 )
 
 // A demoTeam plays each challenge with the first of its learners that fits.
@@ -85,7 +86,7 @@ func playDemo(ctx context.Context, app *app, file *course.Course, instructor tic
 		return err
 	}
 	yours := filepath.Join(folder, "you.ticket")
-	if err := os.WriteFile(yours, enrolled.GetTickets()[0].GetContent(), 0o600); err != nil {
+	if err := whole.WriteFile(yours, enrolled.GetTickets()[0].GetContent(), 0o600); err != nil {
 		return err
 	}
 	fmt.Fprintf(app.stdout, "join in: fallible learn --ticket %s --challenge liar\n", yours)

@@ -20,6 +20,7 @@ import (
 	"github.com/fallible/fallible/concepts/plain"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/whole"
 )
 
 // learnerFlags say who learns, and what becomes of the result.
@@ -136,7 +137,7 @@ func (f *learnerFlags) write(ctx context.Context, r play.Report) (concepts.Conce
 	if err := format.Write(&data, f.out, r.Rules.Domain, h); err != nil {
 		return h, err
 	}
-	return h, os.WriteFile(f.out, data.Bytes(), 0o666)
+	return h, whole.WriteFile(f.out, data.Bytes(), 0o666)
 }
 
 func (f *learnerFlags) printResult(ctx context.Context, r play.Report, written bool) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -14,6 +13,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/fallible/fallible/server/whole"
 )
 
 // Save writes NAME.svg, NAME.csv with the means and NAME-runs.csv with every
@@ -24,12 +25,8 @@ func (r *Results) Save(folder string) ([]string, error) {
 		suffix string
 		write  func(io.Writer) error
 	}{{"-runs.csv", r.WriteRuns}, {".csv", r.WriteMeans}, {".svg", r.WritePlot}} {
-		var data bytes.Buffer
-		if err := file.write(&data); err != nil {
-			return paths, err
-		}
 		path := filepath.Join(folder, r.Name+file.suffix)
-		if err := os.WriteFile(path, data.Bytes(), 0o666); err != nil {
+		if err := whole.Write(path, 0o666, file.write); err != nil {
 			return paths, err
 		}
 		paths = append(paths, path)
