@@ -96,9 +96,6 @@ func (t Ticket) Bytes() []byte {
 	return append(data, '\n')
 }
 
-// Write saves the ticket in a file that only its owner can read.
-func (t Ticket) Write(path string) error { return os.WriteFile(path, t.Bytes(), 0o600) }
-
 // DialOptions returns the options with which a gRPC client, dialling any address,
 // verifies the contest's server and presents the token.
 func (t Ticket) DialOptions() []grpc.DialOption {

@@ -3,7 +3,6 @@ package ticket_test
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -13,14 +12,11 @@ import (
 func TestReadsWhatItWrites(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.ticket")
 	want := ticket.Ticket{Contest: "C", Team: `Zoë "Z"`, Address: "[::1]:7400", Token: "secret", ServerName: "example.org"}
-	if err := want.Write(path); err != nil {
+	if err := os.WriteFile(path, want.Bytes(), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := ticket.Read(path); err != nil || got != want {
 		t.Errorf("got %+v, %v; want %+v", got, err, want)
-	}
-	if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-		t.Errorf("mode %v, want it private", info.Mode())
 	}
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -70,19 +69,4 @@ func atOffice(app *app, cmd *cobra.Command, run func(ctx context.Context, o offi
 
 func newOffice(app *app, conn *grpc.ClientConn, server *serverFlags) office {
 	return office{app, pb.NewInstructorServiceClient(conn), pb.NewContestServiceClient(conn), conn, server}
-}
-
-// teams returns every team, the best first.
-func (o office) teams(ctx context.Context) (teams []*pb.ListTeamsResponse, err error) {
-	stream, err := o.ListTeams(ctx, new(pb.ListTeamsRequest))
-	for err == nil {
-		var t *pb.ListTeamsResponse
-		if t, err = stream.Recv(); err == nil {
-			teams = append(teams, t)
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return teams, nil
-	}
-	return nil, err
 }

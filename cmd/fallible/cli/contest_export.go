@@ -1,27 +1,17 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/fallible/fallible/client/play"
-	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/client/gradebook"
 	"github.com/fallible/fallible/server/store"
+	"github.com/fallible/fallible/server/whole"
 )
 
 func newExport(app *app) *cobra.Command {
@@ -38,7 +28,7 @@ func newExport(app *app) *cobra.Command {
 	folder := cmd.Flags().String("out", "results", "write them to this `folder`")
 	practice := cmd.Flags().Bool("practice", false, "include the transcripts of the practice lessons that are still kept")
 	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
-		teams, err := o.teams(ctx)
+		teams, err := gradebook.Teams(ctx, o.conn)
 		if err != nil {
 			return err
 		} else if err := os.MkdirAll(*folder, 0o700); err != nil {
@@ -48,114 +38,18 @@ func newExport(app *app) *cobra.Command {
 			name  string
 			write func(io.Writer) error
 		}{
-			{"standings.csv", func(w io.Writer) error { return writeSheet(w, standingsSheet(teams)) }},
-			{"lessons.csv", func(w io.Writer) error { return writeSheet(w, lessonsSheet(teams)) }},
-			{"transcripts.jsonl", func(w io.Writer) error { return o.writeTranscripts(ctx, w, teams, *practice) }},
+			{"standings.csv", func(w io.Writer) error { return gradebook.WriteSheet(w, gradebook.Standings(teams)) }},
+			{"lessons.csv", func(w io.Writer) error { return gradebook.WriteSheet(w, gradebook.Lessons(teams)) }},
+			{"transcripts.jsonl", func(w io.Writer) error { return gradebook.WriteTranscripts(ctx, o.conn, w, teams, *practice) }},
 		} {
 			path := filepath.Join(*folder, file.name)
-			if err := replaceFile(path, file.write); err != nil {
+			if err := whole.Write(path, 0o600, file.write); err != nil {
 				return err
 			}
 			fmt.Fprintln(app.stdout, "wrote", path)
 		}
 		return nil
 	})
-}
-
-// replaceFile gives a new file, which only its owner can read, its name once it is whole.
-func replaceFile(path string, write func(io.Writer) error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	w := bufio.NewWriter(file)
-	if err := cmp.Or(write(w), w.Flush(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
-
-// formulaStart finds where a spreadsheet would see a formula: at the start of a
-// cell, or after a semicolon, at which one in a European locale splits the cell.
-var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
-
-// writeSheet writes CSV in which text stays text. The byte-order mark is what
-// makes Excel read it as UTF-8.
-func writeSheet(w io.Writer, rows [][]string) error {
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = formulaStart.ReplaceAllString(cell, "$1'$2")
-		}
-	}
-	_, err := io.WriteString(w, "\ufeff")
-	return errors.Join(err, csv.NewWriter(w).WriteAll(rows))
-}
-
-func pointsText(points float64) string { return strconv.FormatFloat(points, 'f', 3, 64) }
-
-func standingsSheet(teams []*pb.ListTeamsResponse) [][]string {
-	rows := [][]string{{"rank", "id", "name", "email", "team", "alias", "status", "points"}}
-	for i, entry := range teams {
-		t := entry.GetTeam()
-		results := []string{t.GetName(), t.GetAlias(), teamStatus(t), pointsText(t.GetPoints())}
-		if t.GetDisqualified() {
-			results[3] = pointsText(0)
-		}
-		for _, p := range t.GetProgress() {
-			if results = append(results, pointsText(p.GetPoints())); i == 0 {
-				rows[0] = append(rows[0], p.GetChallenge()+" points")
-			}
-		}
-		members := t.GetMembers()
-		if len(members) == 0 {
-			members = []*pb.Member{nil}
-		}
-		for _, m := range members {
-			rows = append(rows, slices.Concat([]string{rankText(entry.GetRank(), ""), m.GetId(), m.GetName(), m.GetEmail()}, results))
-		}
-	}
-	return rows
-}
-
-func lessonsSheet(teams []*pb.ListTeamsResponse) [][]string {
-	rows := [][]string{{
-		"team", "alias", "ids", "challenge", "attempt", "attempt status", "attempt points", "lesson",
-		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay",
-	}}
-	for _, entry := range teams {
-		t := entry.GetTeam()
-		var ids []string
-		for _, m := range t.GetMembers() {
-			ids = append(ids, cmp.Or(m.GetId(), m.GetEmail()))
-		}
-		for _, p := range t.GetProgress() {
-			for _, a := range p.GetAttempts() {
-				status := "replaced"
-				if a.GetVoided() {
-					status = "void"
-				} else if a == countedAttempt(p) {
-					status = "counts"
-				}
-				for i, l := range a.GetLessons() {
-					rows = append(rows, []string{
-						t.GetName(), t.GetAlias(), strings.TrimSpace(strings.Join(ids, " ")), p.GetChallenge(),
-						fmt.Sprint(a.GetNumber()), status, pointsText(a.GetPoints()), fmt.Sprint(i + 1), play.StateName(l.GetState()),
-						fmt.Sprint(l.GetCost().GetMembership()), fmt.Sprint(l.GetCost().GetEquivalence()), fmt.Sprint(l.GetTotalCost()),
-						timeText(a.GetStartTime()), timeText(l.GetEndTime()), l.GetLessonId(), l.GetReplayUrl(),
-					})
-				}
-			}
-		}
-	}
-	return rows
-}
-
-func timeText(t *timestamppb.Timestamp) string {
-	if t == nil {
-		return ""
-	}
-	return t.AsTime().Format(time.RFC3339)
 }
 
 func addDataFlag(cmd *cobra.Command) *daemonFlags {

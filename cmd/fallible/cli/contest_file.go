@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"math"
 	"os"
 	"slices"
 	"text/tabwriter"
@@ -14,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/cmd/internal/par"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/course"
-	"github.com/fallible/fallible/server/daemon"
+	"github.com/fallible/fallible/server/whole"
 )
 
 func contestFile(args []string) string {
@@ -50,14 +48,10 @@ func newInit(app *app) *cobra.Command {
 		} else if !isContestFile(name) {
 			return fmt.Errorf("a contest's file must end in .yaml, unlike %s", name)
 		}
-		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
+		if _, err := os.Lstat(name); err == nil {
 			return fmt.Errorf("%s exists already, and is left as it is", name)
-		} else if err != nil {
-			return err
 		}
-		_, err = file.Write(course.Starter(start, *length))
-		if err = errors.Join(err, file.Close()); err == nil {
+		if err = whole.WriteFile(name, course.Starter(start, *length), 0o666); err == nil {
 			fmt.Fprintf(app.stdout, "wrote %s, which runs from %s to %s\nnext: fallible serve %[1]s --listen :7400\n",
 				name, start.Format(course.TimeLayout), start.Add(*length).Format(course.TimeLayout))
 		}
@@ -116,48 +110,31 @@ func newPar(app *app) *cobra.Command {
 				return fmt.Errorf("%s has no graded challenge %q", file.Source.Name, name)
 			}
 		}
-		par, table := map[string]int{}, tabwriter.NewWriter(app.stdout, 0, 0, 2, ' ', 0)
+		costs, table := map[string]int{}, tabwriter.NewWriter(app.stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "challenge\tlearner\twrapper\tin the file\tmeasured")
 		for _, ch := range file.Graded() {
 			if len(*only) > 0 && !slices.Contains(*only, ch.Name) {
 				continue
 			}
 			method, err := app.Catalog.Choose(ch.Rules, catalog.Auto, catalog.Auto, os.ReadFile)
-			if err == nil {
-				par[ch.Name], err = measurePar(cmd.Context(), ch, method, *lessons)
-			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", ch.Name, err)
 			}
-			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\n", ch.Name, method.Learner, method.Wrapper, ch.Par, par[ch.Name])
+			if costs[ch.Name], err = par.Measure(cmd.Context(), ch, method, *lessons); err != nil {
+				return failure{fmt.Errorf("%s: %w", ch.Name, err)}
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\n", ch.Name, method.Learner, method.Wrapper, ch.Par, costs[ch.Name])
 		}
 		if err := table.Flush(); err != nil || !*write {
 			return err
 		}
-		text, err := file.WithPar(par)
+		text, err := file.WithPar(costs)
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(file.Source.Name, text, 0o666)
+		return whole.WriteFile(file.Source.Name, text, 0o666)
 	}
 	return cmd
-}
-
-// measurePar fails if a lesson is not solved, since a mean without it would flatter.
-func measurePar(ctx context.Context, ch *course.Challenge, method catalog.Method, lessons int) (int, error) {
-	total := 0
-	for seed := range lessons {
-		conn, stop := daemon.Embedded(uint64(seed), ch.Recipe)
-		r, err := play.Open(ctx, conn, method, 0)
-		stop()
-		if err != nil {
-			return 0, err
-		} else if !r.Solved {
-			return 0, failure{fmt.Errorf("%s did not solve lesson %d, so the challenge may be too hard for its budget: %w", method.Learner, seed+1, r.Failure)}
-		}
-		total += r.Cost.Total(ch.Rules.Price)
-	}
-	return max(1, int(math.Round(float64(total)/float64(lessons)))), nil
 }
 
 func newUpdate(app *app) *cobra.Command {

@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/client/gradebook"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -29,7 +30,7 @@ func newStandings(app *app) *cobra.Command {
 		table := tabwriter.NewWriter(app.stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintf(table, "rank\tteam\tpoints\t%s\n", strings.Join(board.GetChallenges(), "\t"))
 		for _, t := range board.GetTeams() {
-			fmt.Fprintf(table, "%s\t%s\t%.3f", rankText(t.GetRank(), "-"), t.GetName(), t.GetPoints())
+			fmt.Fprintf(table, "%s\t%s\t%.3f", cmp.Or(gradebook.Rank(t.GetRank()), "-"), t.GetName(), t.GetPoints())
 			for _, points := range t.GetChallengePoints() {
 				fmt.Fprintf(table, "\t%.1f", points)
 			}
@@ -39,17 +40,10 @@ func newStandings(app *app) *cobra.Command {
 	})
 }
 
-func rankText(rank uint32, unranked string) string {
-	if rank == 0 {
-		return unranked
-	}
-	return strconv.Itoa(int(rank))
-}
-
 func newTeams(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "teams", Short: "List the teams with their members", Args: arguments(0, 0)}
 	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
-		teams, err := o.teams(ctx)
+		teams, err := gradebook.Teams(ctx, o.conn)
 		if err != nil {
 			return err
 		}
@@ -61,23 +55,10 @@ func newTeams(app *app) *cobra.Command {
 			for _, m := range t.GetMembers() {
 				members = append(members, strings.Join(strings.Fields(m.GetId()+" "+m.GetName()+" "+m.GetEmail()), " "))
 			}
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", t.GetName(), t.GetAlias(), teamStatus(t), strings.Join(members, "; "))
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", t.GetName(), t.GetAlias(), gradebook.Status(t), strings.Join(members, "; "))
 		}
 		return table.Flush()
 	})
-}
-
-func teamStatus(t *pb.Team) string {
-	status := "ranked"
-	if t.GetDisqualified() {
-		status = "disqualified"
-	} else if t.GetReference() {
-		status = "reference"
-	}
-	if t.GetRevoked() {
-		status += " (ticket revoked)"
-	}
-	return status
 }
 
 func newStatus(app *app) *cobra.Command {
@@ -93,7 +74,7 @@ func newStatus(app *app) *cobra.Command {
 			return err
 		}
 		t := reply.GetTeam()
-		printField(app.stdout, "team", "%s, shown as %s; %s", t.GetName(), t.GetAlias(), teamStatus(t))
+		printField(app.stdout, "team", "%s, shown as %s; %s", t.GetName(), t.GetAlias(), gradebook.Status(t))
 		if t.GetDeadline() != nil {
 			printField(app.stdout, "deadline", "%s", t.GetDeadline().AsTime().Local().Format(course.TimeLayout))
 		}
@@ -113,26 +94,6 @@ func progressText(t *pb.Team, p *pb.Progress) string {
 		return fmt.Sprintf("%.3f points", p.GetPoints())
 	}
 	return fmt.Sprintf("%.3f points, %s left", p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt"))
-}
-
-// progressAt returns a team's progress at a challenge, or nil if that is not graded.
-func progressAt(t *pb.Team, challenge string) *pb.Progress {
-	for _, p := range t.GetProgress() {
-		if p.GetChallenge() == challenge {
-			return p
-		}
-	}
-	return nil
-}
-
-// countedAttempt returns the last attempt that is not void, or nil.
-func countedAttempt(p *pb.Progress) (last *pb.Attempt) {
-	for _, a := range p.GetAttempts() {
-		if !a.GetVoided() {
-			last = a
-		}
-	}
-	return last
 }
 
 func printAttempt(w io.Writer, a *pb.Attempt) {

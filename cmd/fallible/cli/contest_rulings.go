@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/fallible/fallible/client/attempt"
+	"github.com/fallible/fallible/client/gradebook"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/course"
 )
@@ -44,7 +46,7 @@ func newGrant(app *app) *cobra.Command {
 
 func (o office) printProgress(t *pb.Team, challenge string, err error) error {
 	if err == nil {
-		fmt.Fprintf(o.stdout, "%s on %s: %s\n", t.GetName(), challenge, progressText(t, progressAt(t, challenge)))
+		fmt.Fprintf(o.stdout, "%s on %s: %s\n", t.GetName(), challenge, progressText(t, attempt.ProgressAt(t, challenge)))
 	}
 	return err
 }
@@ -96,7 +98,7 @@ func newDisqualify(app *app) *cobra.Command {
 	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
 		reply, err := o.Disqualify(ctx, &pb.DisqualifyRequest{Team: args[0], Undo: *undo})
 		if err == nil {
-			fmt.Fprintf(app.stdout, "%s is %s\n", reply.GetTeam().GetName(), teamStatus(reply.GetTeam()))
+			fmt.Fprintf(app.stdout, "%s is %s\n", reply.GetTeam().GetName(), gradebook.Status(reply.GetTeam()))
 		}
 		return err
 	})

@@ -16,7 +16,9 @@ import (
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
 	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/contest/host"
 	"github.com/fallible/fallible/server/contest/roster"
+	"github.com/fallible/fallible/server/whole"
 )
 
 func newEnrol(app *app) *cobra.Command {
@@ -111,7 +113,7 @@ func (o office) enrol(ctx context.Context, file string, list roster.Roster, fold
 		return err
 	}
 	fmt.Fprintf(o.stdout, "enrolled %s; give each its own ticket, and no other\n", show.Count(len(reply.GetTickets()), "new team"))
-	if host, _, _ := net.SplitHostPort(t.Address); isLoopback(host) {
+	if name, _, _ := net.SplitHostPort(t.Address); host.IsLoopback(name) {
 		fmt.Fprintf(o.stdout, "the tickets name %s, so on other machines they need --server\n", t.Address)
 	}
 	return nil
@@ -130,11 +132,7 @@ func readyForTickets(folder string) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	probe, err := os.CreateTemp(folder, ".probe-*")
-	if err != nil {
-		return fmt.Errorf("tickets cannot be written to %s: %w", folder, err)
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return whole.Check(filepath.Join(folder, "any.ticket"))
 }
 
 // saveTickets writes tickets to a folder, names the files, and returns the last ticket.
@@ -144,7 +142,7 @@ func (o office) saveTickets(folder string, tickets ...*pb.Ticket) (t ticket.Tick
 	for _, m := range tickets {
 		path := filepath.Join(folder, filepath.Base(m.GetFileName()))
 		if t, err = ticket.Parse(m.GetContent()); err == nil {
-			err = t.Write(path)
+			err = whole.WriteFile(path, m.GetContent(), 0o600)
 		}
 		if err != nil {
 			unwritten = append(unwritten, failure{fmt.Errorf("%w; 'fallible contest reissue %s' makes another", err, m.GetFileName())})

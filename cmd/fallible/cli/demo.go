@@ -14,9 +14,11 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/client/attempt"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/contest/host"
 	"github.com/fallible/fallible/server/whole"
 )
 
@@ -49,14 +51,14 @@ and with tickets, and print the address of its scoreboard. It runs until interru
 	}
 	where, hosting := &daemonFlags{app: app, level: slog.LevelWarn}, new(hostFlags)
 	cmd.Flags().StringVar(&where.listen, "listen", defaultAddress, "the `address` to serve on; port 0 takes a free one")
-	cmd.Flags().StringVar(&hosting.web, "web", "", "the `address` for the pages (default the host of --listen, port "+defaultWebPort+")")
+	cmd.Flags().StringVar(&hosting.Web, "web", "", "the `address` for the pages (default the host of --listen, port "+host.DefaultWebPort+")")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		folder, err := os.MkdirTemp("", "fallible-demo-")
 		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(folder)
-		where.data, hosting.ticket = filepath.Join(folder, "data"), filepath.Join(folder, instructorTicket)
+		where.data, hosting.Ticket = filepath.Join(folder, "data"), filepath.Join(folder, instructorTicket)
 		file, err := course.Parse(course.Source{Name: "demo", Text: course.Starter(time.Now(), 2*time.Hour)}, app.Adversaries)
 		if err != nil {
 			return err
@@ -117,9 +119,9 @@ func (t demoTeam) play(ctx context.Context, quiet app, conn *grpc.ClientConn, fi
 			if _, err := learner.method(ch.Rules); err != nil {
 				continue
 			}
-			started, err := pb.NewContestServiceClient(conn).StartAttempt(ctx, &pb.StartAttemptRequest{Challenge: ch.Name, Number: 1})
+			started, err := attempt.Start(ctx, conn, ch.Name, 1)
 			if err == nil {
-				err = learner.playAttempt(ctx, conn, started.GetAttempt())
+				err = learner.playAttempt(ctx, conn, started)
 			}
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", t.name, ch.Name, err)

@@ -1,4 +1,4 @@
-package cli
+package gradebook
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"google.golang.org/grpc"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/concepts"
@@ -36,7 +38,9 @@ type transcriptLine struct {
 	Counterexample string           `json:"counterexample,omitempty"`
 }
 
-func (o office) writeTranscripts(ctx context.Context, w io.Writer, teams []*pb.ListTeamsResponse, practice bool) error {
+// WriteTranscripts writes a line of JSON for each charged call of the teams' graded
+// lessons and, if asked, of the practice lessons that are still kept.
+func WriteTranscripts(ctx context.Context, conn grpc.ClientConnInterface, w io.Writer, teams []*pb.ListTeamsResponse, practice bool) error {
 	var heads []transcriptLine
 	for _, entry := range teams {
 		name := entry.GetTeam().GetName()
@@ -56,16 +60,16 @@ func (o office) writeTranscripts(ctx context.Context, w io.Writer, teams []*pb.L
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	for _, head := range heads {
-		err := o.writeTranscript(ctx, encoder, head)
+		err := writeTranscript(ctx, conn, encoder, head)
 		if dropped := head.Attempt == 0 && wire.Reason(err) == wire.LessonNotFound; err != nil && !dropped {
-			return fmt.Errorf("lesson %s: %w", head.Lesson, plainly(err))
+			return fmt.Errorf("lesson %s: %w", head.Lesson, err)
 		}
 	}
 	return nil
 }
 
-func (o office) writeTranscript(ctx context.Context, encoder *json.Encoder, head transcriptLine) error {
-	lesson, err := client.Resume(ctx, o.conn, head.Lesson)
+func writeTranscript(ctx context.Context, conn grpc.ClientConnInterface, encoder *json.Encoder, head transcriptLine) error {
+	lesson, err := client.Resume(ctx, conn, head.Lesson)
 	if err != nil {
 		return err
 	}
@@ -73,7 +77,7 @@ func (o office) writeTranscript(ctx context.Context, encoder *json.Encoder, head
 	t := transcriber{lesson.Rules(), map[string]concepts.Concept{}}
 	request := &pb.GetTranscriptRequest{LessonId: head.Lesson, IncludeHypotheses: true}
 	for more := true; more; more = request.PageToken != "" {
-		page, err := pb.NewTeacherServiceClient(o.conn).GetTranscript(ctx, request)
+		page, err := pb.NewTeacherServiceClient(conn).GetTranscript(ctx, request)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,104 @@
+package gradebook
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/fallible/fallible/client/attempt"
+	"github.com/fallible/fallible/client/play"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+)
+
+// formulaStart finds where a spreadsheet would see a formula: at the start of a
+// cell, or after a semicolon, at which one in a European locale splits the cell.
+var formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
+
+// WriteSheet writes CSV in which text stays text. The byte-order mark is what
+// makes Excel read it as UTF-8.
+func WriteSheet(w io.Writer, rows [][]string) error {
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = formulaStart.ReplaceAllString(cell, "$1'$2")
+		}
+	}
+	_, err := io.WriteString(w, "\ufeff")
+	return errors.Join(err, csv.NewWriter(w).WriteAll(rows))
+}
+
+func pointsText(points float64) string { return strconv.FormatFloat(points, 'f', 3, 64) }
+
+// Standings returns a heading and a row for each person.
+func Standings(teams []*pb.ListTeamsResponse) [][]string {
+	rows := [][]string{{"rank", "id", "name", "email", "team", "alias", "status", "points"}}
+	for i, entry := range teams {
+		t := entry.GetTeam()
+		results := []string{t.GetName(), t.GetAlias(), Status(t), pointsText(t.GetPoints())}
+		if t.GetDisqualified() {
+			results[3] = pointsText(0)
+		}
+		for _, p := range t.GetProgress() {
+			if results = append(results, pointsText(p.GetPoints())); i == 0 {
+				rows[0] = append(rows[0], p.GetChallenge()+" points")
+			}
+		}
+		members := t.GetMembers()
+		if len(members) == 0 {
+			members = []*pb.Member{nil}
+		}
+		for _, m := range members {
+			rows = append(rows, slices.Concat([]string{Rank(entry.GetRank()), m.GetId(), m.GetName(), m.GetEmail()}, results))
+		}
+	}
+	return rows
+}
+
+// Lessons returns a heading and a row for each graded lesson.
+func Lessons(teams []*pb.ListTeamsResponse) [][]string {
+	rows := [][]string{{
+		"team", "alias", "ids", "challenge", "attempt", "attempt status", "attempt points", "lesson",
+		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay",
+	}}
+	for _, entry := range teams {
+		t := entry.GetTeam()
+		var ids []string
+		for _, m := range t.GetMembers() {
+			ids = append(ids, cmp.Or(m.GetId(), m.GetEmail()))
+		}
+		for _, p := range t.GetProgress() {
+			for _, a := range p.GetAttempts() {
+				status := "replaced"
+				if a.GetVoided() {
+					status = "void"
+				} else if a == attempt.Counted(p) {
+					status = "counts"
+				}
+				for i, l := range a.GetLessons() {
+					rows = append(rows, []string{
+						t.GetName(), t.GetAlias(), strings.TrimSpace(strings.Join(ids, " ")), p.GetChallenge(),
+						fmt.Sprint(a.GetNumber()), status, pointsText(a.GetPoints()), fmt.Sprint(i + 1), play.StateName(l.GetState()),
+						fmt.Sprint(l.GetCost().GetMembership()), fmt.Sprint(l.GetCost().GetEquivalence()), fmt.Sprint(l.GetTotalCost()),
+						timeText(a.GetStartTime()), timeText(l.GetEndTime()), l.GetLessonId(), l.GetReplayUrl(),
+					})
+				}
+			}
+		}
+	}
+	return rows
+}
+
+func timeText(t *timestamppb.Timestamp) string {
+	if t == nil {
+		return ""
+	}
+	return t.AsTime().Format(time.RFC3339)
+}
