@@ -2,51 +2,9 @@ package client
 
 import (
 	"context"
-	"iter"
 
 	"github.com/fallible/fallible/concepts"
-	pb "github.com/fallible/fallible/proto/fallible/v1"
-	"github.com/fallible/fallible/proto/wire"
 )
-
-// An Entry is one charged call: a batch if it has Points, else an EQ.
-type Entry struct {
-	// Points are those of the batch that were new, and Answers what they got.
-	Points  []concepts.Point
-	Answers []concepts.Answer
-
-	RequestID string
-	Verdict   concepts.Verdict
-}
-
-// Transcript yields the lesson's charged calls in order. An error comes last.
-func (l *Lesson) Transcript(ctx context.Context) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		for token, more := "", true; more; more = token != "" {
-			page, err := l.teacher.GetTranscript(ctx, &pb.GetTranscriptRequest{LessonId: l.ID(), PageToken: token})
-			if err != nil {
-				yield(Entry{}, refusal(err))
-				return
-			}
-			for _, m := range page.GetEntries() {
-				if e, err := l.entry(m); !yield(e, err) || err != nil {
-					return
-				}
-			}
-			token = page.GetNextPageToken()
-		}
-	}
-}
-
-func (l *Lesson) entry(m *pb.Entry) (e Entry, err error) {
-	if eq := m.GetEquivalence(); eq != nil {
-		e.RequestID = eq.GetRequestId()
-		e.Verdict, err = wire.DecodeVerdict(l.rules.Domain, eq.GetOutcome(), eq.GetCounterexample())
-	} else if e.Points, err = wire.DecodePoints(l.rules.Domain, m.GetMembership().GetPoints()); err == nil {
-		e.Answers, err = wire.DecodeAnswers(m.GetMembership().GetAnswers())
-	}
-	return e, err
-}
 
 // Rewind readies a resumed lesson for a learner that starts afresh. Whatever
 // that asks again is answered from the transcript, free. If it asks something

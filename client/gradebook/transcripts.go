@@ -74,69 +74,31 @@ func writeTranscript(ctx context.Context, conn grpc.ClientConnInterface, encoder
 		return err
 	}
 	head.Challenge = lesson.Info().GetChallenge()
-	t := transcriber{lesson.Rules(), map[string]concepts.Concept{}}
-	request := &pb.GetTranscriptRequest{LessonId: head.Lesson, IncludeHypotheses: true}
-	for more := true; more; more = request.PageToken != "" {
-		page, err := pb.NewTeacherServiceClient(conn).GetTranscript(ctx, request)
+	for e, err := range lesson.FullTranscript(ctx) {
 		if err != nil {
 			return err
 		}
-		for _, e := range page.GetEntries() {
-			line := head
-			if err := t.fill(&line, e); err != nil {
-				return err
-			} else if err := encoder.Encode(line); err != nil {
-				return err
-			}
+		if err := encoder.Encode(head.with(lesson.Rules(), e)); err != nil {
+			return err
 		}
-		request.PageToken = page.GetNextPageToken()
 	}
 	return nil
 }
 
-// A transcriber words the entries of one lesson, in order.
-type transcriber struct {
-	concepts.Rules
-	hypotheses map[string]concepts.Concept // by request id, for amendments
-}
-
-func (t transcriber) fill(line *transcriptLine, e *pb.Entry) error {
-	line.Time, line.Cost = e.GetTime().AsTime(), wire.DecodeCost(e.GetCost()).Total(t.Price)
-	if eq := e.GetEquivalence(); eq != nil {
-		return t.fillEQ(line, eq)
+// with returns the line for an entry.
+func (line transcriptLine) with(rules concepts.Rules, e client.Entry) transcriptLine {
+	line.Time, line.Cost, line.Answers, line.Outcome = e.Time, e.Cost.Total(rules.Price), string(e.Answers), e.Verdict.Outcome
+	for _, p := range e.Points {
+		line.Points = append(line.Points, rules.Domain.Format(p))
 	}
-	points, err := wire.DecodePoints(t.Domain, e.GetMembership().GetPoints())
-	if err != nil {
-		return err
+	if e.Verdict.Outcome == concepts.Different {
+		line.Counterexample = rules.Domain.Format(e.Verdict.Counterexample)
 	}
-	for _, p := range points {
-		line.Points = append(line.Points, t.Domain.Format(p))
+	if h := e.Hypothesis; h != nil {
+		line.HypothesisSize = new(h.Shape().Size)
+		if h.Shape().Size <= writtenHypothesis {
+			line.Hypothesis = format.Line(rules.Domain, h)
+		}
 	}
-	answers, err := wire.DecodeAnswers(e.GetMembership().GetAnswers())
-	line.Answers = string(answers)
-	return err
-}
-
-func (t transcriber) fillEQ(line *transcriptLine, eq *pb.EquivalenceEntry) error {
-	verdict, err := wire.DecodeVerdict(t.Domain, eq.GetOutcome(), eq.GetCounterexample())
-	if err != nil {
-		return err
-	}
-	if line.Outcome = verdict.Outcome; verdict.Outcome == concepts.Different {
-		line.Counterexample = t.Domain.Format(verdict.Counterexample)
-	}
-	var h concepts.Concept
-	if base := t.hypotheses[eq.GetAmendment().GetBaseRequestId()]; base != nil {
-		h, err = wire.DecodeAmendment(t.Domain, t.Limits, base, eq.GetAmendment())
-	} else {
-		h, err = wire.DecodeHypothesis(t.Domain, t.Limits, eq.GetHypothesis())
-	}
-	if err != nil {
-		return err
-	}
-	t.hypotheses[eq.GetRequestId()] = h
-	if line.HypothesisSize = new(h.Shape().Size); h.Shape().Size <= writtenHypothesis {
-		line.Hypothesis = format.Line(t.Domain, h)
-	}
-	return nil
+	return line
 }

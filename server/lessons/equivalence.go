@@ -2,7 +2,6 @@ package lessons
 
 import (
 	"context"
-	"slices"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/proto"
@@ -76,7 +75,7 @@ func (b *Book) first(ctx context.Context, l *lesson, guess *pb.EquivalenceEntry)
 	if err := b.commit(ctx, l, r, &logpb.Step{Guess: guess, Digest: digest[:]}); err != nil {
 		return err
 	}
-	l.bases.add(guess.GetRequestId(), h)
+	l.proposals.Keep(guess.GetRequestId(), h)
 	return nil
 }
 
@@ -87,7 +86,7 @@ func (b *Book) repeat(ctx context.Context, l *lesson, guess *pb.EquivalenceEntry
 	id := guess.GetRequestId()
 	h, refusal := l.hypothesis(guess)
 	if refusal == nil && h.Shape().Digest == l.replies[id].digest {
-		l.bases.add(id, h)
+		l.proposals.Keep(id, h)
 		return nil
 	}
 	page, err := b.store.Read(ctx, l.log, l.replies[id].position)
@@ -111,43 +110,5 @@ func (b *Book) repeat(ctx context.Context, l *lesson, guess *pb.EquivalenceEntry
 
 // hypothesis returns the whole of what an EQ proposes.
 func (l *lesson) hypothesis(guess *pb.EquivalenceEntry) (concepts.Concept, error) {
-	return proposed(&l.setup.Rules, guess, l.bases.find)
-}
-
-func proposed(rules *concepts.Rules, guess *pb.EquivalenceEntry, find func(id string) concepts.Concept) (concepts.Concept, error) {
-	amendment := guess.GetAmendment()
-	if amendment == nil {
-		return wire.DecodeHypothesis(rules.Domain, rules.Limits, guess.GetHypothesis())
-	}
-	base := find(amendment.GetBaseRequestId())
-	if base == nil {
-		return nil, wire.Errorf(wire.UnknownBase, "the base of the amendment is not at hand: send the whole hypothesis, with the same request_id")
-	}
-	return wire.DecodeAmendment(rules.Domain, rules.Limits, base, amendment)
-}
-
-// bases holds the last few hypotheses, newest first, for amendments to build on.
-type bases [4]base
-
-type base struct {
-	id         string
-	hypothesis concepts.Concept
-}
-
-func (bs *bases) index(id string) int {
-	return slices.IndexFunc(bs[:], func(b base) bool { return b.id == id })
-}
-
-func (bs *bases) find(id string) concepts.Concept {
-	if i := bs.index(id); i >= 0 {
-		return bs[i].hypothesis
-	}
-	return nil
-}
-
-func (bs *bases) add(id string, h concepts.Concept) {
-	if bs.index(id) < 0 {
-		copy(bs[1:], bs[:])
-		bs[0] = base{id, h}
-	}
+	return l.proposals.Resolve(&l.setup.Rules, guess)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	logpb "github.com/fallible/fallible/proto/fallible/log/v1"
+	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/store"
 	"github.com/fallible/fallible/server/teacher"
 )
@@ -88,7 +89,7 @@ func (b *Book) History(ctx context.Context, id string) (*History, error) {
 		return nil, errNotFound
 	}
 	var history *History
-	hypotheses := map[string]concepts.Concept{}
+	var proposals wire.Proposals
 	read := func(record []byte) error {
 		if history == nil {
 			header, setup, err := decodeHeader(record)
@@ -102,8 +103,7 @@ func (b *Book) History(ctx context.Context, id string) (*History, error) {
 		}
 		s := Step{Record: r, Time: time.UnixMicro(step.GetTime()), Cost: cost(step)}
 		if guess := step.GetGuess(); guess != nil {
-			s.Hypothesis, err = proposed(&history.Setup.Rules, guess, func(id string) concepts.Concept { return hypotheses[id] })
-			hypotheses[guess.GetRequestId()] = s.Hypothesis
+			s.Hypothesis, err = proposals.Next(&history.Setup.Rules, guess)
 		}
 		history.Steps = append(history.Steps, s)
 		return err

@@ -28,8 +28,8 @@ type lesson struct {
 	// length counts the log's records, and bytes measures its steps.
 	length, bytes int
 
-	replies map[string]reply // by request id
-	bases   bases
+	replies   map[string]reply // by request id
+	proposals wire.Proposals
 }
 
 // refresh returns the lesson as its log now has it. The lesson l is what was
@@ -89,7 +89,7 @@ func (b *Book) replay(l *lesson, record []byte, follow bool) error {
 	l.advance(r, step, len(record))
 	if follow && r.Verdict.Outcome != "" {
 		if h, err := l.hypothesis(step.GetGuess()); err == nil {
-			l.bases.add(step.GetGuess().GetRequestId(), h)
+			l.proposals.Keep(step.GetGuess().GetRequestId(), h)
 		}
 	}
 	return nil
