@@ -40,7 +40,13 @@ func (l Learner) Untolerated(rules concepts.Rules) Faults { return l.Exposed(rul
 // that shields it from the given faults.
 func Without(f Faults, rules concepts.Rules) concepts.Rules {
 	f &= FaultsOf(rules)
-	if f&^FalseCounterexamples != 0 {
+	switch left := FaultsOf(rules) &^ f; {
+	case f&^FalseCounterexamples == 0:
+	case left&Lies != 0:
+		rules.P = 0
+	case left&Silence != 0:
+		rules.Membership, rules.Faults = concepts.IMQ, 0
+	default:
 		rules.Membership, rules.P, rules.Faults, rules.Region = concepts.MQ, 0, 0, false
 	}
 	if f&FalseCounterexamples != 0 {

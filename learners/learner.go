@@ -52,7 +52,7 @@ type Faults uint8
 
 // The faults.
 const (
-	Silence              Faults = 1 << iota // IMQ
+	Silence              Faults = 1 << iota // IMQ, or MMQ with silence
 	Omissions                               // LMQ on at most ℓ points
 	Region                                  // LMQ outside a region
 	Lies                                    // MMQ
@@ -63,14 +63,15 @@ const (
 func FaultsOf(rules concepts.Rules) Faults {
 	var f Faults
 	switch {
-	case rules.Membership == concepts.IMQ && rules.P > 0:
-		f = Silence
 	case rules.Membership == concepts.LMQ && rules.Region:
 		f = Region
 	case rules.Membership == concepts.LMQ && rules.Faults != 0:
 		f = Omissions
 	case rules.Membership == concepts.MMQ && rules.Faults != 0:
 		f = Lies
+	}
+	if (rules.Membership == concepts.IMQ || rules.Membership == concepts.MMQ) && rules.P != 0 {
+		f |= Silence
 	}
 	if rules.Equivalence && rules.FalseCounterexamples != 0 {
 		f |= FalseCounterexamples
@@ -92,7 +93,7 @@ type Learner struct {
 	Membership, Equivalence bool
 	// Proper says that its hypotheses are of the class that it learns.
 	Proper bool
-	// Tolerates is what it survives with no wrapper.
+	// Tolerates is what it survives with no wrapper, singly and together.
 	Tolerates Faults
 	// Unbounded is those of them under which its cost has no proved bound. The
 	// catalog then races it with a wrapper that has one.

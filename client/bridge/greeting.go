@@ -8,15 +8,9 @@ import (
 
 // greeting returns the line of JSON that a program reads first.
 func greeting(r concepts.Rules, seed uint64) string {
-	bound := func(n int) any {
-		if n == concepts.Undisclosed {
-			return nil
-		}
-		return n
-	}
 	fields := map[string]any{
 		"variables": 0, "class": r.Class, "size": r.Size, "width": r.Width, "proper": r.Proper,
-		"membership": r.Membership, "p": r.P, "faults": bound(r.Faults), "region": r.Region,
+		"membership": r.Membership, "p": bound(r.P), "faults": bound(r.Faults), "region": r.Region,
 		"equivalence": r.Equivalence, "false_counterexamples": bound(r.FalseCounterexamples),
 		"budget": r.Budget, "price": r.Price, "seed": seed,
 	}
@@ -34,4 +28,12 @@ func greeting(r concepts.Rules, seed uint64) string {
 	}
 	line, _ := json.Marshal(fields) // strings and finite numbers cannot fail
 	return string(line)
+}
+
+// bound returns n, or null if that is secret.
+func bound[N int | float64](n N) any {
+	if n == concepts.Undisclosed {
+		return nil
+	}
+	return n
 }

@@ -107,10 +107,10 @@ func (r Report) faults() []Field {
 		return nil
 	}
 	fields := []Field{{JSON: map[string]any{"unanswered": t.Unanswered, "lies": len(t.Lies), "false_counterexamples": len(t.FalseCounterexamples)}}}
-	switch r.Rules.Membership {
-	case concepts.IMQ, concepts.LMQ:
+	if m := r.Rules.Membership; m == concepts.IMQ || m == concepts.LMQ || r.Rules.P != 0 {
 		fields = append(fields, Field{Label: "silent", Text: "at " + show.Count(t.Unanswered, "point")})
-	case concepts.MMQ:
+	}
+	if r.Rules.Membership == concepts.MMQ {
 		fields = append(fields, r.told("lie", t.Lies, r.Hypothesis))
 	}
 	if r.Rules.FalseCounterexamples != 0 {

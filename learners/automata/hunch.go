@@ -2,6 +2,7 @@ package automata
 
 import (
 	"context"
+	"errors"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -43,6 +44,12 @@ var Hunch = unbounded(declare("hunch", "DFA, also under lies or missing answers,
 
 func unbounded(l learners.Learner) learners.Learner {
 	l.Unbounded = learners.Omissions
+	l.Requires = func(rules concepts.Rules) error {
+		if both := learners.Lies | learners.Silence; learners.FaultsOf(rules)&both == both {
+			return errors.New("it survives lies or missing answers, but not both")
+		}
+		return nil
+	}
 	return l
 }
 

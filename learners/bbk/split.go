@@ -21,7 +21,7 @@ import (
 // split (Claim 21), and at most 2nℓ+1 copies run t steps each (Claim 23). The
 // schedule says where t comes from.
 //
-// The paper does not mix false counterexamples with missing answers. Here
+// The paper does not mix lies of either kind with missing answers. Here
 // omissions are isolated, and other silence is left to a base learner that
 // tolerates it, or else to [Region] or [exhaustive.Wrapper] within each cell.
 func Split(schedule Schedule) learners.Wrapper {
@@ -36,7 +36,7 @@ func Split(schedule Schedule) learners.Wrapper {
 			if _, boolean := rules.Domain.(concepts.Assignments); schedule.Paper && !boolean {
 				return errors.New("the paper's schedule is made for n variables, so it needs assignments")
 			}
-			if learners.FaultsOf(rules)&learners.FalseCounterexamples != 0 {
+			if learners.FaultsOf(rules)&(learners.Lies|learners.FalseCounterexamples) != 0 {
 				return fits(handled|learners.Missing, base, rules)
 			}
 			return fits(handled, base, rules)

@@ -84,7 +84,7 @@ func proved(base learners.Learner, rules concepts.Rules) (learners.Wrapper, bool
 	_, words := rules.Domain.(concepts.Words)
 	w := bbk.Split(bbk.Schedule{})
 	switch faults := base.Exposed(rules); {
-	case faults == 0, faults == learners.Silence && !words:
+	case faults == 0, faults&^learners.Lies == learners.Silence && !words:
 		return w, false
 	case faults == learners.Silence:
 		w = exhaustive.Wrapper

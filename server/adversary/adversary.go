@@ -25,12 +25,15 @@ type Past struct {
 	Cost concepts.Cost
 	// Unanswered and Lies are the points so answered, in order.
 	Unanswered, Lies []concepts.Point
-	// RoundFaults counts those of them that came since the last EQ.
+	// Incidental counts the silences of MMQ. They are not the adversary's to spend,
+	// and count as no faults here.
+	Incidental int
+	// RoundFaults counts the faults since the last EQ.
 	RoundFaults int
 }
 
 // Faults returns the number of points that got no answer or a wrong one.
-func (p Past) Faults() int { return len(p.Unanswered) + len(p.Lies) }
+func (p Past) Faults() int { return len(p.Unanswered) - p.Incidental + len(p.Lies) }
 
 // A Query is a point that the learner asks for the first time.
 type Query struct {

@@ -27,9 +27,10 @@ func (r *Recipe) readOracle(env Env) error {
 		}
 		return r.spend(env, s, "omissions")
 	case concepts.MMQ:
+		r.Rules.P = s.Float("silence", 0, 0, 1)
 		return r.spend(env, s, "lies")
 	default:
-		return fmt.Errorf("there is no oracle %q: choose from mq, none, imq:p=P, lmq:omissions=N, lmq:region=TARGET and mmq:lies=N", s.Name)
+		return fmt.Errorf("there is no oracle %q: choose from mq, none, imq:p=P, lmq:omissions=N, lmq:region=TARGET and mmq:lies=N[,silence=P]", s.Name)
 	}
 	return s.Err()
 }

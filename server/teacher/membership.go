@@ -104,16 +104,14 @@ func (t *Teacher) checkBatch(points []concepts.Point) error {
 
 // decide answers a new point. These few lines are the four membership queries.
 func (t *Teacher) decide(p concepts.Point, value concepts.Answer, coin float64) (answer concepts.Answer, lie bool) {
-	if value == concepts.Unanswered {
-		return value, false
+	silence := t.silence()
+	if value == concepts.Unanswered || coin < silence {
+		return concepts.Unanswered, false
 	}
-	q := adversary.Query{Point: p, Value: value == concepts.True, Coin: coin, Past: t.past}
+	// The coin is stretched, so that the adversary's is uniform where there is an answer.
+	q := adversary.Query{Point: p, Value: value == concepts.True, Coin: (coin - silence) / (1 - silence), Past: t.past}
 	strikes := func() bool { return t.past.Faults() < t.setup.Faults && t.adversary.Strikes(q) }
 	switch t.setup.Rules.Membership {
-	case concepts.IMQ:
-		if q.Coin < t.setup.Rules.P {
-			return concepts.Unanswered, false
-		}
 	case concepts.LMQ:
 		if t.outside(q.Point) || !t.cited[q.Point] && strikes() {
 			return concepts.Unanswered, false
@@ -122,6 +120,14 @@ func (t *Teacher) decide(p concepts.Point, value concepts.Answer, coin float64) 
 		lie = strikes()
 	}
 	return concepts.AnswerOf(q.Value != lie), lie
+}
+
+// silence returns the chance that a new point stays unanswered at random.
+func (t *Teacher) silence() float64 {
+	if r := t.setup.Rules; r.Membership == concepts.IMQ || r.Membership == concepts.MMQ {
+		return max(0, r.P)
+	}
+	return 0
 }
 
 func (t *Teacher) outside(p concepts.Point) bool {
@@ -137,6 +143,10 @@ func (t *Teacher) answered(k key, p concepts.Point, answer concepts.Answer, lie 
 		t.past.Lies = append(t.past.Lies, p)
 	case answer == concepts.Unanswered:
 		t.past.Unanswered = append(t.past.Unanswered, p)
+		if t.setup.Rules.Membership == concepts.MMQ {
+			t.past.Incidental++
+			return
+		}
 		if t.setup.Rules.Membership == concepts.LMQ && t.setup.Adversary != "" {
 			t.omitted = append(t.omitted, p)
 		}

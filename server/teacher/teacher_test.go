@@ -56,7 +56,10 @@ func anySetup(d concepttest.Drawer) teacher.Setup {
 	pick := func(names ...string) string { return names[d.IntN(len(names))] }
 	s.Seed, s.FalseCounterexamples = d.Uint64(), d.IntN(2)*d.IntN(4)
 	s.Counterexample = pick("random", "minimal", "maximal", "blind", "rogue")
-	s.Rules.Membership, s.Rules.P = concepts.Membership(pick("mq", "imq", "lmq", "lmq", "mmq")), 0.3
+	s.Rules.Membership, s.Rules.P = concepts.Membership(pick("mq", "imq", "lmq", "lmq", "mmq", "mmq")), 0.3
+	if s.Rules.Membership == concepts.MMQ && d.IntN(2) == 0 {
+		s.Rules.P = 0
+	}
 	if s.Rules.Membership != concepts.LMQ && s.Rules.Membership != concepts.MMQ {
 		return s
 	}
@@ -104,7 +107,7 @@ func (r *referee) answered(p concepts.Point, a concepts.Answer) {
 	case a == concepts.Unanswered:
 		r.told.Unanswered = append(r.told.Unanswered, p)
 		cited := r.truthful[p] || slices.Contains(r.told.FalseCounterexamples, p)
-		if kind != concepts.IMQ && (kind != concepts.LMQ || cited || !r.omitted(p) && len(r.told.Unanswered) > r.Faults) {
+		if kind != concepts.IMQ && (kind != concepts.MMQ || r.Rules.P == 0) && (kind != concepts.LMQ || cited || !r.omitted(p) && len(r.told.Unanswered) > r.Faults) {
 			r.Fatalf("%q went unanswered", p)
 		}
 	case r.omitted(p):

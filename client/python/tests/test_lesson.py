@@ -32,6 +32,17 @@ def test_a_batch_of_any_length_is_answered_in_order_and_repeats_are_free() -> No
         assert lesson.cost == lesson.report().cost == fallible.Cost(5000, 0, 5000)
 
 
+def test_a_teacher_may_keep_silent_and_lie() -> None:
+    with practice("x1 & x6", "--oracle", "mmq:lies=3,silence=0.5,adversary=first") as teacher:
+        lesson = teacher.open()
+        assert (lesson.rules.membership, lesson.rules.p, lesson.rules.faults) == ("mmq", 0.5, 3)
+        answers = lesson.ask_all([f"{i:06b}" for i in range(64)])
+        told = lesson.finish().disclosure
+    assert told is not None
+    assert told.unanswered == answers.count(None) > 0
+    assert len(told.lies) == 3
+
+
 def test_faults_are_disclosed_afterwards() -> None:
     with practice("x1 & x2", "--oracle", "mmq:lies=1,adversary=first") as teacher:
         lesson = teacher.open()

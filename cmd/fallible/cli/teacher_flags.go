@@ -28,7 +28,7 @@ func addTeacherFlags(app *app, cmd *cobra.Command) *teacherFlags {
 	f := &teacherFlags{set: pflag.NewFlagSet("teacher", pflag.ContinueOnError)}
 	c, set := &f.challenge, f.set
 	set.SortFlags, cmd.Flags().SortFlags = false, false
-	set.StringVar(&c.Oracle, "oracle", "mq", "membership `queries`: mq, none, imq:p=P, lmq:omissions=N, lmq:region=TARGET or mmq:lies=N;\nafter N may come ,adversary=NAME")
+	set.StringVar(&c.Oracle, "oracle", "mq", "membership `queries`: mq, none, imq:p=P, lmq:omissions=N, lmq:region=TARGET or mmq:lies=N;\nafter N may come ,adversary=NAME and, for mmq, ,silence=P")
 	set.StringVar(&c.Counterexample, "counterexample", "random", "`strategy` for counterexamples: random, minimal, maximal or blind")
 	set.IntVar(&c.FalseCounterexamples, "false-counterexamples", 0, "let EQ lie on `N` points")
 	set.BoolVar(&c.NoEquivalence, "no-equivalence", false, "grant no EQ: the learner hands in one hypothesis")

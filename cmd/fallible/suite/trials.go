@@ -29,7 +29,7 @@ func (s Suite) teachers() []challenge.Challenge {
 	for _, oracle := range []string{
 		"mq", "none", "imq:p=0.2",
 		"lmq:omissions=2,adversary=first",
-		"mmq:lies=2,adversary=first",
+		"mmq:lies=2,adversary=first", "mmq:lies=2,silence=0.2,adversary=first",
 		"lmq:region=x1&x3 | !x4", "lmq:region=dfa:states=2,letters=2",
 	} {
 		all = append(all,

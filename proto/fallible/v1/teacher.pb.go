@@ -1211,7 +1211,8 @@ type Rules struct {
 	WidthBound uint32 `protobuf:"varint,4,opt,name=width_bound,json=widthBound,proto3" json:"width_bound,omitempty"`
 	// The one membership call that is granted.
 	Membership Membership `protobuf:"varint,5,opt,name=membership,proto3,enum=fallible.v1.Membership" json:"membership,omitempty"`
-	// Under IMQ, the chance that a new point stays unanswered, from 0 to 1.
+	// Under IMQ or MMQ, the chance that a new point stays unanswered, from 0 to 1.
+	// It is -1 if silence is possible, but its rate and shape are not known.
 	UnansweredProbability float64 `protobuf:"fixed64,6,opt,name=unanswered_probability,json=unansweredProbability,proto3" json:"unanswered_probability,omitempty"`
 	// The most points that LMQ omits or on which MMQ lies. It is 0 under other
 	// calls, and absent if it is secret or if there is a region.

@@ -95,8 +95,9 @@ type TeacherServiceClient interface {
 	// are true. EQ is non-strict: it ignores omitted points. A point that has been
 	// a counterexample is never omitted.
 	LMQ(ctx context.Context, in *MembershipRequest, opts ...grpc.CallOption) (*MembershipResponse, error)
-	// MMQ is the malicious membership query: it always answers, and on at most
-	// Rules.fault_bound points the answer is wrong. EQ demands the true target.
+	// MMQ is the malicious membership query: on at most Rules.fault_bound points
+	// the answer is wrong. It always answers, unless Rules.unanswered_probability
+	// is set: then it also keeps silent as IMQ does. EQ demands the true target.
 	MMQ(ctx context.Context, in *MembershipRequest, opts ...grpc.CallOption) (*MembershipResponse, error)
 	// EQ is the equivalence query: it proves that a hypothesis equals the target,
 	// which ends the lesson, or returns a counterexample. Once accepted, it is
@@ -250,8 +251,9 @@ type TeacherServiceServer interface {
 	// are true. EQ is non-strict: it ignores omitted points. A point that has been
 	// a counterexample is never omitted.
 	LMQ(context.Context, *MembershipRequest) (*MembershipResponse, error)
-	// MMQ is the malicious membership query: it always answers, and on at most
-	// Rules.fault_bound points the answer is wrong. EQ demands the true target.
+	// MMQ is the malicious membership query: on at most Rules.fault_bound points
+	// the answer is wrong. It always answers, unless Rules.unanswered_probability
+	// is set: then it also keeps silent as IMQ does. EQ demands the true target.
 	MMQ(context.Context, *MembershipRequest) (*MembershipResponse, error)
 	// EQ is the equivalence query: it proves that a hypothesis equals the target,
 	// which ends the lesson, or returns a counterexample. Once accepted, it is

@@ -31,8 +31,8 @@ class Rules:
 
     membership: str
     """One of "mq" (honest), "imq" (silent at random), "lmq" (omits), "mmq" (lies) and "none"."""
-    p: float
-    """The chance that "imq" leaves a new point unanswered."""
+    p: float | None
+    """The chance that "imq" or "mmq" leaves a new point unanswered. None if nobody knows."""
     faults: int | None
     """The most points that "lmq" omits or on which "mmq" lies. None if that is secret."""
     region: bool
@@ -65,7 +65,7 @@ def decode_rules(r: pb.Rules) -> Rules:
         width=r.width_bound or None,
         proper=r.proper,
         membership=pb.Membership.Name(r.membership).removeprefix("MEMBERSHIP_").lower(),
-        p=r.unanswered_probability,
+        p=r.unanswered_probability if r.unanswered_probability >= 0 else None,
         faults=r.fault_bound if r.HasField("fault_bound") else None,
         region=r.region,
         equivalence=r.equivalence,
