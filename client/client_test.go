@@ -95,7 +95,7 @@ func TestAnUnknownBaseCostsNothing(t *testing.T) {
 
 func TestLongBatchesAreCut(t *testing.T) {
 	l := must(client.Open(t.Context(), embedded(t, challenge.Challenge{Target: "x1^x4", Limits: concepts.Limits{Batch: 5}}), ""))
-	if got := string(must(l.Ask(t.Context(), concepttest.Points(l.Rules().Domain)...))); got != "0101010110101010" {
+	if got := concepts.Spell(must(l.Ask(t.Context(), concepttest.Points(l.Rules().Domain)...))); got != "0101010110101010" {
 		t.Errorf("the answers are %s", got)
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"fmt"
 )
 
-// A Concept is a Boolean function on the points of a [Domain]: a target or a
+// A Concept is a function on the points of a [Domain]: a target or a
 // hypothesis. The forms are [Const], [*DNF], [*CNF], [*Circuit], [*Branch] and
-// [*And] over assignments, [Const], [*DFA] and [*Prefix] over words, and
+// [*And] over assignments, [Const], [*Machine] and [*Prefix] over words, and
 // [*Address] over addresses.
 //
 // Concepts can be compared with ==. Identical ones are the same function; the
@@ -22,7 +22,9 @@ import (
 //
 //sumtype:decl
 type Concept interface {
-	// Eval returns the value at p, a point of a domain that admits the concept.
+	// Answer returns the value at p, a point of a domain that admits the concept.
+	Answer(p Point) Answer
+	// Eval reports whether that value is [True]. A machine's output never is.
 	Eval(p Point) bool
 	// Shape describes how the concept is written. It takes constant time.
 	Shape() Shape
@@ -53,8 +55,8 @@ type kinds uint8
 
 const (
 	onAssignments kinds = 1 << iota
-	onWords
 	onAddresses
+	onWords // as a DFA; each other [Kind] of machine has one of the next bits
 )
 
 func (n needs) and(m needs) needs {
@@ -77,11 +79,15 @@ func (d Digest) minus(e Digest) Digest { return Digest{d[0] - e[0], d[1] - e[1]}
 
 // digest hashes a head, which tells forms and positions apart, and a body.
 func digest[T ~int32 | ~uint32 | ~uint8](form byte, head int, body []T) Digest {
-	b := binary.AppendVarint(append(make([]byte, 0, 256), form), int64(head))
+	return hash(appendNumbers(append(make([]byte, 0, 256), form), head, body))
+}
+
+func appendNumbers[T ~int32 | ~uint32 | ~uint8](b []byte, head int, body []T) []byte {
+	b = binary.AppendVarint(b, int64(head))
 	for _, x := range body {
 		b = binary.AppendVarint(b, int64(x))
 	}
-	return hash(b)
+	return b
 }
 
 func hash(b []byte) Digest {

@@ -15,6 +15,10 @@ func TestDigestsAreThoseThatWereStored(t *testing.T) {
 	circuit := b.Circuit(b.Xor(b.And(b.Literal(x1), b.Literal(notX2)), b.Literal(x3)).Not())
 	dfa := must(concepts.NewDFA([]concepts.State{{Next: []int32{1, 0}}, {Accepting: true, Next: []int32{0, 1}}}))
 
+	on, off := concepts.Output("on"), concepts.Output("off")
+	moore := must(concepts.NewMachine(concepts.Moore, []concepts.State{{Output: on, Next: []int32{1}}, {Output: off, Next: []int32{0}}}))
+	mealy := must(concepts.NewMachine(concepts.Mealy, []concepts.State{{Outputs: []concepts.Answer{on, off}, Next: []int32{0, 0}}}))
+
 	for _, c := range []struct {
 		form    string
 		concept concepts.Concept
@@ -28,6 +32,8 @@ func TestDigestsAreThoseThatWereStored(t *testing.T) {
 		{"branch", concepts.NewBranch(1, dnf, circuit), "8d36a1d6752694e3cdc70add43ba5f8d"},
 		{"conjunction", concepts.NewAnd(dnf, circuit), "d64ee5653cd8d56236c19e297a05a68c"},
 		{"DFA", dfa, "1ae37eb6fe2b8049fad8cff6740cd781"},
+		{"Moore", moore, "d6d560c2fb5565073b9d033437cb587e"},
+		{"Mealy", mealy, "4e0e8d3d34c79d439caeb16a50b60f0c"},
 		{"prefix", concepts.NewPrefix(concepts.Const(true), dfa, concepts.Const(false)), "648f8920767215afb69cd614c44f9aac"},
 		{"address", must(concepts.NewAddress(concepts.Addresses{Bits: 2, Columns: 2}, "0111", 1)), "bd136088c2abe34d752b51fa392cce56"},
 	} {

@@ -18,7 +18,7 @@ type Edit struct {
 	// excluded terms of a [*CNF]. Removal comes first.
 	Add, Remove []Term
 	Excluded    bool
-	// States changes a [*DFA] as [DFA.With] does.
+	// States changes a [*Machine] as [Machine.With] does.
 	States map[int]State
 }
 
@@ -49,7 +49,7 @@ func diff(old, next Concept, path []int, edits []Edit) []Edit {
 		if added, removed := b.Changes(a); len(added)+len(removed) <= b.Len() {
 			edit = Edit{Add: added, Remove: removed, Excluded: excluded}
 		}
-	} else if a, b, ok := both[*DFA](old, next); ok && a.Len() <= b.Len() && a.Letters() == b.Letters() {
+	} else if a, b, ok := both[*Machine](old, next); ok && a.kind == b.kind && a.Len() <= b.Len() && a.Letters() == b.Letters() {
 		edit = Edit{States: b.Changes(a)}
 	}
 	if edit.Replace == nil && len(edit.Add)+len(edit.Remove)+len(edit.States) == 0 {
@@ -139,7 +139,7 @@ func (e Edit) apply(c Concept) (Concept, error) {
 		return e.Replace, nil
 	}
 	if e.States != nil {
-		if d, ok := c.(*DFA); ok {
+		if d, ok := c.(*Machine); ok {
 			return d.With(e.States)
 		}
 		return nil, errors.New("only an automaton has states to change")

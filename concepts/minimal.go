@@ -3,24 +3,15 @@ package concepts
 import "slices"
 
 // Automaton returns c as one automaton over the given number of letters. The
-// words over that alphabet must admit c. A [*DFA] is returned as it is; parts
+// words over that alphabet must admit c. A [*Machine] is returned as it is; parts
 // that a tree shares are copied once.
-func Automaton(c Concept, letters int) *DFA {
-	if d, ok := c.(*DFA); ok {
+func Automaton(c Concept, letters int) *Machine {
+	if d, ok := c.(*Machine); ok {
 		return d
 	}
 	f := flattener{letters: letters, starts: map[Concept]int32{}}
 	f.start(c)
-	return sound(f.states)
-}
-
-// sound is [NewDFA] for states that are well formed by construction.
-func sound(states []State) *DFA {
-	d, err := NewDFA(states)
-	if err != nil {
-		panic(err)
-	}
-	return d
+	return sound(Acceptor, f.states)
 }
 
 // A flattener lays the parts of a tree side by side in one list of states.
@@ -39,20 +30,20 @@ func (f *flattener) start(c Concept) int32 {
 	f.starts[c] = q
 	switch c := c.(type) {
 	case Const:
-		f.states = append(f.states, State{bool(c), slices.Repeat([]int32{q}, f.letters)})
+		f.states = append(f.states, State{Accepting: bool(c), Next: slices.Repeat([]int32{q}, f.letters)})
 	case *Prefix:
 		next := make([]int32, f.letters)
-		f.states = append(f.states, State{c.Eval(""), next})
+		f.states = append(f.states, State{Accepting: c.Eval(""), Next: next})
 		for a := range next {
 			next[a] = f.start(c.parts[1+a])
 		}
-	case *DFA:
+	case *Machine:
 		for _, s := range c.states {
 			next := slices.Clone(s.Next)
 			for a := range next {
 				next[a] += q
 			}
-			f.states = append(f.states, State{s.Accepting, next})
+			f.states = append(f.states, s.leadingTo(next))
 		}
 	default:
 		panic("concepts: not a function of words")
@@ -60,10 +51,10 @@ func (f *flattener) start(c Concept) int32 {
 	return q
 }
 
-// Minimal returns the smallest automaton with the language of d. Its states are
-// numbered breadth first, letters in order, so automata with the same language
+// Minimal returns the smallest machine with the answers of d. Its states are
+// numbered breadth first, letters in order, so machines with the same answers
 // give results that are written alike.
-func (d *DFA) Minimal() *DFA {
+func (d *Machine) Minimal() *Machine {
 	class := d.classes()
 	number := slices.Repeat([]int32{-1}, d.Len()) // by class
 	number[class[0]] = 0
@@ -79,23 +70,28 @@ func (d *DFA) Minimal() *DFA {
 			}
 			next[a] = number[class[to]]
 		}
-		states = append(states, State{s.Accepting, next})
+		states = append(states, s.leadingTo(next))
 	}
-	return sound(states)
+	return sound(d.kind, states)
 }
 
-// classes numbers the states so that two get the same number just if they have
-// the same language. This is Hopcroft's algorithm (1971): every block that is
+// classes numbers the states so that two get the same number just if no word
+// tells them apart. This is Hopcroft's algorithm (1971): every block that is
 // split off is used once to split the others, and being the smaller half, holds
 // each state at most log n times. So it takes O(kn log n) steps for k letters.
-func (d *DFA) classes() []int32 {
+func (d *Machine) classes() []int32 {
 	p := newRefinement(d.Len())
+	alike := map[string][]int32{} // the states, by their outputs
 	for q, s := range d.states {
-		if s.Accepting {
-			p.mark(int32(q))
-		}
+		outputs := string(s.appendOutputs(nil))
+		alike[outputs] = append(alike[outputs], int32(q))
 	}
-	p.split()
+	for _, states := range alike { // the order changes only the classes' numbers
+		for _, q := range states {
+			p.mark(q)
+		}
+		p.split()
+	}
 
 	// The states that go to q on letter a form a list from head[q*k+a] through
 	// link, which is indexed likewise. It ends with -1.

@@ -64,6 +64,8 @@ const (
 	ClassTree             Class = "tree"              // decision trees
 	ClassParity           Class = "parity"            // affine functions over GF(2)
 	ClassDFA              Class = "dfa"               // regular languages
+	ClassMoore            Class = "moore"             // Moore machines
+	ClassMealy            Class = "mealy"             // Mealy machines
 	ClassAddressing       Class = "addressing"        // Simon §4.1
 	ClassParityAddressing Class = "parity-addressing" // Simon §4.2
 )
@@ -80,27 +82,13 @@ const (
 	MMQ          Membership = "mmq" // malicious: wrong where an adversary chooses
 )
 
-// An Answer is the reply to a membership query at one point. Its value is the
-// character that stands for it.
-type Answer byte
-
-// The three answers.
-const (
-	False      Answer = '0'
-	True       Answer = '1'
-	Unanswered Answer = '*'
-)
-
-// AnswerOf returns [True] or [False].
-func AnswerOf(value bool) Answer { return Answer(Digit(value)) }
-
-func (a Answer) String() string { return string(rune(a)) }
-
 // A Verdict is the reply to an equivalence query.
 type Verdict struct {
 	Outcome Outcome
 	// Counterexample is set if the outcome is [Different].
 	Counterexample Point
+	// Trace is, for a machine with outputs, the target's own on the counterexample.
+	Trace Trace
 }
 
 // Format returns "yes", "undecided", or "no" and the counterexample.
@@ -125,7 +113,17 @@ const (
 type Cost struct {
 	Membership  int // distinct points
 	Equivalence int // queries, the final yes included
+	// Resets counts the words that a machine with outputs was run on, and Symbols
+	// their letters: each word asked that is no prefix of an earlier one, and
+	// every counterexample, rerun and test.
+	Resets, Symbols int
 }
 
-// Total returns the cost when an equivalence query has the given price.
-func (c Cost) Total(price int) int { return c.Membership + price*c.Equivalence }
+// Total returns the cost when an equivalence query has the given price. A
+// machine with outputs is paid by the run, not by the point.
+func (c Cost) Total(price int) int {
+	if c.Resets > 0 {
+		return c.Resets + c.Symbols + price*c.Equivalence
+	}
+	return c.Membership + price*c.Equivalence
+}

@@ -21,6 +21,15 @@ const MaxLetters = 256
 type Words struct {
 	// Letters is the alphabet, in order. Letters are distinct and not empty.
 	Letters []string
+	// Kind is that of the machines over the domain. Unless it is [Acceptor], they
+	// are the only concepts there, and their outputs are not known in advance.
+	Kind Kind
+}
+
+// HasOutputs reports whether d is the domain of Mealy or Moore machines.
+func HasOutputs(d Domain) bool {
+	words, ok := d.(Words)
+	return ok && words.Kind != Acceptor
 }
 
 // Letter returns the word that is letter a alone.
@@ -84,8 +93,11 @@ func (d Words) Check(p Point) error {
 // Admit implements [Domain].
 func (d Words) Admit(c Concept) error {
 	n := c.Shape().needs
-	if n.kinds&^onWords != 0 {
-		return errors.New("is not a function of words")
+	if d.Kind != Acceptor && n.kinds != onWords<<d.Kind {
+		return fmt.Errorf("is not a %v", d.Kind)
+	}
+	if n.kinds&^(onWords<<d.Kind) != 0 {
+		return errors.New("is not a Boolean function of words")
 	}
 	if n.kinds != 0 && n.letters != len(d.Letters) {
 		return fmt.Errorf("does not have one transition for each of the %d letters", len(d.Letters))
@@ -103,4 +115,4 @@ func (d Words) Draw(r *rand.Rand) (w Point) {
 	return w
 }
 
-func (Words) classOf(Concept) Class { return ClassDFA }
+func (d Words) classOf(Concept) Class { return d.Kind.Class() }

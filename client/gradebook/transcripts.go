@@ -87,7 +87,7 @@ func writeTranscript(ctx context.Context, conn grpc.ClientConnInterface, encoder
 
 // with returns the line for an entry.
 func (line transcriptLine) with(rules concepts.Rules, e client.Entry) transcriptLine {
-	line.Time, line.Cost, line.Answers, line.Outcome = e.Time, e.Cost.Total(rules.Price), string(e.Answers), e.Verdict.Outcome
+	line.Time, line.Cost, line.Answers, line.Outcome = e.Time, e.Cost.Total(rules.Price), concepts.Spell(e.Answers), e.Verdict.Outcome
 	for _, p := range e.Points {
 		line.Points = append(line.Points, rules.Domain.Format(p))
 	}

@@ -38,11 +38,11 @@ func Points(domain concepts.Domain) []concepts.Point {
 	return all
 }
 
-// Table returns the values of c at the [Points] of the domain, as 0s and 1s.
+// Table returns the values of c at the [Points] of the domain, one after another.
 func Table(d concepts.Domain, c concepts.Concept) string {
 	var table []byte
 	for _, p := range Points(d) {
-		table = append(table, concepts.Digit(c.Eval(p)))
+		table = append(table, c.Answer(p)...)
 	}
 	return string(table)
 }
@@ -50,6 +50,12 @@ func Table(d concepts.Domain, c concepts.Concept) string {
 // Domains returns a small domain of each kind.
 func Domains() []concepts.Domain {
 	return []concepts.Domain{concepts.Variables(5), concepts.Words{Letters: []string{"a", "b"}}, concepts.Addresses{Bits: 3, Columns: 2}}
+}
+
+// Machines returns a small domain of each kind of machine with outputs.
+func Machines() []concepts.Domain {
+	letters := []string{"a", "b"}
+	return []concepts.Domain{concepts.Words{Letters: letters, Kind: concepts.Moore}, concepts.Words{Letters: letters, Kind: concepts.Mealy}}
 }
 
 // A Drawer makes random concepts over a domain.
@@ -111,21 +117,34 @@ func (d Drawer) Circuit(gates int, ops string) *concepts.Circuit {
 	return b.Circuit(wires[len(wires)-1])
 }
 
-// DFA returns an automaton with so many states, which need not be minimal.
+// DFA returns a machine of the domain's kind with so many states, which need not be minimal.
 func (d Drawer) DFA(states int) *concepts.DFA {
 	all := make([]concepts.State, states)
 	for q := range all {
 		all[q] = d.state(states)
 	}
-	return must(concepts.NewDFA(all))
+	return must(concepts.NewMachine(d.Domain.(concepts.Words).Kind, all))
 }
 
 func (d Drawer) state(states int) concepts.State {
-	s := concepts.State{Accepting: d.Coin()}
-	for range d.Domain.(concepts.Words).Letters {
-		s.Next = append(s.Next, d.Int32N(int32(states)))
+	words := d.Domain.(concepts.Words)
+	outputs := []concepts.Answer{d.output(words.Kind)}
+	for words.Kind == concepts.Mealy && len(outputs) < len(words.Letters) {
+		outputs = append(outputs, d.output(words.Kind))
 	}
-	return s
+	var next []int32
+	for range words.Letters {
+		next = append(next, d.Int32N(int32(states)))
+	}
+	return words.Kind.State(next, outputs...)
+}
+
+// output draws among outputs that careless code would take for other answers.
+func (d Drawer) output(kind concepts.Kind) concepts.Answer {
+	if kind == concepts.Acceptor {
+		return concepts.AnswerOf(d.Coin())
+	}
+	return concepts.Output([]string{"1", "*", "not now"}[d.IntN(3)])
 }
 
 // Concept returns a concept of any form, with trees up to the given depth.
@@ -142,7 +161,9 @@ func (d Drawer) Concept(depth int) concepts.Concept {
 	case concepts.Addresses:
 		return must(concepts.NewAddress(domain, string(d.Bits(domain.Bits*domain.Columns)), d.IntN(domain.Columns)))
 	case concepts.Words:
-		if form >= 6 {
+		if domain.Kind != concepts.Acceptor {
+			return d.DFA(1 + form)
+		} else if form >= 6 {
 			return concepts.NewPrefix(parts(1 + len(domain.Letters))...)
 		} else if form > 0 {
 			return d.DFA(form)

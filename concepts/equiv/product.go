@@ -10,7 +10,7 @@ import (
 // A product runs a hypothesis, the target and the scope side by side.
 type product struct {
 	letters int
-	target  table
+	target  *concepts.Machine
 	scope   *scope
 	within  table // with a tree of the ignored words added
 	start   int32 // of within
@@ -27,9 +27,9 @@ type product struct {
 type branch struct {
 	concept concepts.Concept
 	entry   states
-	parts   []*branch     // of a Prefix, by letter
-	dfa     *concepts.DFA // of a leaf
-	equal   classes       // of a leaf: states that are proved alike
+	parts   []*branch         // of a Prefix, by letter
+	machine *concepts.Machine // of a leaf
+	equal   classes           // of a leaf: states that are proved alike
 
 	// The result of [product.first] at the entry, if known.
 	known bool
@@ -50,7 +50,7 @@ func (p position) proved() bool {
 
 type states struct{ h, target, within int32 }
 
-// A table is an automaton laid out for speed.
+// A table is a DFA laid out for speed.
 type table struct {
 	next      []int32 // by state, then letter
 	accepting []bool
@@ -66,7 +66,7 @@ func newTable(c concepts.Concept, letters int) table {
 }
 
 func newProduct(letters int, target concepts.Concept, s *scope) *product {
-	return &product{letters: letters, target: newTable(target, letters), scope: s, ignored: -1}
+	return &product{letters: letters, target: concepts.Automaton(target, letters), scope: s, ignored: -1}
 }
 
 // begin returns the position of the empty word.
@@ -118,7 +118,7 @@ func (p *product) follow(at position, c concepts.Concept) {
 	}
 	b := branch{concept: c, entry: at.states}
 	if _, ok := c.(*concepts.Prefix); !ok {
-		b.dfa = concepts.Automaton(c, p.letters)
+		b.machine = concepts.Automaton(c, p.letters)
 	} else if b.parts = at.parts; b.parts == nil {
 		b.parts = make([]*branch, p.letters)
 	}
@@ -126,9 +126,9 @@ func (p *product) follow(at position, c concepts.Concept) {
 }
 
 func (p *product) next(from position, a int) position {
-	to := position{from.branch, states{0, p.target.next[int(from.target)*p.letters+a], p.within.next[int(from.within)*p.letters+a]}}
-	if from.dfa != nil {
-		to.h = from.dfa.State(int(from.h)).Next[a]
+	to := position{from.branch, states{0, p.target.State(int(from.target)).Next[a], p.within.next[int(from.within)*p.letters+a]}}
+	if from.machine != nil {
+		to.h = from.machine.State(int(from.h)).Next[a]
 		return to
 	}
 	if from.parts[a] == nil {
@@ -148,7 +148,7 @@ func (p *product) first(from position) (word concepts.Point, found bool) {
 	if from.known && from.entry == from.states {
 		return from.word, from.found
 	}
-	if from.dfa != nil {
+	if from.machine != nil {
 		word, found = p.breadthFirst(from)
 	} else {
 		word, found = p.firstInTree(from)
@@ -160,7 +160,7 @@ func (p *product) first(from position) (word concepts.Point, found bool) {
 }
 
 func (p *product) firstInTree(from position) (word concepts.Point, found bool) {
-	if p.differs(from.concept.Eval(""), from.states) {
+	if p.differs(from.concept.Answer(""), from.states) {
 		return "", true
 	}
 	for a := 0; a < p.letters && p.ctx.Err() == nil; a++ {
@@ -171,8 +171,8 @@ func (p *product) firstInTree(from position) (word concepts.Point, found bool) {
 	return word, found
 }
 
-func (p *product) differs(accepted bool, at states) bool {
-	return accepted != p.target.accepting[at.target] && p.within.accepting[at.within]
+func (p *product) differs(answer concepts.Answer, at states) bool {
+	return answer != p.target.Output(int(at.target)) && p.within.accepting[at.within]
 }
 
 // A visit is a position in a leaf, and how the search came to it.
@@ -182,6 +182,16 @@ type visit struct {
 	letter byte
 }
 
+// wordTo returns the word that leads to visit i.
+func wordTo(queue []visit, i int) concepts.Point {
+	var word []byte
+	for ; i > 0; i = int(queue[i].parent) {
+		word = append(word, queue[i].letter)
+	}
+	slices.Reverse(word)
+	return concepts.Point(word)
+}
+
 // breadthFirst is [product.first] in a leaf, by the algorithm of Hopcroft and
 // Karp (1971): assume that the two states of each visit are alike, and skip the
 // pairs of which that follows. Each visit merges two classes, so there are fewer
@@ -189,7 +199,7 @@ type visit struct {
 // since what tells it apart also tells apart an earlier pair.
 func (p *product) breadthFirst(from position) (concepts.Point, bool) {
 	if from.equal.parent == nil {
-		from.equal = newClasses(from.dfa.Len(), len(p.target.accepting))
+		from.equal = newClasses(from.machine.Len(), p.target.Len())
 	}
 	assumed := from.equal.clone()
 	assumed.merge(from.states)
@@ -200,19 +210,18 @@ func (p *product) breadthFirst(from position) (concepts.Point, bool) {
 			return "", false
 		}
 		at, k := queue[i].states, p.letters
-		state := from.dfa.State(int(at.h))
-		if p.differs(state.Accepting, at) {
-			var word []byte
-			for ; i > 0; i = int(queue[i].parent) {
-				word = append(word, queue[i].letter)
-			}
-			slices.Reverse(word)
-			return concepts.Point(word), true
+		if p.differs(from.machine.Output(int(at.h)), at) {
+			return wordTo(queue, i), true
 		}
-		target, within := p.target.next[int(at.target)*k:][:k], p.within.next[int(at.within)*k:][:k]
+		state, target, within := from.machine.State(int(at.h)), p.target.State(int(at.target)), p.within.next[int(at.within)*k:][:k]
+		for a, output := range state.Outputs { // those of a Mealy machine
+			if output != target.Outputs[a] && p.within.accepting[within[a]] {
+				return wordTo(queue, i) + concepts.Letter(a), true
+			}
+		}
 		last := at // most letters of a protocol's automaton lead to the same sink
 		for a, h := range state.Next {
-			to := states{h, target[a], within[a]}
+			to := states{h, target.Next[a], within[a]}
 			if to != last && assumed.merge(to) {
 				queue = append(queue, visit{to, int32(i), byte(a)})
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 )
 
-const unknown = byte(concepts.Unanswered)
+const unknown = '*' // as in [concepts.Unanswered]
 
 // patience is how many draws for each column must fail before one more lie is assumed.
 const patience = 16
@@ -29,8 +29,8 @@ func newKnowledge(d concepts.Addresses, answers []concepts.Answer, lying bool) *
 	for row := range slices.Chunk(answers, d.Columns) {
 		likely, certain := make([]byte, d.Columns), bytes.Repeat([]byte{unknown}, d.Columns)
 		for j, a := range row {
-			if likely[j] = byte(a); !lying {
-				certain[j] = byte(a)
+			if likely[j] = a[0]; !lying {
+				certain[j] = a[0]
 			}
 		}
 		k.likely, k.certain = append(k.likely, likely), append(k.certain, certain)

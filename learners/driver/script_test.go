@@ -62,7 +62,11 @@ func execute(t *testing.T, runs map[string]*driver.Run, name, command, argument 
 	case "fork":
 		runs[name], err = runs[argument].Fork()
 	case "answer":
-		runs[name].Answer([]concepts.Answer(argument)...)
+		var answers []concepts.Answer
+		for _, a := range argument {
+			answers = append(answers, concepts.Answer(a))
+		}
+		runs[name].Answer(answers...)
 	case "refute":
 		runs[name].Refute(concepts.Point(argument))
 	case "accept":

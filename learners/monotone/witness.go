@@ -65,7 +65,7 @@ func (w *witness) ask(ctx context.Context, p concepts.Point) (concepts.Answer, e
 	}
 	answers, err := w.oracle.Ask(ctx, p)
 	if err != nil {
-		return 0, err
+		return "", err
 	}
 	if w.asked++; !w.honest {
 		w.said[p] = answers[0]

@@ -33,10 +33,10 @@ func (r *repairer) submit(ctx context.Context, h concepts.Concept) (accepted con
 	r.examples = append(r.examples, e)
 	earlier := e.claim
 	switch e.claim = concepts.AnswerOf(label); {
-	case r.faults&learners.FalseCounterexamples == 0, earlier != 0 && earlier != e.claim:
+	case r.faults&learners.FalseCounterexamples == 0, earlier != "" && earlier != e.claim:
 		r.relabel(e, label)
 		e.certain = true
-	case earlier == 0:
+	case earlier == "":
 		r.claims = append(r.claims, claim{e, 1, len(r.examples)})
 		err = r.weigh(ctx, e)
 	default:

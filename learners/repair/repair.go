@@ -177,7 +177,7 @@ func (r *repairer) answer(ctx context.Context, past *run, points []concepts.Poin
 	}
 	answers := make([]concepts.Answer, len(points))
 	for i, e := range entries {
-		if answers[i] = e.answer; e.answer != 0 && r.shielded == learners.FalseCounterexamples {
+		if answers[i] = e.answer; e.answer != "" && r.shielded == learners.FalseCounterexamples {
 			continue
 		}
 		if err := r.fill(ctx, e); err != nil {

@@ -78,7 +78,7 @@ func (t *table) ask(ctx context.Context, points ...concepts.Point) ([]*entry, er
 	entries := make([]*entry, len(points))
 	var fresh []concepts.Point
 	for i, p := range points {
-		if entries[i] = t.entry(p); entries[i].answer == 0 && !entries[i].labelled {
+		if entries[i] = t.entry(p); entries[i].answer == "" && !entries[i].labelled {
 			fresh = append(fresh, p)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // Each table is indexed by the protocol's enum.
 var (
 	memberships = []concepts.Membership{"", concepts.NoMembership, concepts.MQ, concepts.IMQ, concepts.LMQ, concepts.MMQ}
-	answers     = []concepts.Answer{0, concepts.False, concepts.True, concepts.Unanswered}
+	answers     = []concepts.Answer{"", concepts.False, concepts.True, concepts.Unanswered}
 	outcomes    = []concepts.Outcome{"", concepts.Equal, concepts.Different, concepts.Undecided}
 )
 

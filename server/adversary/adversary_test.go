@@ -21,7 +21,7 @@ func ask(t *testing.T, l *direct.Lesson, points ...concepts.Point) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(answers)
+	return concepts.Spell(answers)
 }
 
 func TestWhereFaultsFall(t *testing.T) {

@@ -84,7 +84,7 @@ func decodeHeader(record []byte) (*logpb.Header, teacher.Setup, error) {
 func encodeRecord(domain concepts.Domain, r teacher.Record, step *logpb.Step) {
 	step.State = EncodeState(r.State)
 	step.Points, step.Lies = pack(domain, r.Points), pack(domain, r.Lies)
-	step.Answers = convert[byte](r.Answers)
+	step.Answers = []byte(concepts.Spell(r.Answers))
 	if r.Verdict.Outcome != "" {
 		step.Guess.Outcome, step.Guess.Counterexample = wire.EncodeVerdict(domain, r.Verdict)
 		step.FalseCounterexample = r.False
@@ -94,7 +94,7 @@ func encodeRecord(domain concepts.Domain, r teacher.Record, step *logpb.Step) {
 func decodeStep(domain concepts.Domain, record []byte) (*logpb.Step, teacher.Record, error) {
 	step := new(logpb.Step)
 	err := proto.Unmarshal(record, step)
-	r := teacher.Record{Answers: convert[concepts.Answer](step.GetAnswers()), False: step.GetFalseCounterexample()}
+	r := teacher.Record{Answers: unpackAnswers(step.GetAnswers()), False: step.GetFalseCounterexample()}
 	if err == nil {
 		r.State, err = decodeState(step.GetState())
 	}
@@ -115,15 +115,12 @@ func decodeStep(domain concepts.Domain, record []byte) (*logpb.Step, teacher.Rec
 
 var errDamaged = errors.New("a stored record is damaged")
 
-func convert[T, S ~byte](from []S) []T {
-	if len(from) == 0 {
-		return nil
+// unpackAnswers is the inverse of [concepts.Spell].
+func unpackAnswers(packed []byte) (answers []concepts.Answer) {
+	for i := range packed {
+		answers = append(answers, concepts.Answer(packed[i:i+1]))
 	}
-	to := make([]T, len(from))
-	for i, x := range from {
-		to[i] = T(x)
-	}
-	return to
+	return answers
 }
 
 // packedSize returns the bytes that a point takes in a log.

@@ -1,7 +1,6 @@
 package teacher
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strconv"
 
@@ -25,34 +24,9 @@ func (t *Teacher) falsehood(h concepts.Concept) (concepts.Point, bool) {
 	}
 	r := concepts.Rand(t.setup.Seed, "falsehood "+strconv.Itoa(t.past.Cost.Equivalence))
 	for range draws {
-		if p := draw(t.setup.Rules.Domain, r); !t.cited[p] && t.counts(p) && agree(p) {
+		if p := t.setup.Rules.Domain.Draw(r); !t.cited[p] && t.counts(p) && agree(p) {
 			return p, true
 		}
 	}
 	return "", false
-}
-
-// draw returns a random point. A word has eight letters on average.
-func draw(domain concepts.Domain, r *rand.Rand) concepts.Point {
-	bits := func(n int) string {
-		b := make([]byte, n)
-		for i := range b {
-			b[i] = concepts.Digit(r.IntN(2) == 1)
-		}
-		return string(b)
-	}
-	switch d := domain.(type) {
-	case concepts.Words:
-		var w concepts.Point
-		for len(d.Letters) > 0 && r.IntN(9) > 0 {
-			w += concepts.Letter(r.IntN(len(d.Letters)))
-		}
-		return w
-	case concepts.Addresses:
-		if r.IntN(2) == 0 {
-			return concepts.AddressPoint(r.IntN(d.Bits), r.IntN(d.Columns))
-		}
-		return concepts.DataPoint(bits(d.Bits), r.IntN(d.Columns))
-	}
-	return concepts.Point(bits(domain.(concepts.Assignments).N()))
 }

@@ -1,0 +1,92 @@
+package concepts
+
+// A TraceTree holds answers at words, with one node for each prefix. The zero
+// TraceTree is empty.
+//
+// Reading or adding a word costs its length, less what it shares with the word
+// before. So all the prefixes of a word, in order, cost no more than the word.
+type TraceTree struct {
+	nodes []traceNode // node 0 is the empty word
+	word  Point       // the prefix of the latest word that is in the tree
+	path  []int32     // the node of each of its prefixes
+}
+
+// A traceNode has its children in a list, which 0 ends. Most have one or none.
+type traceNode struct {
+	answer         Answer
+	child, sibling int32
+	letter         byte
+}
+
+// follow moves the path to the longest prefix of w that is in the tree.
+func (t *TraceTree) follow(w Point) {
+	if t.nodes == nil {
+		t.nodes, t.path = make([]traceNode, 1), make([]int32, 1)
+	}
+	n := min(len(w), len(t.word))
+	if w[:n] != t.word[:n] {
+		for n = 0; w[n] == t.word[n]; {
+			n++
+		}
+	}
+	t.path = t.path[:n+1]
+	for ; n < len(w); n++ {
+		child := t.nodes[t.path[n]].child
+		for child != 0 && t.nodes[child].letter != w[n] {
+			child = t.nodes[child].sibling
+		}
+		if child == 0 {
+			break
+		}
+		t.path = append(t.path, child)
+	}
+	t.word = w[:n]
+}
+
+// Answer returns the answer at w, or "" if there is none.
+func (t *TraceTree) Answer(w Point) Answer {
+	t.follow(w)
+	if len(t.word) < len(w) {
+		return ""
+	}
+	return t.nodes[t.path[len(w)]].answer
+}
+
+// Trace returns the answers at the prefixes of w, with "" where there is none.
+func (t *TraceTree) Trace(w Point) Trace {
+	t.follow(w)
+	trace := make(Trace, len(w)+1)
+	for i, node := range t.path {
+		trace[i] = t.nodes[node].answer
+	}
+	return trace
+}
+
+// Add sets the answers at those prefixes of w that have none.
+func (t *TraceTree) Add(w Point, trace Trace) {
+	for i, node := range t.grow(w) {
+		if t.nodes[node].answer == "" {
+			t.nodes[node].answer = trace[i]
+		}
+	}
+}
+
+// Overrule sets the answers at all the prefixes of w.
+func (t *TraceTree) Overrule(w Point, trace Trace) {
+	for i, node := range t.grow(w) {
+		t.nodes[node].answer = trace[i]
+	}
+}
+
+// grow returns the nodes of the prefixes of w, and makes those that are missing.
+func (t *TraceTree) grow(w Point) []int32 {
+	t.follow(w)
+	for n := len(t.word); n < len(w); n++ {
+		parent, node := t.path[n], int32(len(t.nodes))
+		t.nodes = append(t.nodes, traceNode{sibling: t.nodes[parent].child, letter: w[n]})
+		t.nodes[parent].child = node
+		t.path = append(t.path, node)
+	}
+	t.word = w
+	return t.path
+}
