@@ -160,7 +160,7 @@ var errOverworked = wire.Errorf(wire.Overloaded, "your team's EQs have used thei
 // greatest length in hand.
 func meteredWork() lessons.Work {
 	gate := lessons.Gate(time.Hour) // the contest's own limit is shorter
-	return func(ctx context.Context) (_ context.Context, _ func(), err error) {
+	return func(ctx context.Context) (_ lessons.Permit, err error) {
 		who := callerOf(ctx)
 		a, limits := who.allowance, who.course.Limits
 		longest := time.Duration(limits.EQSeconds * float64(time.Second))
@@ -188,19 +188,16 @@ func meteredWork() lessons.Work {
 		}
 		// An allowance in debt waits before it takes the team's turn from the other.
 		if !acquire(a.queue) || !a.work.await(ctx, 0, payoff(longest)) || !acquire(a.proving) {
-			return nil, nil, errOverworked
+			return lessons.Permit{}, errOverworked
 		}
-		room, done, err := gate(ctx)
+		room, err := gate(ctx)
 		if err != nil {
-			return nil, nil, err
+			return lessons.Permit{}, err
 		}
-		began := time.Now()
-		limit, cancel := context.WithTimeout(room, longest)
-		return limit, func() {
-			cancel()
-			done()
-			a.work.charge(payoff(time.Since(began)))
+		return lessons.Permit{Limit: longest, Done: func(worked time.Duration) {
+			room.Done(worked)
+			a.work.charge(payoff(worked))
 			release()
-		}, nil
+		}}, nil
 	}
 }

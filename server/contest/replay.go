@@ -21,7 +21,6 @@ type Replay struct {
 	// Contest is the contest's name, and Team the team's alias.
 	Contest, Team string
 	Graded        bool
-	State         teacher.State
 	// Par is that of the challenge, or 0.
 	Par int
 }
@@ -49,13 +48,9 @@ func (c *Contest) Replay(ctx context.Context, id, key string) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{History: h, Contest: s.course.Name, Team: s.team(owner).Alias, Graded: graded, State: teacher.Open}
-	if len(h.Steps) > 0 {
-		last := h.Steps[len(h.Steps)-1]
-		r.State = last.State
-		if closes, _ := s.lessonCloses(id); graded && !last.Time.Before(closes) {
-			r.State = teacher.Expired
-		}
+	r := &Replay{History: h, Contest: s.course.Name, Team: s.team(owner).Alias, Graded: graded}
+	if closes, _ := s.lessonCloses(id); graded && !h.Last.Before(closes) {
+		r.State = teacher.Expired
 	}
 	if r.State == teacher.Open {
 		return nil, wire.Errorf(wire.NotAllowed, "a lesson can be replayed once it has ended")

@@ -118,7 +118,7 @@ func TestReflection(t *testing.T) {
 func TestLogsAndMetricsKeepSecrets(t *testing.T) {
 	const secret = "the-target-is-x1"
 	var log bytes.Buffer
-	c := configure(store.NewMemory(), small, lessons.Options{Work: func(context.Context) (context.Context, func(), error) { panic(secret) }})
+	c := configure(store.NewMemory(), small, lessons.Options{Work: func(context.Context) (lessons.Permit, error) { panic(secret) }})
 	c.Log, c.Metrics = slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})), listen()
 	stop := start(t, c)
 	p := enrol(t, dialPlain(t, c.Listener))
@@ -160,10 +160,10 @@ func TestShutdown(t *testing.T) {
 	}{"a proof that ends in time is answered": {time.Minute, 1}, "one that does not is free": {time.Nanosecond, 0}} {
 		t.Run(name, func(t *testing.T) {
 			s, proving, release := store.NewMemory(), make(chan struct{}), make(chan struct{})
-			config := configure(s, small, lessons.Options{Work: func(context.Context) (context.Context, func(), error) {
+			config := configure(s, small, lessons.Options{Work: func(context.Context) (lessons.Permit, error) {
 				close(proving)
 				<-release
-				return context.Background(), func() {}, nil
+				return lessons.Permit{Limit: time.Minute}, nil
 			}})
 			config.Grace = c.grace
 			stop, conn := start(t, config), dialPlain(t, config.Listener)

@@ -29,9 +29,8 @@ const embeddedWorkLimit = 10 * time.Minute
 func Embedded(seed uint64, recipes ...*challenge.Recipe) (conn grpc.ClientConnInterface, stop func()) {
 	options := lessons.Options{
 		Idle: math.MaxInt64, // a rebuilt lesson might give other counterexamples
-		Work: func(caller context.Context) (context.Context, func(), error) {
-			limit, done := context.WithTimeout(caller, embeddedWorkLimit)
-			return limit, done, nil
+		Work: func(caller context.Context) (lessons.Permit, error) {
+			return lessons.Permit{Limit: embeddedWorkLimit, Context: caller}, nil
 		},
 	}
 	for _, r := range recipes {

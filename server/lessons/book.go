@@ -50,6 +50,8 @@ type Book struct {
 	stop    context.CancelFunc
 
 	endings atomic.Int64
+	traffic traffic
+	targets sharedTargets
 
 	mu    sync.Mutex
 	desks map[string]*desk
@@ -124,6 +126,7 @@ func with[T any](ctx context.Context, b *Book, id string, call func(*lesson) (T,
 	if !validID(id) {
 		return reply, errNotFound
 	}
+	b.traffic.calls.Add(1)
 	d := b.join(id)
 	defer b.leave(id, d)
 	select {

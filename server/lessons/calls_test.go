@@ -111,7 +111,7 @@ func TestAConclusionIsJudgedOnce(t *testing.T) {
 		restarted := newBook(t, b.Store(), lessons.Options{})
 		wantSame(t, must(restarted.Finish(t.Context(), id, wire.EncodeHypothesis(target))).GetState(), want)
 		wantCost(t, restarted, id, 0, 0)
-		wantSame(t, must(b.History(t.Context(), id)).Steps[0].Hypothesis != nil, conclusion != nil)
+		wantSame(t, steps(t, must(b.History(t.Context(), id)))[0].Hypothesis != nil, conclusion != nil)
 	}
 }
 

@@ -2,6 +2,8 @@ package lessons
 
 import (
 	"context"
+	"errors"
+	"iter"
 	"strings"
 	"time"
 
@@ -69,8 +71,11 @@ func logNames(ids []string) []string {
 type History struct {
 	Challenge string
 	Setup     teacher.Setup
-	Opened    time.Time
-	Steps     []Step
+	// Summary says how the lesson stood when the history was made.
+	Summary
+
+	book *Book
+	id   string
 }
 
 // A Step is a batch, an EQ or an ending.
@@ -83,41 +88,62 @@ type Step struct {
 	Hypothesis concepts.Concept
 }
 
-// History reads a lesson from the store. It is not for the eyes of its learner.
+// History reads how a lesson opened and how it stands. It is not for the eyes of its learner.
 func (b *Book) History(ctx context.Context, id string) (*History, error) {
-	if !validID(id) {
+	summaries, err := b.Summaries(ctx, id)
+	if err != nil {
+		return nil, err
+	} else if len(summaries) == 0 {
 		return nil, errNotFound
 	}
-	var history *History
-	var proposals wire.Proposals
-	read := func(record []byte) error {
-		if history == nil {
-			header, setup, err := decodeHeader(record)
-			history = &History{Challenge: header.GetChallenge(), Setup: setup}
-			return err
-		}
-		step, r, err := decodeStep(history.Setup.Rules.Domain, record)
-		if err != nil || history.Opened.IsZero() {
-			history.Opened = time.UnixMicro(step.GetOpenTime())
-			return err
-		}
-		s := Step{Record: r, Time: time.UnixMicro(step.GetTime()), Cost: cost(step)}
-		if guess := step.GetGuess(); guess != nil {
-			s.Hypothesis, err = proposals.Next(&history.Setup.Rules, guess)
-		}
-		history.Steps = append(history.Steps, s)
-		return err
+	record, err := b.record(ctx, id, 0)
+	if err != nil {
+		return nil, err
 	}
-	err := store.Scan(ctx, b.store, LogName(id), 0, func(record []byte) error {
-		if err := read(record); err != nil {
-			return b.internal("read the lesson", err)
-		}
-		return nil
-	})
+	header, setup, err := decodeHeader(record)
+	if err != nil {
+		return nil, b.internal("read the lesson", err)
+	}
+	return &History{header.GetChallenge(), setup, summaries[id], b, id}, nil
+}
+
+// record returns one record of a lesson's log.
+func (b *Book) record(ctx context.Context, id string, position int) ([]byte, error) {
+	page, err := b.store.Read(ctx, LogName(id), position)
 	if err != nil {
 		return nil, Unavailable(err)
-	} else if history == nil {
+	} else if len(page) == 0 {
 		return nil, errNotFound
 	}
-	return history, nil
+	return page[0], nil
+}
+
+// Steps reads the steps after the opening, a page at a time. An error comes last.
+// A caller that keeps every Hypothesis may need thousands of times the log's size.
+func (h *History) Steps(ctx context.Context) iter.Seq2[Step, error] {
+	return func(yield func(Step, error) bool) {
+		var proposals wire.Proposals
+		errEnough := errors.New("the caller has stopped")
+		err := store.Scan(ctx, h.book.store, LogName(h.id), firstCall, func(record []byte) error {
+			step, err := h.step(record, &proposals)
+			if err != nil {
+				return h.book.internal("read the lesson", err)
+			} else if !yield(step, nil) {
+				return errEnough
+			}
+			return ctx.Err()
+		})
+		if err != nil && !errors.Is(err, errEnough) {
+			yield(Step{}, Unavailable(err))
+		}
+	}
+}
+
+func (h *History) step(record []byte, proposals *wire.Proposals) (Step, error) {
+	stored, r, err := decodeStep(h.Setup.Rules.Domain, record)
+	step := Step{Record: r, Time: time.UnixMicro(stored.GetTime()), Cost: cost(stored)}
+	if err == nil && stored.GetGuess() != nil {
+		step.Hypothesis, err = proposals.Next(&h.Setup.Rules, stored.GetGuess())
+	}
+	return step, err
 }

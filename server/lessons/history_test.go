@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -25,6 +26,13 @@ func pages(t *testing.T, b *lessons.Book, req *pb.GetTranscriptRequest) (entries
 			return entries
 		}
 	}
+}
+
+func steps(t *testing.T, h *lessons.History) (all []lessons.Step) {
+	for step, err := range h.Steps(t.Context()) {
+		all = append(all, must(step, err))
+	}
+	return all
 }
 
 func TestTranscriptAndHistory(t *testing.T) {
@@ -54,12 +62,13 @@ func TestTranscriptAndHistory(t *testing.T) {
 	wantSame(t, pages(t, b, &pb.GetTranscriptRequest{LessonId: id})[0][3].GetEquivalence(), want)
 
 	h := must(b.History(ctx, id))
-	wantSame(t, []any{len(h.Steps), h.Steps[2].Lies, h.Steps[4].State}, []any{5, []concepts.Point{point(3)}, teacher.Abandoned})
-	wantSame(t, h.Steps[3].Hypothesis.Shape().Digest, start.With(term(5, 9)).Shape().Digest)
+	all := steps(t, h)
+	wantSame(t, []any{len(all), all[2].Lies, all[4].State}, []any{5, []concepts.Point{point(3)}, teacher.Abandoned})
+	wantSame(t, all[3].Hypothesis.Shape().Digest, start.With(term(5, 9)).Shape().Digest)
 	summaries := must(b.Summaries(ctx, id, "absent", "mal formed"))
 	wantSame(t, summaries, map[string]lessons.Summary{id: {
 		State: teacher.Abandoned, Cost: concepts.Cost{Membership: 4, Equivalence: 2},
-		Bytes: summaries[id].Bytes, Opened: h.Opened, Last: h.Steps[4].Time,
+		Bytes: summaries[id].Bytes, Opened: h.Opened, Last: all[4].Time,
 	}})
 	wantRefusal(t, failure(b.History(ctx, "absent")), wire.LessonNotFound, "")
 }
@@ -108,4 +117,17 @@ func TestSetupsAreStoredWhole(t *testing.T) {
 		}
 		wantSame(t, flat(must(b.History(t.Context(), open(t, b, d))).Setup), flat(*s))
 	}
+}
+
+func TestAGlanceLoadsOnlyALessonThatWasUsed(t *testing.T) {
+	b := newBook(t, newStore(), lessons.Options{})
+	d := draft(concepts.MMQ)
+	d.Expire = time.Now().Add(time.Hour)
+	id := open(t, b, d)
+	glance := must(b.Glance(t.Context(), id))
+	wantSame(t, b.Cached(), 0)
+	wantSame(t, glance, must(b.Get(t.Context(), id)))
+	must(b.Ask(t.Context(), concepts.MMQ, batch(id, 1)))
+	wantSame(t, must(b.Glance(t.Context(), id)), must(b.Get(t.Context(), id)))
+	wantRefusal(t, failure(b.Glance(t.Context(), "mal formed")), wire.LessonNotFound, "")
 }

@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/fallible/fallible/concepts"
 	logpb "github.com/fallible/fallible/proto/fallible/log/v1"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/store"
@@ -17,6 +18,7 @@ type lesson struct {
 	id, log   string
 	challenge string
 	setup     teacher.Setup
+	target    *concepts.Concept // setup.Target, which other lessons may share while this points to it
 	maxBytes  int
 	// In microseconds since 1970; expires is 0 if the lesson never does.
 	opened, expires int64
@@ -76,6 +78,10 @@ func (b *Book) replay(l *lesson, record []byte, follow bool) error {
 		if err != nil {
 			return err
 		}
+		if l.target, err = b.targets.share(header, setup.Target); err != nil {
+			return err
+		}
+		setup.Target = *l.target
 		l.challenge, l.setup, l.maxBytes, l.length = header.GetChallenge(), setup, int(header.GetMaxBytes()), 1
 		l.teacher = teacher.New(setup, b.options.Adversaries)
 		return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/fallible/fallible/concepts"
@@ -17,6 +18,33 @@ import (
 // Get returns what a learner may know of a lesson.
 func (b *Book) Get(ctx context.Context, id string) (*pb.Lesson, error) {
 	return with(ctx, b, id, func(l *lesson) (*pb.Lesson, error) { return l.public(), nil })
+}
+
+// Glance is [Book.Get], but leaves a lesson that has had no query out of memory.
+// Many are opened and never used.
+func (b *Book) Glance(ctx context.Context, id string) (*pb.Lesson, error) {
+	last, err := b.store.Last(ctx, logNames([]string{id})...)
+	if err != nil {
+		return nil, Unavailable(err)
+	} else if len(last) == 0 {
+		return nil, errNotFound
+	}
+	opening := new(logpb.Step)
+	if last[0].At >= firstCall || proto.Unmarshal(last[0].Record, opening) != nil || due(opening.GetExpireTime(), b.Now) {
+		return b.Get(ctx, id)
+	}
+	record, err := b.record(ctx, id, 0)
+	if err != nil {
+		return nil, err
+	}
+	header := new(logpb.Header)
+	if err := proto.Unmarshal(record, header); err != nil {
+		return nil, b.internal("read the lesson", err)
+	}
+	return &pb.Lesson{
+		Id: id, Challenge: header.GetChallenge(), Rules: header.GetRules(), State: opening.GetState(), Cost: new(pb.Cost),
+		OpenTime: timestamp(opening.GetOpenTime()), ExpireTime: timestamp(opening.GetExpireTime()),
+	}, nil
 }
 
 // Finish ends a lesson by handing in a hypothesis or, if that is nil, by giving
@@ -80,18 +108,16 @@ func (b *Book) Delete(ctx context.Context, ids ...string) error {
 	return nil
 }
 
-// public is the one place where anything of a lesson's setup reaches a learner.
+// public is the one place where any secret of a lesson's setup reaches a learner.
 func (l *lesson) public() *pb.Lesson {
 	m := &pb.Lesson{
-		Id:        l.id,
-		Challenge: l.challenge,
-		Rules:     wire.EncodeRules(l.setup.Rules),
-		State:     EncodeState(l.teacher.State()),
-		Cost:      wire.EncodeCost(l.teacher.Cost()),
-		OpenTime:  timestamp(l.opened),
-	}
-	if l.expires != 0 {
-		m.ExpireTime = timestamp(l.expires)
+		Id:         l.id,
+		Challenge:  l.challenge,
+		Rules:      wire.EncodeRules(l.setup.Rules),
+		State:      EncodeState(l.teacher.State()),
+		Cost:       wire.EncodeCost(l.teacher.Cost()),
+		OpenTime:   timestamp(l.opened),
+		ExpireTime: timestamp(l.expires),
 	}
 	if l.teacher.State() == teacher.Open || l.setup.Reveal == teacher.RevealNothing {
 		return m
@@ -108,7 +134,13 @@ func (l *lesson) public() *pb.Lesson {
 	return m
 }
 
-func timestamp(micros int64) *timestamppb.Timestamp { return timestamppb.New(time.UnixMicro(micros)) }
+// timestamp returns nil for 0, which stands for never.
+func timestamp(micros int64) *timestamppb.Timestamp {
+	if micros == 0 {
+		return nil
+	}
+	return timestamppb.New(time.UnixMicro(micros))
+}
 
 func cost(step *logpb.Step) concepts.Cost {
 	return concepts.Cost{Membership: int(step.GetMembership()), Equivalence: int(step.GetEquivalence())}

@@ -1,19 +1,27 @@
 package lessons
 
 import (
+	"cmp"
 	"context"
 	"runtime"
-	"sync"
 	"time"
 
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/teacher"
 )
 
-// Work admits one proof for a caller. It returns the context that bounds the
-// proof, and a function to call when the proof is over; or else a refusal, which
-// costs the learner nothing. A proof whose context ends is undecided, and charged.
-type Work func(caller context.Context) (limit context.Context, done func(), err error)
+// Work admits one proof for a caller, or refuses it, which costs the learner nothing.
+type Work func(caller context.Context) (Permit, error)
+
+// A Permit lets one proof run.
+type Permit struct {
+	// Limit is how long it may work. Past that it is undecided, and charged.
+	Limit time.Duration
+	// Context, unless nil, can end it sooner, with the same result.
+	Context context.Context
+	// Done, unless nil, is called when it is over, with the time that it has worked.
+	Done func(worked time.Duration)
+}
 
 // DefaultWorkLimit is how long a proof may take.
 const DefaultWorkLimit = time.Minute
@@ -24,52 +32,30 @@ const DefaultWorkLimit = time.Minute
 // within a second is refused.
 func Gate(limit time.Duration) Work {
 	room := make(chan struct{}, 4*runtime.GOMAXPROCS(0))
-	return func(context.Context) (context.Context, func(), error) {
+	return func(context.Context) (Permit, error) {
 		select {
 		case room <- struct{}{}:
+			return Permit{Limit: limit, Done: func(time.Duration) { <-room }}, nil
 		case <-time.After(time.Second):
-			return nil, nil, wire.Errorf(wire.Overloaded, "the teacher is busy with other proofs: send the same request again")
-		}
-		ctx, cancel := context.WithTimeout(context.Background(), limit)
-		yield := borrowThreadIfSlow()
-		return ctx, func() { yield(); cancel(); <-room }, nil
-	}
-}
-
-// slowProof is long beside a usual proof, and short beside a person's patience.
-const slowProof = 50 * time.Millisecond
-
-var threads sync.Mutex // makes a change of GOMAXPROCS atomic
-
-// borrowThreadIfSlow lets Go run one more thread while a slow proof holds one. Go's
-// scheduler makes a quick call queue behind a computation, and the system's does not:
-// on two cores, one proof otherwise slows all other lessons many times over.
-func borrowThreadIfSlow() (yield func()) {
-	add := func(n int) {
-		threads.Lock()
-		defer threads.Unlock()
-		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + n)
-	}
-	borrowed := make(chan struct{})
-	timer := time.AfterFunc(slowProof, func() { add(1); close(borrowed) })
-	return func() {
-		if !timer.Stop() {
-			<-borrowed
-			add(-1)
+			return Permit{}, wire.Errorf(wire.Overloaded, "the teacher is busy with other proofs: send the same request again")
 		}
 	}
 }
 
 // prove lets the teacher take a step that needs a proof. The step is yet to be committed.
 func (b *Book) prove(ctx context.Context, l *lesson, step func(context.Context) (teacher.Record, error)) (teacher.Record, error) {
-	limit, done, err := b.options.Work(ctx)
+	permit, err := b.options.Work(ctx)
 	if err != nil {
 		return teacher.Record{}, err
 	}
-	defer done()
-	limit, interrupt := context.WithCancel(limit)
-	defer interrupt()
-	defer context.AfterFunc(b.running, interrupt)()
+	limit := b.traffic.pace(cmp.Or(permit.Context, context.Background()), permit.Limit)
+	defer func() {
+		worked := limit.stop()
+		if permit.Done != nil {
+			permit.Done(worked)
+		}
+	}()
+	defer context.AfterFunc(b.running, limit.cancel)()
 
 	r, err := step(limit)
 	if err != nil {

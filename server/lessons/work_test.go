@@ -17,12 +17,12 @@ import (
 
 // slow makes each proof that the gate admits take a while longer.
 func slow(gate lessons.Work, while time.Duration) lessons.Work {
-	return func(caller context.Context) (context.Context, func(), error) {
-		limit, done, err := gate(caller)
+	return func(caller context.Context) (lessons.Permit, error) {
+		permit, err := gate(caller)
 		if err == nil {
 			time.Sleep(while)
 		}
-		return limit, done, err
+		return permit, err
 	}
 }
 
@@ -40,7 +40,7 @@ func TestAnAcceptedEQOutlivesItsCaller(t *testing.T) {
 
 func TestPastTheWorkLimitAnEQIsUndecidedAndCharged(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := newBook(t, newStore(), lessons.Options{Work: slow(lessons.Gate(time.Second), time.Minute)})
+		b := newBook(t, newStore(), lessons.Options{Work: lessons.Gate(0)})
 		id := open(t, b, draft(concepts.MQ))
 		want := &pb.EQResponse{Outcome: pb.Outcome_OUTCOME_UNDECIDED, Cost: &pb.Cost{Equivalence: 1}}
 		wantSame(t, must(b.Guess(t.Context(), whole(id, "1", target))), want)
@@ -54,7 +54,7 @@ func TestASlowEQHoldsUpOnlyItsLesson(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		type hard struct{}
 		gate := lessons.Gate(time.Hour)
-		b := newBook(t, newStore(), lessons.Options{Work: func(caller context.Context) (context.Context, func(), error) {
+		b := newBook(t, newStore(), lessons.Options{Work: func(caller context.Context) (lessons.Permit, error) {
 			if caller.Value(hard{}) != nil {
 				return slow(gate, time.Minute)(caller)
 			}
@@ -84,19 +84,19 @@ func TestOverloadIsAFreeRefusal(t *testing.T) {
 		b := newBook(t, newStore(), lessons.Options{Work: gate})
 		id := open(t, b, draft(concepts.MQ))
 		first := must(b.Guess(t.Context(), whole(id, "1", concepts.NewDNF())))
-		var release []func()
+		var release []func(time.Duration)
 		for {
-			_, done, err := gate(t.Context())
+			permit, err := gate(t.Context())
 			if err != nil {
 				break
 			}
-			release = append(release, done)
+			release = append(release, permit.Done)
 		}
 		wantRefusal(t, failure(b.Guess(t.Context(), whole(id, "2", target))), wire.Overloaded, "again")
 		wantSame(t, must(b.Guess(t.Context(), whole(id, "1", concepts.NewDNF()))), first)
 		wantCost(t, b, id, 0, 1)
 		for _, done := range release {
-			done()
+			done(0)
 		}
 		wantSame(t, must(b.Guess(t.Context(), whole(id, "2", target))).GetOutcome(), pb.Outcome_OUTCOME_YES)
 	})

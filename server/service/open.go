@@ -57,7 +57,7 @@ func (*public) Annotate(context.Context, *pb.Lesson)          {}
 func (t *public) Open(ctx context.Context, name, request string) (string, error) {
 	id := hash("lesson " + request)
 	for {
-		if _, err := t.book.Get(ctx, id); wire.Reason(err) != wire.LessonNotFound {
+		if _, err := t.book.Glance(ctx, id); wire.Reason(err) != wire.LessonNotFound {
 			return id, err
 		}
 		// A conflict means that the lesson or its seed has just been taken.

@@ -83,7 +83,7 @@ func (t *Teacher) OpenLesson(ctx context.Context, req *pb.OpenLessonRequest) (*p
 	if err != nil {
 		return nil, err
 	}
-	lesson, err := t.book.Get(ctx, id)
+	lesson, err := t.book.Glance(ctx, id)
 	if err != nil {
 		return nil, err
 	} else if name != "" && name != lesson.GetChallenge() {

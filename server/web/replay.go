@@ -9,6 +9,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/contest"
+	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -20,6 +21,11 @@ const (
 	// shownPoint bounds the characters of a point.
 	shownPoint = 300
 )
+
+type loaded struct {
+	*contest.Replay
+	Steps []lessons.Step
+}
 
 type replayPage struct {
 	frame
@@ -63,9 +69,16 @@ func (s *site) replay(w http.ResponseWriter, r *http.Request) error {
 // prepareReplay gives up the turn before a slow reader can hold on to it.
 func (s *site) prepareReplay(r *http.Request) (*replayPage, error) {
 	defer s.replaying.Release(1)
-	replay, err := s.contest.Replay(r.Context(), r.PathValue("lesson"), r.PathValue("key"))
+	found, err := s.contest.Replay(r.Context(), r.PathValue("lesson"), r.PathValue("key"))
 	if err != nil {
 		return nil, err
+	}
+	replay := &loaded{Replay: found}
+	for step, err := range found.Steps(r.Context()) {
+		if err != nil {
+			return nil, err
+		}
+		replay.Steps = append(replay.Steps, step)
 	}
 	rules := replay.Setup.Rules
 	v := &replayPage{
@@ -93,7 +106,7 @@ func (s *site) prepareReplay(r *http.Request) (*replayPage, error) {
 }
 
 // list fills in the queries of the page, and the first faults of the whole lesson.
-func (v *replayPage) list(r *contest.Replay) {
+func (v *replayPage) list(r *loaded) {
 	domain, target, number := r.Setup.Rules.Domain, r.Setup.Target, 0
 	add := func(faulty bool, describe func() query) {
 		number++

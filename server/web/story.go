@@ -5,7 +5,6 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/show"
-	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -19,7 +18,7 @@ var endings = map[teacher.State]string{
 }
 
 // story says how a lesson ended, and points to the usual causes of losing one.
-func story(r *contest.Replay, last concepts.Concept) []string {
+func story(r *loaded, last concepts.Concept) []string {
 	var lies, believed, undecided int
 	var stubborn concepts.Point
 	cited := map[concepts.Point]int{}

@@ -3,8 +3,6 @@ package web
 import (
 	"fmt"
 	"strings"
-
-	"github.com/fallible/fallible/server/contest"
 )
 
 // chartPoints bounds the corners of the line, and the EQs marked on it.
@@ -24,7 +22,7 @@ type mark struct {
 	Query query
 }
 
-func chartTime(r *contest.Replay, faults []query) timeChart {
+func chartTime(r *loaded, faults []query) timeChart {
 	var corners, guesses []query
 	for _, step := range r.Steps {
 		if len(step.Points) == 0 && step.Verdict.Outcome == "" {

@@ -119,14 +119,15 @@ func auditedLessons(t *testing.T) (ids []string) {
 	for _, log := range must(s.Logs(t.Context(), lessons.LogName(""))) {
 		id := strings.TrimPrefix(log, lessons.LogName(""))
 		h := must(book.History(t.Context(), id))
-		for i, step := range h.Steps {
+		for step, err := range h.Steps(t.Context()) {
+			step = must(step, err)
 			for j, p := range step.Points {
 				if a := step.Answers[j]; a != concepts.Unanswered && a != concepts.AnswerOf(h.Setup.Target.Eval(p) != slices.Contains(step.Lies, p)) {
-					t.Errorf("lesson %s, step %d: answer %d does not fit the target", id, i, j)
+					t.Errorf("lesson %s, at cost %v: answer %d does not fit the target", id, step.Cost, j)
 				}
 			}
 			if p := step.Verdict.Counterexample; step.Verdict.Outcome == concepts.Different && step.False != (step.Hypothesis.Eval(p) == h.Setup.Target.Eval(p)) {
-				t.Errorf("lesson %s, step %d: the counterexample does not fit", id, i)
+				t.Errorf("lesson %s, at cost %v: the counterexample does not fit", id, step.Cost)
 			}
 		}
 		ids = append(ids, id)

@@ -81,10 +81,11 @@ func (s *Solver) Solve(ctx context.Context, wires ...concepts.Wire) (bool, error
 		if !paused {
 			return result > 0, nil
 		}
+		err := ctx.Err() // while the search stands still, as a teacher's context may make it wait
 		search.Unpause()
-		if ctx.Err() != nil {
+		if err != nil {
 			search.Stop()
-			return false, ctx.Err()
+			return false, err
 		}
 	}
 }
