@@ -2,6 +2,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
 )
 
 // A Decorator stands between a learner and its lesson, to watch the dialogue.
@@ -31,36 +33,76 @@ func Open(ctx context.Context, conn grpc.ClientConnInterface, method catalog.Met
 
 // Lesson runs a method until the lesson is solved or the method fails. A
 // learner that is beaten gives the lesson up. One that breaks down leaves it
-// open, to be resumed. The error is for a lesson whose state is not known.
+// open, to be resumed.
+//
+// The error is for a lesson that ctx cut short, or whose teacher was lost. The
+// report then has the cost so far, and that error as its failure.
 func Lesson(ctx context.Context, lesson *client.Lesson, method catalog.Method, seed uint64, decorators ...Decorator) (Report, error) {
-	var o learners.Oracle = lesson
+	seen := &witness{Oracle: lesson, limited: lesson.Rules().Membership == concepts.LMQ, isOmitted: map[concepts.Point]bool{}}
+	var o learners.Oracle = seen
 	for _, decorate := range decorators {
 		o = decorate(lesson, o)
 	}
 	start := time.Now()
 	h, failure := method.Learn(ctx, o, lesson.Rules(), seed)
 	if failure == nil && lesson.Accepted() == nil {
+		seen.latest = h
 		failure = submit(ctx, lesson, o, h)
 	}
 	elapsed := time.Since(start)
+	err := settle(ctx, lesson, failure)
+	r, unreadable := Describe(lesson)
+	r.Learner, r.Wrapper, r.Elapsed, r.Latest, r.Omitted = method.Learner, method.Wrapper, elapsed, seen.latest, seen.omitted
+	// A yes stands even if the teacher could not be asked about the lesson afterwards.
+	if lesson.Accepted() != nil && r.State == pb.LessonState_LESSON_STATE_OPEN {
+		r.State, r.Solved = pb.LessonState_LESSON_STATE_SOLVED, true
+	}
+	if r.Solved {
+		return r, unreadable
+	}
+	r.Failure = cmp.Or(err, failure)
+	return r, cmp.Or(err, unreadable)
+}
+
+// lastWord bounds the wait for the teacher's count of a lesson that is cut short.
+const lastWord = 2 * time.Second
+
+// settle gives up a lesson that is lost, and fetches the teacher's view of it.
+func settle(ctx context.Context, lesson *client.Lesson, failure error) error {
 	if ctx.Err() != nil {
-		return Report{}, ctx.Err()
+		brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWord)
+		defer cancel()
+		_ = lesson.Refresh(brief) // failing that, the cost is that of the last reply
+		return context.Cause(ctx)
 	}
-	var err error
 	if beaten(failure) {
-		err = lesson.Finish(ctx, nil)
-	} else {
-		err = lesson.Refresh(ctx)
+		return lesson.Finish(ctx, nil)
 	}
-	if err != nil {
-		return Report{}, err
+	return lesson.Refresh(ctx)
+}
+
+// A witness notes what a report needs of the dialogue.
+type witness struct {
+	learners.Oracle
+	latest    concepts.Concept
+	limited   bool // under IMQ the EQ covers unanswered points, so they are not kept
+	omitted   []concepts.Point
+	isOmitted map[concepts.Point]bool
+}
+
+func (w *witness) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	answers, err := w.Oracle.Ask(ctx, points...)
+	for i, a := range answers {
+		if p := points[i]; w.limited && a == concepts.Unanswered && !w.isOmitted[p] {
+			w.omitted, w.isOmitted[p] = append(w.omitted, p), true
+		}
 	}
-	r, err := Describe(lesson)
-	r.Learner, r.Wrapper, r.Elapsed = method.Learner, method.Wrapper, elapsed
-	if !r.Solved {
-		r.Failure = failure
-	}
-	return r, err
+	return answers, err
+}
+
+func (w *witness) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	w.latest = h
+	return w.Oracle.Guess(ctx, h)
 }
 
 // submit has the teacher judge a conclusion that it has not yet seen.

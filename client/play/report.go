@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -22,6 +23,10 @@ type Report struct {
 	Told *Told
 	// Hypothesis is the one that the teacher proved right in this run, if any.
 	Hypothesis concepts.Concept
+	// Latest is the last that the learner proposed, right or not.
+	Latest concepts.Concept
+	// Omitted has the points at which LMQ gave the learner no answer.
+	Omitted []concepts.Point
 
 	Learner, Wrapper string
 	Elapsed          time.Duration
@@ -38,7 +43,12 @@ type Told struct {
 	Unanswered                 int
 	Lies, FalseCounterexamples []concepts.Point
 	Target                     concepts.Concept
+	// Omissions is nil unless the teacher has revealed them all.
+	Omissions *Omissions
 }
+
+// Omissions are the points that a non-strict EQ passed over, by the target's value.
+type Omissions struct{ True, False []concepts.Point }
 
 // Describe reports on a lesson as [client.Lesson.Info] has it.
 func Describe(lesson *client.Lesson) (r Report, err error) {
@@ -51,9 +61,14 @@ func Describe(lesson *client.Lesson) (r Report, err error) {
 	if d == nil {
 		return r, nil
 	}
-	r.Told = &Told{Unanswered: int(d.GetUnanswered())}
-	if r.Told.Lies, err = wire.DecodePoints(rules.Domain, d.GetLies()); err == nil {
-		r.Told.FalseCounterexamples, err = wire.DecodePoints(rules.Domain, d.GetFalseCounterexamples())
+	decode := func(messages []*pb.Point) []concepts.Point {
+		points, bad := wire.DecodePoints(rules.Domain, messages)
+		err = cmp.Or(err, bad)
+		return points
+	}
+	r.Told = &Told{Unanswered: int(d.GetUnanswered()), Lies: decode(d.GetLies()), FalseCounterexamples: decode(d.GetFalseCounterexamples())}
+	if o := d.GetOmissions(); o != nil {
+		r.Told.Omissions = &Omissions{decode(o.GetTruePoints()), decode(o.GetFalsePoints())}
 	}
 	if err == nil && d.GetTarget() != nil {
 		r.Told.Target, err = wire.DecodeHypothesis(rules.Domain, concepts.DefaultLimits(), d.GetTarget())

@@ -1133,7 +1133,10 @@ type Disclosure struct {
 	// The points that it falsely gave as counterexamples, in order.
 	FalseCounterexamples []*Point `protobuf:"bytes,3,rep,name=false_counterexamples,json=falseCounterexamples,proto3" json:"false_counterexamples,omitempty"`
 	// The target, if the challenge reveals that too.
-	Target        *Hypothesis `protobuf:"bytes,4,opt,name=target,proto3" json:"target,omitempty"`
+	Target *Hypothesis `protobuf:"bytes,4,opt,name=target,proto3" json:"target,omitempty"`
+	// The points that EQ passed over, in a solved lesson under LMQ. It is absent
+	// if there is a region, or if the target is revealed.
+	Omissions     *Omissions `protobuf:"bytes,5,opt,name=omissions,proto3" json:"omissions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1196,6 +1199,68 @@ func (x *Disclosure) GetTarget() *Hypothesis {
 	return nil
 }
 
+func (x *Disclosure) GetOmissions() *Omissions {
+	if x != nil {
+		return x.Omissions
+	}
+	return nil
+}
+
+// Omissions let a learner see whether its result is right at omitted points too.
+type Omissions struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The omitted points at which the target is true, asked or not.
+	TruePoints []*Point `protobuf:"bytes,1,rep,name=true_points,json=truePoints,proto3" json:"true_points,omitempty"`
+	// Those at which it is false.
+	FalsePoints   []*Point `protobuf:"bytes,2,rep,name=false_points,json=falsePoints,proto3" json:"false_points,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Omissions) Reset() {
+	*x = Omissions{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Omissions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Omissions) ProtoMessage() {}
+
+func (x *Omissions) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Omissions.ProtoReflect.Descriptor instead.
+func (*Omissions) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Omissions) GetTruePoints() []*Point {
+	if x != nil {
+		return x.TruePoints
+	}
+	return nil
+}
+
+func (x *Omissions) GetFalsePoints() []*Point {
+	if x != nil {
+		return x.FalsePoints
+	}
+	return nil
+}
+
 // Rules are all that a learner is told.
 type Rules struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1239,7 +1304,7 @@ type Rules struct {
 
 func (x *Rules) Reset() {
 	*x = Rules{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1251,7 +1316,7 @@ func (x *Rules) String() string {
 func (*Rules) ProtoMessage() {}
 
 func (x *Rules) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1264,7 +1329,7 @@ func (x *Rules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rules.ProtoReflect.Descriptor instead.
 func (*Rules) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{12}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Rules) GetDomain() *Domain {
@@ -1384,7 +1449,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1396,7 +1461,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1409,7 +1474,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{13}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Limits) GetBatch() uint32 {
@@ -1457,7 +1522,7 @@ type Domain struct {
 
 func (x *Domain) Reset() {
 	*x = Domain{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1469,7 +1534,7 @@ func (x *Domain) String() string {
 func (*Domain) ProtoMessage() {}
 
 func (x *Domain) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1482,7 +1547,7 @@ func (x *Domain) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Domain.ProtoReflect.Descriptor instead.
 func (*Domain) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{14}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Domain) GetKind() isDomain_Kind {
@@ -1555,7 +1620,7 @@ type Assignments struct {
 
 func (x *Assignments) Reset() {
 	*x = Assignments{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1567,7 +1632,7 @@ func (x *Assignments) String() string {
 func (*Assignments) ProtoMessage() {}
 
 func (x *Assignments) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1580,7 +1645,7 @@ func (x *Assignments) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Assignments.ProtoReflect.Descriptor instead.
 func (*Assignments) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{15}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Assignments) GetNames() []string {
@@ -1601,7 +1666,7 @@ type Words struct {
 
 func (x *Words) Reset() {
 	*x = Words{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1613,7 +1678,7 @@ func (x *Words) String() string {
 func (*Words) ProtoMessage() {}
 
 func (x *Words) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1626,7 +1691,7 @@ func (x *Words) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Words.ProtoReflect.Descriptor instead.
 func (*Words) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{16}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Words) GetLetters() []string {
@@ -1650,7 +1715,7 @@ type Addresses struct {
 
 func (x *Addresses) Reset() {
 	*x = Addresses{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1662,7 +1727,7 @@ func (x *Addresses) String() string {
 func (*Addresses) ProtoMessage() {}
 
 func (x *Addresses) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1675,7 +1740,7 @@ func (x *Addresses) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Addresses.ProtoReflect.Descriptor instead.
 func (*Addresses) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{17}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Addresses) GetBits() uint32 {
@@ -1710,7 +1775,7 @@ type Point struct {
 
 func (x *Point) Reset() {
 	*x = Point{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1722,7 +1787,7 @@ func (x *Point) String() string {
 func (*Point) ProtoMessage() {}
 
 func (x *Point) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1735,7 +1800,7 @@ func (x *Point) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Point.ProtoReflect.Descriptor instead.
 func (*Point) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{18}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Point) GetKind() isPoint_Kind {
@@ -1824,7 +1889,7 @@ type Word struct {
 
 func (x *Word) Reset() {
 	*x = Word{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1836,7 +1901,7 @@ func (x *Word) String() string {
 func (*Word) ProtoMessage() {}
 
 func (x *Word) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1849,7 +1914,7 @@ func (x *Word) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Word.ProtoReflect.Descriptor instead.
 func (*Word) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{19}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Word) GetLetters() []uint32 {
@@ -1872,7 +1937,7 @@ type AddressPoint struct {
 
 func (x *AddressPoint) Reset() {
 	*x = AddressPoint{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1884,7 +1949,7 @@ func (x *AddressPoint) String() string {
 func (*AddressPoint) ProtoMessage() {}
 
 func (x *AddressPoint) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1897,7 +1962,7 @@ func (x *AddressPoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddressPoint.ProtoReflect.Descriptor instead.
 func (*AddressPoint) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{20}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AddressPoint) GetBit() uint32 {
@@ -1927,7 +1992,7 @@ type DataPoint struct {
 
 func (x *DataPoint) Reset() {
 	*x = DataPoint{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1939,7 +2004,7 @@ func (x *DataPoint) String() string {
 func (*DataPoint) ProtoMessage() {}
 
 func (x *DataPoint) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1952,7 +2017,7 @@ func (x *DataPoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DataPoint.ProtoReflect.Descriptor instead.
 func (*DataPoint) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{21}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *DataPoint) GetAddress() string {
@@ -1982,7 +2047,7 @@ type MembershipRequest struct {
 
 func (x *MembershipRequest) Reset() {
 	*x = MembershipRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1994,7 +2059,7 @@ func (x *MembershipRequest) String() string {
 func (*MembershipRequest) ProtoMessage() {}
 
 func (x *MembershipRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2007,7 +2072,7 @@ func (x *MembershipRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipRequest.ProtoReflect.Descriptor instead.
 func (*MembershipRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{22}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *MembershipRequest) GetLessonId() string {
@@ -2037,7 +2102,7 @@ type MembershipResponse struct {
 
 func (x *MembershipResponse) Reset() {
 	*x = MembershipResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2049,7 +2114,7 @@ func (x *MembershipResponse) String() string {
 func (*MembershipResponse) ProtoMessage() {}
 
 func (x *MembershipResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2062,7 +2127,7 @@ func (x *MembershipResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipResponse.ProtoReflect.Descriptor instead.
 func (*MembershipResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{23}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *MembershipResponse) GetAnswers() []Answer {
@@ -2102,7 +2167,7 @@ type EQRequest struct {
 
 func (x *EQRequest) Reset() {
 	*x = EQRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2114,7 +2179,7 @@ func (x *EQRequest) String() string {
 func (*EQRequest) ProtoMessage() {}
 
 func (x *EQRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2127,7 +2192,7 @@ func (x *EQRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EQRequest.ProtoReflect.Descriptor instead.
 func (*EQRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{24}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *EQRequest) GetLessonId() string {
@@ -2203,7 +2268,7 @@ type EQResponse struct {
 
 func (x *EQResponse) Reset() {
 	*x = EQResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2215,7 +2280,7 @@ func (x *EQResponse) String() string {
 func (*EQResponse) ProtoMessage() {}
 
 func (x *EQResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2228,7 +2293,7 @@ func (x *EQResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EQResponse.ProtoReflect.Descriptor instead.
 func (*EQResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{25}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *EQResponse) GetOutcome() Outcome {
@@ -2273,7 +2338,7 @@ type Hypothesis struct {
 
 func (x *Hypothesis) Reset() {
 	*x = Hypothesis{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2285,7 +2350,7 @@ func (x *Hypothesis) String() string {
 func (*Hypothesis) ProtoMessage() {}
 
 func (x *Hypothesis) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2298,7 +2363,7 @@ func (x *Hypothesis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hypothesis.ProtoReflect.Descriptor instead.
 func (*Hypothesis) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{26}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Hypothesis) GetForm() isHypothesis_Form {
@@ -2435,7 +2500,7 @@ type Literals struct {
 
 func (x *Literals) Reset() {
 	*x = Literals{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2447,7 +2512,7 @@ func (x *Literals) String() string {
 func (*Literals) ProtoMessage() {}
 
 func (x *Literals) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2460,7 +2525,7 @@ func (x *Literals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Literals.ProtoReflect.Descriptor instead.
 func (*Literals) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{27}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Literals) GetLiterals() []int32 {
@@ -2481,7 +2546,7 @@ type Dnf struct {
 
 func (x *Dnf) Reset() {
 	*x = Dnf{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2493,7 +2558,7 @@ func (x *Dnf) String() string {
 func (*Dnf) ProtoMessage() {}
 
 func (x *Dnf) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2506,7 +2571,7 @@ func (x *Dnf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dnf.ProtoReflect.Descriptor instead.
 func (*Dnf) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{28}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Dnf) GetTerms() []*Literals {
@@ -2527,7 +2592,7 @@ type Cnf struct {
 
 func (x *Cnf) Reset() {
 	*x = Cnf{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2539,7 +2604,7 @@ func (x *Cnf) String() string {
 func (*Cnf) ProtoMessage() {}
 
 func (x *Cnf) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2552,7 +2617,7 @@ func (x *Cnf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cnf.ProtoReflect.Descriptor instead.
 func (*Cnf) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{29}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Cnf) GetClauses() []*Literals {
@@ -2576,7 +2641,7 @@ type Circuit struct {
 
 func (x *Circuit) Reset() {
 	*x = Circuit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2588,7 +2653,7 @@ func (x *Circuit) String() string {
 func (*Circuit) ProtoMessage() {}
 
 func (x *Circuit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2601,7 +2666,7 @@ func (x *Circuit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Circuit.ProtoReflect.Descriptor instead.
 func (*Circuit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{30}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Circuit) GetGates() []*Gate {
@@ -2632,7 +2697,7 @@ type Gate struct {
 
 func (x *Gate) Reset() {
 	*x = Gate{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2644,7 +2709,7 @@ func (x *Gate) String() string {
 func (*Gate) ProtoMessage() {}
 
 func (x *Gate) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2657,7 +2722,7 @@ func (x *Gate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Gate.ProtoReflect.Descriptor instead.
 func (*Gate) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{31}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Gate) GetOperator() Operator {
@@ -2685,7 +2750,7 @@ type Automaton struct {
 
 func (x *Automaton) Reset() {
 	*x = Automaton{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2697,7 +2762,7 @@ func (x *Automaton) String() string {
 func (*Automaton) ProtoMessage() {}
 
 func (x *Automaton) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2710,7 +2775,7 @@ func (x *Automaton) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Automaton.ProtoReflect.Descriptor instead.
 func (*Automaton) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{32}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Automaton) GetStates() []*State {
@@ -2733,7 +2798,7 @@ type State struct {
 
 func (x *State) Reset() {
 	*x = State{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2745,7 +2810,7 @@ func (x *State) String() string {
 func (*State) ProtoMessage() {}
 
 func (x *State) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2758,7 +2823,7 @@ func (x *State) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use State.ProtoReflect.Descriptor instead.
 func (*State) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{33}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *State) GetAccepting() bool {
@@ -2790,7 +2855,7 @@ type Addressing struct {
 
 func (x *Addressing) Reset() {
 	*x = Addressing{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2802,7 +2867,7 @@ func (x *Addressing) String() string {
 func (*Addressing) ProtoMessage() {}
 
 func (x *Addressing) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2815,7 +2880,7 @@ func (x *Addressing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Addressing.ProtoReflect.Descriptor instead.
 func (*Addressing) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{34}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Addressing) GetMatrix() string {
@@ -2845,7 +2910,7 @@ type Tree struct {
 
 func (x *Tree) Reset() {
 	*x = Tree{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2857,7 +2922,7 @@ func (x *Tree) String() string {
 func (*Tree) ProtoMessage() {}
 
 func (x *Tree) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2870,7 +2935,7 @@ func (x *Tree) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tree.ProtoReflect.Descriptor instead.
 func (*Tree) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{35}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Tree) GetNodes() []*Node {
@@ -2898,7 +2963,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2910,7 +2975,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2923,7 +2988,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{36}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Node) GetKind() isNode_Kind {
@@ -3017,7 +3082,7 @@ type Amendment struct {
 
 func (x *Amendment) Reset() {
 	*x = Amendment{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3029,7 +3094,7 @@ func (x *Amendment) String() string {
 func (*Amendment) ProtoMessage() {}
 
 func (x *Amendment) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3042,7 +3107,7 @@ func (x *Amendment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Amendment.ProtoReflect.Descriptor instead.
 func (*Amendment) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Amendment) GetBaseRequestId() string {
@@ -3080,7 +3145,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3092,7 +3157,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3105,7 +3170,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Edit) GetPath() []uint32 {
@@ -3204,7 +3269,7 @@ type SetChange struct {
 
 func (x *SetChange) Reset() {
 	*x = SetChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3216,7 +3281,7 @@ func (x *SetChange) String() string {
 func (*SetChange) ProtoMessage() {}
 
 func (x *SetChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3229,7 +3294,7 @@ func (x *SetChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetChange.ProtoReflect.Descriptor instead.
 func (*SetChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *SetChange) GetAdd() []*Literals {
@@ -3257,7 +3322,7 @@ type StateChange struct {
 
 func (x *StateChange) Reset() {
 	*x = StateChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3269,7 +3334,7 @@ func (x *StateChange) String() string {
 func (*StateChange) ProtoMessage() {}
 
 func (x *StateChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3282,7 +3347,7 @@ func (x *StateChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StateChange.ProtoReflect.Descriptor instead.
 func (*StateChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *StateChange) GetStates() map[uint32]*State {
@@ -3309,7 +3374,7 @@ type GetTranscriptRequest struct {
 
 func (x *GetTranscriptRequest) Reset() {
 	*x = GetTranscriptRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3321,7 +3386,7 @@ func (x *GetTranscriptRequest) String() string {
 func (*GetTranscriptRequest) ProtoMessage() {}
 
 func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3334,7 +3399,7 @@ func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptRequest.ProtoReflect.Descriptor instead.
 func (*GetTranscriptRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *GetTranscriptRequest) GetLessonId() string {
@@ -3378,7 +3443,7 @@ type GetTranscriptResponse struct {
 
 func (x *GetTranscriptResponse) Reset() {
 	*x = GetTranscriptResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3390,7 +3455,7 @@ func (x *GetTranscriptResponse) String() string {
 func (*GetTranscriptResponse) ProtoMessage() {}
 
 func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3403,7 +3468,7 @@ func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptResponse.ProtoReflect.Descriptor instead.
 func (*GetTranscriptResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *GetTranscriptResponse) GetEntries() []*Entry {
@@ -3440,7 +3505,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3452,7 +3517,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3465,7 +3530,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Entry) GetTime() *timestamppb.Timestamp {
@@ -3538,7 +3603,7 @@ type MembershipEntry struct {
 
 func (x *MembershipEntry) Reset() {
 	*x = MembershipEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3550,7 +3615,7 @@ func (x *MembershipEntry) String() string {
 func (*MembershipEntry) ProtoMessage() {}
 
 func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3563,7 +3628,7 @@ func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipEntry.ProtoReflect.Descriptor instead.
 func (*MembershipEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *MembershipEntry) GetPoints() []*Point {
@@ -3602,7 +3667,7 @@ type EquivalenceEntry struct {
 
 func (x *EquivalenceEntry) Reset() {
 	*x = EquivalenceEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3614,7 +3679,7 @@ func (x *EquivalenceEntry) String() string {
 func (*EquivalenceEntry) ProtoMessage() {}
 
 func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3627,7 +3692,7 @@ func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EquivalenceEntry.ProtoReflect.Descriptor instead.
 func (*EquivalenceEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *EquivalenceEntry) GetRequestId() string {
@@ -3745,7 +3810,7 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\n" +
 	"membership\x18\x01 \x01(\x04R\n" +
 	"membership\x12 \n" +
-	"\vequivalence\x18\x02 \x01(\x04R\vequivalence\"\xce\x01\n" +
+	"\vequivalence\x18\x02 \x01(\x04R\vequivalence\"\x84\x02\n" +
 	"\n" +
 	"Disclosure\x12\x1e\n" +
 	"\n" +
@@ -3753,7 +3818,12 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"unanswered\x12&\n" +
 	"\x04lies\x18\x02 \x03(\v2\x12.fallible.v1.PointR\x04lies\x12G\n" +
 	"\x15false_counterexamples\x18\x03 \x03(\v2\x12.fallible.v1.PointR\x14falseCounterexamples\x12/\n" +
-	"\x06target\x18\x04 \x01(\v2\x17.fallible.v1.HypothesisR\x06target\"\xe5\x04\n" +
+	"\x06target\x18\x04 \x01(\v2\x17.fallible.v1.HypothesisR\x06target\x124\n" +
+	"\tomissions\x18\x05 \x01(\v2\x16.fallible.v1.OmissionsR\tomissions\"w\n" +
+	"\tOmissions\x123\n" +
+	"\vtrue_points\x18\x01 \x03(\v2\x12.fallible.v1.PointR\n" +
+	"truePoints\x125\n" +
+	"\ffalse_points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\vfalsePoints\"\xe5\x04\n" +
 	"\x05Rules\x12+\n" +
 	"\x06domain\x18\x01 \x01(\v2\x13.fallible.v1.DomainR\x06domain\x12#\n" +
 	"\rconcept_class\x18\x02 \x01(\tR\fconceptClass\x12\x1d\n" +
@@ -4006,7 +4076,7 @@ func file_fallible_v1_teacher_proto_rawDescGZIP() []byte {
 }
 
 var file_fallible_v1_teacher_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
+var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_fallible_v1_teacher_proto_goTypes = []any{
 	(ErrorReason)(0),               // 0: fallible.v1.ErrorReason
 	(LessonState)(0),               // 1: fallible.v1.LessonState
@@ -4026,134 +4096,138 @@ var file_fallible_v1_teacher_proto_goTypes = []any{
 	(*Lesson)(nil),                 // 15: fallible.v1.Lesson
 	(*Cost)(nil),                   // 16: fallible.v1.Cost
 	(*Disclosure)(nil),             // 17: fallible.v1.Disclosure
-	(*Rules)(nil),                  // 18: fallible.v1.Rules
-	(*Limits)(nil),                 // 19: fallible.v1.Limits
-	(*Domain)(nil),                 // 20: fallible.v1.Domain
-	(*Assignments)(nil),            // 21: fallible.v1.Assignments
-	(*Words)(nil),                  // 22: fallible.v1.Words
-	(*Addresses)(nil),              // 23: fallible.v1.Addresses
-	(*Point)(nil),                  // 24: fallible.v1.Point
-	(*Word)(nil),                   // 25: fallible.v1.Word
-	(*AddressPoint)(nil),           // 26: fallible.v1.AddressPoint
-	(*DataPoint)(nil),              // 27: fallible.v1.DataPoint
-	(*MembershipRequest)(nil),      // 28: fallible.v1.MembershipRequest
-	(*MembershipResponse)(nil),     // 29: fallible.v1.MembershipResponse
-	(*EQRequest)(nil),              // 30: fallible.v1.EQRequest
-	(*EQResponse)(nil),             // 31: fallible.v1.EQResponse
-	(*Hypothesis)(nil),             // 32: fallible.v1.Hypothesis
-	(*Literals)(nil),               // 33: fallible.v1.Literals
-	(*Dnf)(nil),                    // 34: fallible.v1.Dnf
-	(*Cnf)(nil),                    // 35: fallible.v1.Cnf
-	(*Circuit)(nil),                // 36: fallible.v1.Circuit
-	(*Gate)(nil),                   // 37: fallible.v1.Gate
-	(*Automaton)(nil),              // 38: fallible.v1.Automaton
-	(*State)(nil),                  // 39: fallible.v1.State
-	(*Addressing)(nil),             // 40: fallible.v1.Addressing
-	(*Tree)(nil),                   // 41: fallible.v1.Tree
-	(*Node)(nil),                   // 42: fallible.v1.Node
-	(*Amendment)(nil),              // 43: fallible.v1.Amendment
-	(*Edit)(nil),                   // 44: fallible.v1.Edit
-	(*SetChange)(nil),              // 45: fallible.v1.SetChange
-	(*StateChange)(nil),            // 46: fallible.v1.StateChange
-	(*GetTranscriptRequest)(nil),   // 47: fallible.v1.GetTranscriptRequest
-	(*GetTranscriptResponse)(nil),  // 48: fallible.v1.GetTranscriptResponse
-	(*Entry)(nil),                  // 49: fallible.v1.Entry
-	(*MembershipEntry)(nil),        // 50: fallible.v1.MembershipEntry
-	(*EquivalenceEntry)(nil),       // 51: fallible.v1.EquivalenceEntry
-	nil,                            // 52: fallible.v1.StateChange.StatesEntry
-	(*timestamppb.Timestamp)(nil),  // 53: google.protobuf.Timestamp
+	(*Omissions)(nil),              // 18: fallible.v1.Omissions
+	(*Rules)(nil),                  // 19: fallible.v1.Rules
+	(*Limits)(nil),                 // 20: fallible.v1.Limits
+	(*Domain)(nil),                 // 21: fallible.v1.Domain
+	(*Assignments)(nil),            // 22: fallible.v1.Assignments
+	(*Words)(nil),                  // 23: fallible.v1.Words
+	(*Addresses)(nil),              // 24: fallible.v1.Addresses
+	(*Point)(nil),                  // 25: fallible.v1.Point
+	(*Word)(nil),                   // 26: fallible.v1.Word
+	(*AddressPoint)(nil),           // 27: fallible.v1.AddressPoint
+	(*DataPoint)(nil),              // 28: fallible.v1.DataPoint
+	(*MembershipRequest)(nil),      // 29: fallible.v1.MembershipRequest
+	(*MembershipResponse)(nil),     // 30: fallible.v1.MembershipResponse
+	(*EQRequest)(nil),              // 31: fallible.v1.EQRequest
+	(*EQResponse)(nil),             // 32: fallible.v1.EQResponse
+	(*Hypothesis)(nil),             // 33: fallible.v1.Hypothesis
+	(*Literals)(nil),               // 34: fallible.v1.Literals
+	(*Dnf)(nil),                    // 35: fallible.v1.Dnf
+	(*Cnf)(nil),                    // 36: fallible.v1.Cnf
+	(*Circuit)(nil),                // 37: fallible.v1.Circuit
+	(*Gate)(nil),                   // 38: fallible.v1.Gate
+	(*Automaton)(nil),              // 39: fallible.v1.Automaton
+	(*State)(nil),                  // 40: fallible.v1.State
+	(*Addressing)(nil),             // 41: fallible.v1.Addressing
+	(*Tree)(nil),                   // 42: fallible.v1.Tree
+	(*Node)(nil),                   // 43: fallible.v1.Node
+	(*Amendment)(nil),              // 44: fallible.v1.Amendment
+	(*Edit)(nil),                   // 45: fallible.v1.Edit
+	(*SetChange)(nil),              // 46: fallible.v1.SetChange
+	(*StateChange)(nil),            // 47: fallible.v1.StateChange
+	(*GetTranscriptRequest)(nil),   // 48: fallible.v1.GetTranscriptRequest
+	(*GetTranscriptResponse)(nil),  // 49: fallible.v1.GetTranscriptResponse
+	(*Entry)(nil),                  // 50: fallible.v1.Entry
+	(*MembershipEntry)(nil),        // 51: fallible.v1.MembershipEntry
+	(*EquivalenceEntry)(nil),       // 52: fallible.v1.EquivalenceEntry
+	nil,                            // 53: fallible.v1.StateChange.StatesEntry
+	(*timestamppb.Timestamp)(nil),  // 54: google.protobuf.Timestamp
 }
 var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	8,  // 0: fallible.v1.ListChallengesResponse.challenges:type_name -> fallible.v1.Challenge
-	18, // 1: fallible.v1.Challenge.rules:type_name -> fallible.v1.Rules
+	19, // 1: fallible.v1.Challenge.rules:type_name -> fallible.v1.Rules
 	15, // 2: fallible.v1.OpenLessonResponse.lesson:type_name -> fallible.v1.Lesson
 	15, // 3: fallible.v1.GetLessonResponse.lesson:type_name -> fallible.v1.Lesson
-	32, // 4: fallible.v1.FinishLessonRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	33, // 4: fallible.v1.FinishLessonRequest.hypothesis:type_name -> fallible.v1.Hypothesis
 	15, // 5: fallible.v1.FinishLessonResponse.lesson:type_name -> fallible.v1.Lesson
-	18, // 6: fallible.v1.Lesson.rules:type_name -> fallible.v1.Rules
+	19, // 6: fallible.v1.Lesson.rules:type_name -> fallible.v1.Rules
 	1,  // 7: fallible.v1.Lesson.state:type_name -> fallible.v1.LessonState
 	16, // 8: fallible.v1.Lesson.cost:type_name -> fallible.v1.Cost
-	53, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
-	53, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
+	54, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
+	54, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
 	17, // 11: fallible.v1.Lesson.disclosure:type_name -> fallible.v1.Disclosure
-	24, // 12: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
-	24, // 13: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
-	32, // 14: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
-	20, // 15: fallible.v1.Rules.domain:type_name -> fallible.v1.Domain
-	2,  // 16: fallible.v1.Rules.membership:type_name -> fallible.v1.Membership
-	19, // 17: fallible.v1.Rules.limits:type_name -> fallible.v1.Limits
-	21, // 18: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
-	22, // 19: fallible.v1.Domain.words:type_name -> fallible.v1.Words
-	23, // 20: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
-	25, // 21: fallible.v1.Point.word:type_name -> fallible.v1.Word
-	26, // 22: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
-	27, // 23: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
-	24, // 24: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
-	3,  // 25: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
-	16, // 26: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
-	32, // 27: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
-	43, // 28: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
-	4,  // 29: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
-	24, // 30: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
-	16, // 31: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
-	34, // 32: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
-	35, // 33: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
-	36, // 34: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
-	38, // 35: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
-	40, // 36: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
-	41, // 37: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
-	33, // 38: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
-	33, // 39: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
-	37, // 40: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
-	5,  // 41: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
-	39, // 42: fallible.v1.Automaton.states:type_name -> fallible.v1.State
-	42, // 43: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
-	32, // 44: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
-	44, // 45: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
-	32, // 46: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
-	45, // 47: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
-	45, // 48: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
-	46, // 49: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
-	33, // 50: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
-	33, // 51: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
-	52, // 52: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
-	49, // 53: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
-	53, // 54: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
-	16, // 55: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
-	50, // 56: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
-	51, // 57: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
-	24, // 58: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
-	3,  // 59: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
-	32, // 60: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
-	43, // 61: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
-	4,  // 62: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
-	24, // 63: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
-	39, // 64: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
-	6,  // 65: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
-	9,  // 66: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
-	11, // 67: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
-	13, // 68: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
-	47, // 69: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
-	28, // 70: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
-	28, // 71: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
-	28, // 72: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
-	28, // 73: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
-	30, // 74: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
-	7,  // 75: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
-	10, // 76: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
-	12, // 77: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
-	14, // 78: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
-	48, // 79: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
-	29, // 80: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
-	29, // 81: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
-	29, // 82: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
-	29, // 83: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
-	31, // 84: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
-	75, // [75:85] is the sub-list for method output_type
-	65, // [65:75] is the sub-list for method input_type
-	65, // [65:65] is the sub-list for extension type_name
-	65, // [65:65] is the sub-list for extension extendee
-	0,  // [0:65] is the sub-list for field type_name
+	25, // 12: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
+	25, // 13: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
+	33, // 14: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
+	18, // 15: fallible.v1.Disclosure.omissions:type_name -> fallible.v1.Omissions
+	25, // 16: fallible.v1.Omissions.true_points:type_name -> fallible.v1.Point
+	25, // 17: fallible.v1.Omissions.false_points:type_name -> fallible.v1.Point
+	21, // 18: fallible.v1.Rules.domain:type_name -> fallible.v1.Domain
+	2,  // 19: fallible.v1.Rules.membership:type_name -> fallible.v1.Membership
+	20, // 20: fallible.v1.Rules.limits:type_name -> fallible.v1.Limits
+	22, // 21: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
+	23, // 22: fallible.v1.Domain.words:type_name -> fallible.v1.Words
+	24, // 23: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
+	26, // 24: fallible.v1.Point.word:type_name -> fallible.v1.Word
+	27, // 25: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
+	28, // 26: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
+	25, // 27: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
+	3,  // 28: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
+	16, // 29: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
+	33, // 30: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	44, // 31: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
+	4,  // 32: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
+	25, // 33: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
+	16, // 34: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
+	35, // 35: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
+	36, // 36: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
+	37, // 37: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
+	39, // 38: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
+	41, // 39: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
+	42, // 40: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
+	34, // 41: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
+	34, // 42: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
+	38, // 43: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
+	5,  // 44: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
+	40, // 45: fallible.v1.Automaton.states:type_name -> fallible.v1.State
+	43, // 46: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
+	33, // 47: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
+	45, // 48: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
+	33, // 49: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
+	46, // 50: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
+	46, // 51: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
+	47, // 52: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
+	34, // 53: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
+	34, // 54: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
+	53, // 55: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
+	50, // 56: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
+	54, // 57: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
+	16, // 58: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
+	51, // 59: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
+	52, // 60: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
+	25, // 61: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
+	3,  // 62: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
+	33, // 63: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
+	44, // 64: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
+	4,  // 65: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
+	25, // 66: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
+	40, // 67: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
+	6,  // 68: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
+	9,  // 69: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
+	11, // 70: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
+	13, // 71: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
+	48, // 72: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
+	29, // 73: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
+	29, // 74: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
+	29, // 75: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
+	29, // 76: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
+	31, // 77: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
+	7,  // 78: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
+	10, // 79: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
+	12, // 80: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
+	14, // 81: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
+	49, // 82: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
+	30, // 83: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
+	30, // 84: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
+	30, // 85: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
+	30, // 86: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
+	32, // 87: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
+	78, // [78:88] is the sub-list for method output_type
+	68, // [68:78] is the sub-list for method input_type
+	68, // [68:68] is the sub-list for extension type_name
+	68, // [68:68] is the sub-list for extension extendee
+	0,  // [0:68] is the sub-list for field type_name
 }
 
 func init() { file_fallible_v1_teacher_proto_init() }
@@ -4161,23 +4235,23 @@ func file_fallible_v1_teacher_proto_init() {
 	if File_fallible_v1_teacher_proto != nil {
 		return
 	}
-	file_fallible_v1_teacher_proto_msgTypes[12].OneofWrappers = []any{}
-	file_fallible_v1_teacher_proto_msgTypes[14].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[13].OneofWrappers = []any{}
+	file_fallible_v1_teacher_proto_msgTypes[15].OneofWrappers = []any{
 		(*Domain_Assignments)(nil),
 		(*Domain_Words)(nil),
 		(*Domain_Addresses)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[18].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[19].OneofWrappers = []any{
 		(*Point_Assignment)(nil),
 		(*Point_Word)(nil),
 		(*Point_Address)(nil),
 		(*Point_Data)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[24].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[25].OneofWrappers = []any{
 		(*EQRequest_Hypothesis)(nil),
 		(*EQRequest_Amendment)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[26].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[27].OneofWrappers = []any{
 		(*Hypothesis_Constant)(nil),
 		(*Hypothesis_Dnf)(nil),
 		(*Hypothesis_Cnf)(nil),
@@ -4186,23 +4260,23 @@ func file_fallible_v1_teacher_proto_init() {
 		(*Hypothesis_Addressing)(nil),
 		(*Hypothesis_Tree)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[36].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[37].OneofWrappers = []any{
 		(*Node_Leaf)(nil),
 		(*Node_Branch)(nil),
 		(*Node_Prefix)(nil),
 		(*Node_Conjunction)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[38].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[39].OneofWrappers = []any{
 		(*Edit_Replace)(nil),
 		(*Edit_Terms)(nil),
 		(*Edit_Clauses)(nil),
 		(*Edit_States)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[43].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[44].OneofWrappers = []any{
 		(*Entry_Membership)(nil),
 		(*Entry_Equivalence)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[45].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[46].OneofWrappers = []any{
 		(*EquivalenceEntry_Hypothesis)(nil),
 		(*EquivalenceEntry_Amendment)(nil),
 	}
@@ -4212,7 +4286,7 @@ func file_fallible_v1_teacher_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_v1_teacher_proto_rawDesc), len(file_fallible_v1_teacher_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   47,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

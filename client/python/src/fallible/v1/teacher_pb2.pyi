@@ -214,16 +214,26 @@ class Cost(_message.Message):
     def __init__(self, membership: _Optional[int] = ..., equivalence: _Optional[int] = ...) -> None: ...
 
 class Disclosure(_message.Message):
-    __slots__ = ("unanswered", "lies", "false_counterexamples", "target")
+    __slots__ = ("unanswered", "lies", "false_counterexamples", "target", "omissions")
     UNANSWERED_FIELD_NUMBER: _ClassVar[int]
     LIES_FIELD_NUMBER: _ClassVar[int]
     FALSE_COUNTEREXAMPLES_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
+    OMISSIONS_FIELD_NUMBER: _ClassVar[int]
     unanswered: int
     lies: _containers.RepeatedCompositeFieldContainer[Point]
     false_counterexamples: _containers.RepeatedCompositeFieldContainer[Point]
     target: Hypothesis
-    def __init__(self, unanswered: _Optional[int] = ..., lies: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., false_counterexamples: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., target: _Optional[_Union[Hypothesis, _Mapping]] = ...) -> None: ...
+    omissions: Omissions
+    def __init__(self, unanswered: _Optional[int] = ..., lies: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., false_counterexamples: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., target: _Optional[_Union[Hypothesis, _Mapping]] = ..., omissions: _Optional[_Union[Omissions, _Mapping]] = ...) -> None: ...
+
+class Omissions(_message.Message):
+    __slots__ = ("true_points", "false_points")
+    TRUE_POINTS_FIELD_NUMBER: _ClassVar[int]
+    FALSE_POINTS_FIELD_NUMBER: _ClassVar[int]
+    true_points: _containers.RepeatedCompositeFieldContainer[Point]
+    false_points: _containers.RepeatedCompositeFieldContainer[Point]
+    def __init__(self, true_points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., false_points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ...) -> None: ...
 
 class Rules(_message.Message):
     __slots__ = ("domain", "concept_class", "size_bound", "width_bound", "membership", "unanswered_probability", "fault_bound", "region", "equivalence", "false_counterexample_bound", "proper", "budget", "equivalence_price", "limits")
