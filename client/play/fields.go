@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fallible/fallible/concepts"
@@ -59,6 +60,7 @@ func (r Report) Fields() []Field {
 	return slices.Concat([]Field{
 		{JSON: map[string]any{"lesson": r.Lesson, "state": StateName(r.State), "solved": r.Solved}},
 		{Label: "target", Text: r.Rules.DescribeTarget()},
+		Letters(r.Rules.Domain),
 		{Label: "teacher", Text: r.Rules.DescribeTeacher()},
 		r.learner(), r.outcome(), r.cost(),
 	}, r.faults(), []Field{r.replay()}, r.Extra)
@@ -164,6 +166,26 @@ func Concept(label string, domain concepts.Domain, c concepts.Concept, rest stri
 		return Field{Label: label, Text: l.Line(0)}
 	}
 	return List(label, l, shownLines, "; "+rest)
+}
+
+// Output returns a field that says which of a file's outputs is the target.
+func Output(name string) Field {
+	if name == "" {
+		return Field{}
+	}
+	return Field{Label: "output", Text: strconv.Quote(name), JSON: map[string]any{"output": name}}
+}
+
+// Letters returns a field with the whole alphabet, if the domain has one. A label
+// that was read otherwise than its author meant shows here.
+func Letters(domain concepts.Domain) Field {
+	d, ok := domain.(concepts.Words)
+	if !ok {
+		return Field{}
+	}
+	f := Names(d)
+	f.JSON = map[string]any{"letters": d.Letters}
+	return f
 }
 
 // Names returns a field with what a person needs to write points of the domain.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/spec"
+	"github.com/fallible/fallible/server/challenge"
 	"github.com/fallible/fallible/server/contest/course"
 )
 
@@ -23,6 +24,9 @@ func practice(c *course.Course) (files map[string][]byte, omitted []string) {
 		if data, ok := c.Source.Files[ch.Target]; ok {
 			files["practice/"+target(c, ch)] = data
 		}
+		for _, name := range ch.Included {
+			files["practice/"+ch.Name+"/"+name] = c.Source.Files[challenge.Folder(ch.Target)+name]
+		}
 		line, _ := json.Marshal(arguments(c, ch)) // strings cannot fail
 		files["practice/"+ch.Name+".json"] = append(line, '\n')
 	}
@@ -36,6 +40,9 @@ func secret(ch *course.Challenge) bool {
 
 // target returns a challenge's target as it is named in the practice folder.
 func target(c *course.Course, ch *course.Challenge) string {
+	if len(ch.Included) > 0 {
+		return ch.Name + "/" + filepath.Base(ch.Target)
+	}
 	if _, ok := c.Source.Files[ch.Target]; ok {
 		return ch.Name + filepath.Ext(ch.Target)
 	}

@@ -31,18 +31,58 @@ import (
 // MaxBytes bounds a file. A caller need not read more than one byte past it.
 const MaxBytes = source.MaxBytes
 
-var readers = map[string]func(text, output string) (concepts.Domain, concepts.Concept, error){
-	".aag":    aiger.Read,
-	".aig":    aiger.Read,
-	".cnf":    dimacs.Read,
-	".dimacs": dimacs.Read,
-	".dot":    dot.Read,
-	".gv":     dot.Read,
-	".jff":    jflap.Read,
-	".opsa":   openpsa.Read,
-	".pla":    pla.Read,
-	".txt":    readFormula,
-	".xml":    openpsa.Read,
+// A Function is what a file holds, or one of its outputs.
+type Function = source.Function
+
+// Options say how to read a file.
+type Options struct {
+	// Output picks one of several functions, by name or by index from 0. For a
+	// Mealy machine it names a word's last output.
+	Output string
+	// Include returns a file that this one includes. The name has slashes, and
+	// is relative to this one's folder, from which it does not climb.
+	Include func(name string) ([]byte, error)
+}
+
+type reader func(text string, o Options) (Function, error)
+
+var readers = map[string]reader{
+	".aag":    withOutputs(aiger.Read),
+	".aig":    withOutputs(aiger.Read),
+	".cnf":    single(dimacs.Read),
+	".dimacs": single(dimacs.Read),
+	".dot":    single(dot.Read),
+	".gv":     single(dot.Read),
+	".jff":    single(jflap.Read),
+	".opsa":   readFaultTree,
+	".pla":    withOutputs(pla.Read),
+	".txt":    single(readFormula),
+	".xml":    readFaultTree,
+}
+
+func withOutputs(read func(text, output string) (Function, error)) reader {
+	return func(text string, o Options) (Function, error) { return read(text, o.Output) }
+}
+
+// single is for a format that takes an output by its name, if at all.
+func single(read func(text, output string) (concepts.Domain, concepts.Concept, error)) reader {
+	return func(text string, o Options) (Function, error) {
+		d, c, err := read(text, o.Output)
+		return Function{Domain: d, Concept: c, Output: o.Output}, err
+	}
+}
+
+func readFaultTree(text string, o Options) (Function, error) {
+	return openpsa.Read(text, o.Output, func(name string) (string, error) {
+		if o.Include == nil {
+			return "", errors.New("this file must stand alone")
+		}
+		data, err := o.Include(name)
+		if err != nil {
+			return "", err
+		}
+		return decode(data)
+	})
 }
 
 func extension(fileName string) string { return strings.ToLower(path.Ext(fileName)) }
@@ -50,25 +90,30 @@ func extension(fileName string) string { return strings.ToLower(path.Ext(fileNam
 // Known reports whether [Read] knows the extension of the file's name.
 func Known(fileName string) bool { return readers[extension(fileName)] != nil }
 
-// Read returns the function in a file. If there are several, output picks one by
-// name or by index from 0; for a Mealy machine it names a word's last output.
-// Errors name the file, and the line where there is one.
-func Read(fileName string, data []byte, output string) (d concepts.Domain, c concepts.Concept, err error) {
-	defer blame(fileName, &err)
-	if !Known(fileName) {
-		return nil, nil, fmt.Errorf("the name must end in one of %s", strings.Join(slices.Sorted(maps.Keys(readers)), " "))
-	}
-	text, err := decode(data)
+// Read is [Options.Read] for a file that stands alone.
+func Read(fileName string, data []byte, output string) (concepts.Domain, concepts.Concept, error) {
+	f, err := Options{Output: output}.Read(fileName, data)
 	if err != nil {
 		return nil, nil, err
 	}
+	return f.Domain, f.Concept, nil
+}
+
+// Read returns the function in a file. Errors name the file, and the line where
+// there is one.
+func (o Options) Read(fileName string, data []byte) (f Function, err error) {
+	defer blame(fileName, &err)
+	if !Known(fileName) {
+		return f, fmt.Errorf("the name must end in one of %s", strings.Join(slices.Sorted(maps.Keys(readers)), " "))
+	}
+	text, err := decode(data)
+	if err != nil {
+		return f, err
+	}
 	if strings.TrimSpace(text) == "" {
-		return nil, nil, errors.New("the file is empty")
+		return f, errors.New("the file is empty")
 	}
-	if d, c, err = readers[extension(fileName)](text, output); err != nil {
-		return nil, nil, err
-	}
-	return d, c, nil
+	return readers[extension(fileName)](text, o)
 }
 
 func blame(fileName string, err *error) {

@@ -148,6 +148,7 @@ func TestLimits(t *testing.T) {
 		{"deep.xml", strings.Repeat("<a>", 1e6), "", "within each other"},
 		{"chain.xml", "<opsa-mef>" + numbered(10002, `<define-gate name="g%d"><event name="g%d"/></define-gate>`) + "</opsa-mef>", "", "nested more than 10000 deep"},
 		{"count.xml", `<opsa-mef><define-gate name="g"><atleast min="2000">` + events + "</atleast></define-gate></opsa-mef>", "", "past 4194304 gates"},
+		{"group.xml", `<opsa-mef><define-CCF-group model="MGL"><members>` + numbered(60, `<basic-event name="e%[2]d"/>`) + `</members><factor level="60"/></define-CCF-group></opsa-mef>`, "", "more than 16384 basic events"},
 		{"events.xml", "<opsa-mef>" + numbered(16385, `<define-basic-event name="e%[2]d"/>`) + "</opsa-mef>", "", "more than 16384 basic events"},
 	} {
 		if _, _, err := format.Read(s.name, []byte(s.text), ""); err == nil || !strings.Contains(err.Error(), s.want) {

@@ -41,6 +41,9 @@ type Challenge struct {
 type Env struct {
 	// ReadFile defaults to [ReadFile].
 	ReadFile func(name string) ([]byte, error)
+	// ReadWithin reads a file that another includes, from that one's folder. It
+	// defaults to [ReadWithin] or, if ReadFile is set, to that of folder+name.
+	ReadWithin func(folder, name string) ([]byte, error)
 	// Adversaries defaults to [adversary.Builtin].
 	Adversaries adversary.Catalog
 	// DefaultAdversary is for an oracle that names none. It defaults to "random".
@@ -61,6 +64,10 @@ type Recipe struct {
 	Challenge
 	// Rules are those of every lesson.
 	Rules concepts.Rules
+	// OutputName says which output of a file is the target, if there is any to tell.
+	OutputName string
+	// Included names the files that the target includes, from its own [Folder].
+	Included []string
 	// Generated says that each lesson has a fresh target.
 	Generated bool
 	// Adversaries is the catalog that [teacher.New] needs for the lessons.
@@ -82,9 +89,7 @@ func (r *Recipe) Draw(seed uint64) teacher.Setup {
 
 // Compile checks a challenge and reads its files. Its errors are [*FieldError].
 func Compile(c Challenge, env Env) (*Recipe, error) {
-	if env.ReadFile == nil {
-		env.ReadFile = ReadFile
-	}
+	env = env.withReaders()
 	if env.Adversaries.Strategies == nil {
 		env.Adversaries = adversary.Builtin()
 	}

@@ -3,9 +3,7 @@ package challenge
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 	"strings"
 
 	"github.com/fallible/fallible/concepts"
@@ -25,34 +23,16 @@ func always(d concepts.Domain, c concepts.Concept) generate.Generator {
 	return generate.Generator{Domain: d, Class: concepts.ClassOf(d, c), Draw: func(*rand.Rand) concepts.Concept { return c }}
 }
 
-// ReadFile reads no more of a file than it takes to refuse one that is too large.
-func ReadFile(name string) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, format.MaxBytes+1))
-}
-
-func readConcept(env Env, name, output string) (concepts.Domain, concepts.Concept, error) {
-	data, err := env.ReadFile(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	return format.Read(name, data, output)
-}
-
 func (r *Recipe) readTarget(env Env) (err error) {
 	switch {
 	case strings.TrimSpace(r.Target) == "":
 		return errors.New("there is no target: give a file, a formula or a generator")
 	case isFile(r.Target):
-		d, c, err := readConcept(env, r.Target, r.Output)
+		f, included, err := env.read(r.Target, r.Output)
 		if err != nil {
 			return err
 		}
-		r.target = always(d, c)
+		r.target, r.OutputName, r.Included = always(f.Domain, f.Concept), f.Output, included
 	case r.Output != "":
 		return errors.New("only a file has outputs to choose from")
 	case generate.Is(r.Target):
@@ -74,9 +54,9 @@ func (r *Recipe) readRegion(env Env, text string) (err error) {
 	var c concepts.Concept
 	switch {
 	case isFile(text):
-		var d concepts.Domain
-		if d, c, err = readConcept(env, text, ""); err == nil {
-			c, err = format.Align(d, c, r.Rules.Domain)
+		var f format.Function
+		if f, _, err = env.read(text, ""); err == nil {
+			c, err = format.Align(f.Domain, f.Concept, r.Rules.Domain)
 		}
 	case generate.Is(text):
 		if r.region, err = generate.Parse(text); err == nil && r.region.Domain.String() != r.Rules.Domain.String() {

@@ -129,7 +129,9 @@ func (h *byHand) show(ctx context.Context, lesson *client.Lesson, _ []string) er
 	case h.transcript:
 		return h.printTranscript(ctx, lesson)
 	}
-	r.Extra = append(r.Extra, play.Names(r.Rules.Domain))
+	if d, ok := r.Rules.Domain.(concepts.Assignments); ok { // every report has the letters
+		r.Extra = append(r.Extra, play.Names(d))
+	}
 	if r.Told != nil && r.Told.Target != nil {
 		r.Extra = append(r.Extra, play.Concept("it was", r.Rules.Domain, r.Told.Target, "the replay has the whole"))
 	}

@@ -24,12 +24,14 @@ func newRun(app *app) *cobra.Command {
 	}
 	teacher, learner := addTeacherFlags(app, cmd), addLearnerFlags(app, cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if sameFile(args[0], learner.out) {
-			return fmt.Errorf("--out would overwrite the target, %s", args[0])
-		}
 		recipe, err := teacher.compile(app, args[0])
 		if err != nil {
 			return err
+		}
+		for _, file := range recipe.Files() {
+			if sameFile(file, learner.out) {
+				return fmt.Errorf("--out would overwrite the target, %s", file)
+			}
 		}
 		method, err := learner.method(recipe.Rules)
 		if err != nil {
@@ -47,6 +49,7 @@ func newRun(app *app) *cobra.Command {
 		if !learner.json {
 			printField(app.stdout, "seed", "%s", fmt.Sprint(seed))
 		}
+		report.Extra = append(report.Extra, play.Output(recipe.OutputName))
 		return learner.conclude(cmd.Context(), report)
 	}
 	return cmd

@@ -19,22 +19,22 @@ func Binary(data []byte) bool { return strings.HasPrefix(string(data[:min(len(da
 
 // Read returns one output as a [*concepts.Circuit] over all the inputs. Bad-state
 // properties count as further outputs.
-func Read(data, output string) (concepts.Domain, concepts.Concept, error) {
+func Read(data, output string) (f source.Function, err error) {
 	r := reader{rest: data, graph: graph{nodes: map[int]*node{0: {built: true}}}}
 	for _, section := range []func() error{r.header, r.inputs, r.outputs, r.gates, r.symbols} {
 		if err := section(); err != nil {
-			return nil, nil, source.Errorf(r.line, "%w", err)
+			return f, source.Errorf(r.line, "%w", err)
 		}
 	}
 	wires, err := r.build()
 	if err != nil {
-		return nil, nil, err
+		return f, err
 	}
 	k, err := source.Output(output, len(wires), r.outputNames...)
 	if err != nil {
-		return nil, nil, err
+		return f, err
 	}
-	return source.Variables(r.inputNames), r.Circuit(wires[k]), nil
+	return source.Function{Domain: source.Variables(r.inputNames), Concept: r.Circuit(wires[k]), Output: source.Chosen(k, len(wires), r.outputNames...)}, nil
 }
 
 // A reader allocates as it finds things, not as the header announces them.

@@ -15,7 +15,7 @@ func (m *model) value(v *event, depth int) (_ concepts.Wire, err error) {
 		return v.wire, nil
 	}
 	if v.entered {
-		return 0, source.Errorf(v.definition.Line, "the gate %.40q depends on itself", v.name)
+		return 0, v.definition.Errorf("the gate %.40q depends on itself", v.name)
 	}
 	v.entered = true
 	formulas := slices.DeleteFunc(slices.Clone(v.definition.Children), func(e *source.Element) bool {
@@ -26,7 +26,7 @@ func (m *model) value(v *event, depth int) (_ concepts.Wire, err error) {
 		v.wire, err = m.formula(formulas[0], v.scope, depth)
 	case len(formulas) == 0 && v.kind == house: // false by default
 	default:
-		err = source.Errorf(v.definition.Line, "%.40q has %d formulas, want 1", v.name, len(formulas))
+		err = v.definition.Errorf("%.40q has %d formulas, want 1", v.name, len(formulas))
 	}
 	v.built = true
 	return v.wire, err
@@ -34,7 +34,7 @@ func (m *model) value(v *event, depth int) (_ concepts.Wire, err error) {
 
 func (m *model) formula(e *source.Element, s *scope, depth int) (w concepts.Wire, err error) {
 	if depth > source.MaxNesting {
-		return 0, source.Errorf(e.Line, "gates are nested more than %d deep", source.MaxNesting)
+		return 0, e.Errorf("gates are nested more than %d deep", source.MaxNesting)
 	}
 	switch e.Tag {
 	case "event", gate, basic, house:
@@ -52,7 +52,7 @@ func (m *model) formula(e *source.Element, s *scope, depth int) (w concepts.Wire
 		}
 	}
 	if w, err = m.connect(e, args); err != nil {
-		return 0, source.Errorf(e.Line, "<%.40s>: %w", e.Tag, err)
+		return 0, e.Errorf("<%.40s>: %w", e.Tag, err)
 	}
 	return w, nil
 }

@@ -12,34 +12,46 @@ import (
 )
 
 // Read returns a gate as a [*concepts.Circuit] over all the basic events: those
-// that are defined, in order, and then those that are only used. The output names
-// any gate, or numbers the top gates, which no other uses.
-func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
+// that are defined, in order, then those of common-cause groups, and then those
+// that are only used. The output names any gate, or numbers the top gates, which
+// no other uses. Open returns the text of a file in or below the folder of this one.
+func Read(text, output string, open func(name string) (string, error)) (f source.Function, err error) {
 	root, err := source.XML(text)
 	if err != nil {
-		return nil, nil, err
+		return f, err
 	}
-	if root.Tag != "opsa-mef" && root.Tag != "open-psa" {
-		return nil, nil, source.Errorf(root.Line, "the document is a <%.40s>, want Open-PSA's <opsa-mef>", root.Tag)
+	if !isModel(root) {
+		return f, root.Errorf("the document is a <%.40s>, want Open-PSA's <opsa-mef>", root.Tag)
 	}
-	m := model{events: map[address]*event{}}
+	files := includer{open: open, bytes: len(text), models: map[string]bool{}}
+	if err := files.expand(root, "", 0); err != nil {
+		return f, err
+	}
+	m := model{events: map[address]*event{}, spellings: map[string]*event{}}
 	if err := m.collect(root, &scope{}); err != nil {
-		return nil, nil, err
+		return f, err
+	}
+	for _, g := range m.groups {
+		if err := m.expand(g); err != nil {
+			return f, err
+		}
 	}
 	for _, g := range m.gates {
 		if _, err := m.value(g, 0); err != nil {
-			return nil, nil, err
+			return f, err
 		}
 	}
 	if len(m.gates) == 0 || len(m.variables) == 0 {
-		return nil, nil, errors.New("a fault tree needs a <define-gate> and a basic event")
+		return f, errors.New("a fault tree needs a <define-gate> and a basic event")
 	}
 	top, err := m.top(output)
 	if err != nil {
-		return nil, nil, err
+		return f, err
 	}
-	return source.Variables(m.variables), m.Circuit(top.wire), nil
+	return source.Function{Domain: source.Variables(m.variables), Concept: m.Circuit(top.wire), Output: top.name}, nil
 }
+
+func isModel(e *source.Element) bool { return e.Tag == "opsa-mef" || e.Tag == "open-psa" }
 
 // The kinds of event, by the tag that refers to one.
 const (
@@ -53,6 +65,7 @@ type event struct {
 	definition *source.Element
 	scope      *scope
 	used       bool
+	grouped    bool // it is a member of a common-cause group
 
 	entered, built bool
 	wire           concepts.Wire
@@ -69,7 +82,9 @@ type address struct{ path, name string }
 
 type model struct {
 	events    map[address]*event
+	spellings map[string]*event // those that are defined, by their own names in lower case
 	gates     []*event
+	groups    []group
 	variables []string
 	concepts.Builder
 }
@@ -87,13 +102,15 @@ func (m *model) collect(container *source.Element, s *scope) (err error) {
 		case "define-fault-tree", "define-component":
 			inner := &scope{s.path + e.Attribute("name") + ".", s.hides(e)}
 			if err := source.CheckName(inner.path); err != nil {
-				return source.Errorf(e.Line, "%w", err)
+				return e.Errorf("%w", err)
 			}
 			err = m.collect(e, inner)
 		case "define-" + gate, "define-" + basic, "define-" + house:
 			_, err = m.define(strings.TrimPrefix(e.Tag, "define-"), e, s)
-		case "include", "define-substitution":
-			err = source.Errorf(e.Line, "<%s> is not supported, and leaving it out could change the cut sets", e.Tag)
+		case "define-CCF-group":
+			m.groups = append(m.groups, group{e, &scope{s.path, s.hides(e)}})
+		case "define-substitution":
+			err = e.Errorf("<%s> is not supported, and leaving it out could change the cut sets", e.Tag)
 		}
 		if err != nil {
 			return err
@@ -105,7 +122,7 @@ func (m *model) collect(container *source.Element, s *scope) (err error) {
 func (m *model) define(kind string, e *source.Element, s *scope) (*event, error) {
 	name := e.Attribute("name")
 	if name == "" {
-		return nil, source.Errorf(e.Line, "<%s> has no name", e.Tag)
+		return nil, e.Errorf("<%s> has no name", e.Tag)
 	}
 	v := &event{kind: kind, name: name, definition: e, scope: s}
 	addresses := []address{{s.path, name}, {"", name}}
@@ -113,60 +130,80 @@ func (m *model) define(kind string, e *source.Element, s *scope) (*event, error)
 		v.name, addresses = s.path+name, addresses[:1]
 	}
 	if err := source.CheckName(v.name); err != nil {
-		return nil, source.Errorf(e.Line, "%w", err)
+		return nil, e.Errorf("%w", err)
 	}
 	for _, a := range addresses {
 		if old := m.events[a]; old != nil && old != v {
-			return nil, source.Errorf(e.Line, "%.40q is already defined on line %d", name, old.definition.Line)
+			return nil, e.Errorf("%.40q is already defined on %s", name, old.definition.Place())
 		}
 		m.events[a] = v
+	}
+	if strings.HasPrefix(e.Tag, "define-") {
+		m.spellings[strings.ToLower(name)] = v
 	}
 	switch kind {
 	case gate:
 		m.gates = append(m.gates, v)
 	case basic:
-		if len(m.variables) == concepts.MaxVariables {
-			return nil, source.Errorf(e.Line, "there are more than %d basic events", concepts.MaxVariables)
-		}
-		v.wire, v.built = m.Var(len(m.variables)), true
-		m.variables = append(m.variables, v.name)
+		var err error
+		v.built = true
+		v.wire, err = m.variable(v.name, e)
+		return v, err
 	}
 	return v, nil
 }
 
+func (m *model) variable(name string, e *source.Element) (concepts.Wire, error) {
+	if len(m.variables) == concepts.MaxVariables {
+		return 0, e.Errorf("there are more than %d basic events", concepts.MaxVariables)
+	}
+	m.variables = append(m.variables, name)
+	return m.Var(len(m.variables) - 1), nil
+}
+
+// find returns the event that a name or a path means within a scope, or nil.
+func (m *model) find(name string, s *scope) *event {
+	dot := strings.LastIndexByte(name, '.') + 1
+	path, last := name[:dot], name[dot:]
+	return cmp.Or(m.events[address{s.path + path, last}], m.events[address{path, last}], m.events[address{"", name}])
+}
+
 // resolve returns the event to which e refers. Only a basic event needs no
-// definition, as probabilities are often kept in another file.
+// definition, as probabilities are often kept in another file. But a path points
+// to one, and a name that is nearly that of a defined event is most likely a slip.
 func (m *model) resolve(e *source.Element, s *scope) (*event, error) {
 	name, kind := e.Attribute("name"), e.Tag
 	if kind == "event" {
 		kind = e.Attribute("type")
 	}
-	dot := strings.LastIndexByte(name, '.') + 1
-	path, last := name[:dot], name[dot:]
-	v := cmp.Or(m.events[address{s.path + path, last}], m.events[address{path, last}], m.events[address{"", name}])
-	switch {
+	switch v, near := m.find(name, s), m.spellings[strings.ToLower(name)]; {
+	case v == nil && strings.Contains(name, "."):
+		return nil, e.Errorf("the path %.80q is not defined: include the file that defines it", name)
+	case v == nil && near != nil:
+		return nil, e.Errorf("%.40q is not defined here, though %s defines %.80q: write that, or define both", name, near.definition.Place(), near.name)
 	case v == nil && (kind == basic || kind == ""):
 		return m.define(basic, e, &scope{})
 	case v == nil:
-		return nil, source.Errorf(e.Line, "the %.40s %.40q is not defined", kind, name)
+		return nil, e.Errorf("the %.40s %.40q is not defined", kind, name)
 	case kind != "" && kind != v.kind:
-		return nil, source.Errorf(e.Line, "%.40q is used as a %.40s, but line %d makes it a %s", name, kind, v.definition.Line, v.kind)
+		return nil, e.Errorf("%.40q is used as a %.40s, but %s makes it a %s", name, kind, v.definition.Place(), v.kind)
+	default:
+		return v, nil
 	}
-	return v, nil
 }
 
 func (m *model) top(output string) (*event, error) {
+	if i := slices.IndexFunc(m.gates, func(g *event) bool { return g.name == output }); i >= 0 {
+		return m.gates[i], nil
+	}
 	tops := slices.DeleteFunc(slices.Clone(m.gates), func(g *event) bool { return g.used })
 	names := make([]string, len(tops))
 	for i, g := range tops {
 		names[i] = g.name
 	}
 	k, err := source.Output(output, len(tops), names...)
-	if err == nil {
-		return tops[k], nil
+	if err != nil {
+		return nil, err
 	}
-	if i := slices.IndexFunc(m.gates, func(g *event) bool { return g.name == output }); i >= 0 {
-		return m.gates[i], nil
-	}
-	return nil, err
+	return tops[k], nil
 }

@@ -18,27 +18,30 @@ const maxOutputs = 1 << 16
 
 // Read returns the ON-set of one output, with don't-cares as 0. That is a
 // [*concepts.DNF] or, if the file lists only what is not ON, a [*concepts.CNF].
-func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
+func Read(text, output string) (f source.Function, err error) {
 	t := table{kind: "fd", escaped: strings.HasPrefix(text, "# "+source.Escaped)}
 	for number, line := range source.Lines(text) {
+		if signs, ok := strings.CutPrefix(line, phaseComment); ok && !t.ended {
+			t.phase = phase{signs: strings.TrimSpace(signs), line: number}
+		}
 		line, _, _ = strings.Cut(line, "#")
 		if err := t.read(number, line); err != nil {
-			return nil, nil, source.Errorf(number, "%w", err)
+			return f, source.Errorf(number, "%w", err)
 		}
 	}
 	if err := t.complete(); err != nil {
-		return nil, nil, err
+		return f, err
 	}
 	k, err := source.Output(output, t.outputs.count, t.outputs.names...)
 	if err != nil {
-		return nil, nil, err
+		return f, err
 	}
 	d := concepts.Variables(t.inputs.count)
 	if t.inputs.names != nil {
 		d = source.Variables(t.inputs.names)
 	}
 	c, err := t.function(k)
-	return d, c, err
+	return source.Function{Domain: d, Concept: c, Output: source.Chosen(k, t.outputs.count, t.outputs.names...)}, err
 }
 
 // A plane is the input or the output columns.
@@ -46,6 +49,16 @@ type plane struct {
 	count int
 	names []string
 	line  int // of the names, or 0
+}
+
+// phaseComment starts the line on which Espresso says that it has minimised the
+// complements of some outputs. The directive .phase only asks it to.
+const phaseComment = "#.phase"
+
+type phase struct {
+	signs   string // for each output, 0 if the rows give its complement
+	line    int
+	genuine bool // it stands where Espresso puts it: before .p, and before any row
 }
 
 // A table is a PLA as far as it has been read.
@@ -56,6 +69,7 @@ type table struct {
 	promised        int    // rows, by .p
 	cells           []byte // row after row
 	rowLine         int    // where the last row starts
+	phase           phase
 	naming          *plane // whose names the next line may continue
 }
 
@@ -77,6 +91,8 @@ func (t *table) read(number int, line string) error {
 		return nil
 	case line[0] == '.':
 		return t.directive(number, strings.Fields(line))
+	case t.width() == 0 && (strings.ContainsFunc(line, notOfRow) || !strings.ContainsAny(line, "01")):
+		return nil // a title, which Espresso passes over too
 	case p != nil && len(p.names) < p.count && strings.ContainsFunc(line, notOfRow):
 		return t.name(strings.Fields(line))
 	}
@@ -101,6 +117,7 @@ func (t *table) directive(number int, words []string) (err error) {
 		err = fmt.Errorf("%s is given twice", key)
 	case key == ".p":
 		t.promised, err = source.Number(key, value, 0, source.MaxBytes)
+		t.phase.genuine = len(t.cells) == 0
 	case key == ".type":
 		if t.kind = value; !slices.Contains([]string{"f", "r", "fd", "fr", "dr", "fdr"}, value) {
 			err = fmt.Errorf(".type is %.40q, want f, r, fd, fr, dr or fdr", value)
@@ -168,22 +185,53 @@ func (t *table) complete() error {
 	if len(t.cells)%t.width() != 0 {
 		return t.wrongWidth()
 	}
+	if p := t.phase; strings.Contains(p.signs, "0") && (!p.genuine || len(p.signs) != t.outputs.count || strings.Trim(p.signs, "01") != "") {
+		return source.Errorf(p.line, "%s could say that outputs are inverted, or be a comment: "+
+			"put it before .p with a 0 or 1 for each output, or remove it", phaseComment)
+	}
 	if rows := len(t.cells) / t.width(); rows < t.promised && !t.ended {
 		return source.Errorf(cmp.Or(t.rowLine, 1), "the file is cut short after %d of the %d rows of .p", rows, t.promised)
 	}
 	return nil
 }
 
+// rows returns the inputs of the rows that give an output one of the marks.
+func (t *table) rows(output int, marks string) (cubes []cube) {
+	for row := range slices.Chunk(t.cells, t.width()) {
+		if strings.IndexByte(marks, row[t.inputs.count+output]) >= 0 {
+			cubes = append(cubes, row[:t.inputs.count])
+		}
+	}
+	return cubes
+}
+
 func (t *table) function(output int) (concepts.Concept, error) {
-	marks := cmp.Or(map[string]string{"r": "0", "dr": "0-"}[t.kind], "1")
+	// The type says which of the sets are listed: f for ON, d for don't care, r for OFF.
+	on, off := "1", "0"
+	listsOn, listsOff := strings.Contains(t.kind, "f"), strings.Contains(t.kind, "r")
+	if len(t.cells)/t.width() > source.MaxSize {
+		return nil, fmt.Errorf("there are more than %d rows", source.MaxSize)
+	}
+	if listsOn && listsOff {
+		if err := refuseOverlap(t.rows(output, on), t.rows(output, off)); err != nil {
+			return nil, err
+		}
+	}
+	if strings.Contains(t.phase.signs, "0") && t.phase.signs[output] == '0' {
+		on, off, listsOn = off, on, listsOff
+	}
+	marks := on
+	if !listsOn {
+		marks = off
+		if strings.Contains(t.kind, "d") {
+			marks += "-"
+		}
+	}
 	var terms source.Terms
 	var literals []concepts.Literal
-	for row := range slices.Chunk(t.cells, t.width()) {
-		if strings.IndexByte(marks, row[t.inputs.count+output]) < 0 {
-			continue
-		}
+	for _, row := range t.rows(output, marks) {
 		literals = literals[:0]
-		for v, cell := range row[:t.inputs.count] {
+		for v, cell := range row {
 			if cell != '-' {
 				literals = append(literals, concepts.Lit(v, cell == '1'))
 			}
@@ -192,7 +240,7 @@ func (t *table) function(output int) (concepts.Concept, error) {
 			return nil, err
 		}
 	}
-	if marks == "1" {
+	if listsOn {
 		return terms.DNF(), nil
 	}
 	return concepts.Excluding(terms.DNF()), nil

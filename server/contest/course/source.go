@@ -39,13 +39,21 @@ func Load(path string, adversaries adversary.Catalog) (*Course, error) {
 		return nil, err
 	}
 	source := Source{Name: path, Text: text, Files: map[string][]byte{}}
-	keep := func(name string) (data []byte, err error) {
-		full := name
-		if !filepath.IsAbs(name) {
-			full = filepath.Join(filepath.Dir(path), name)
+	beside := func(name string) string {
+		if filepath.IsAbs(name) {
+			return name
 		}
-		source.Files[name], err = challenge.ReadFile(full)
-		return source.Files[name], err
+		return filepath.Join(filepath.Dir(path), name)
 	}
-	return parse(source, challenge.Env{ReadFile: keep, Adversaries: adversaries})
+	return parse(source, challenge.Env{
+		Adversaries: adversaries,
+		ReadFile: func(name string) (data []byte, err error) {
+			source.Files[name], err = challenge.ReadFile(beside(name))
+			return source.Files[name], err
+		},
+		ReadWithin: func(folder, name string) (data []byte, err error) {
+			source.Files[folder+name], err = challenge.ReadWithin(beside(folder), name)
+			return source.Files[folder+name], err
+		},
+	})
 }

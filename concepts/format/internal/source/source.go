@@ -50,29 +50,59 @@ func Number(what, text string, low, high int) (int, error) {
 	return n, nil
 }
 
+// A Function is what a file holds, or one of its outputs.
+type Function struct {
+	Domain  concepts.Domain
+	Concept concepts.Concept
+	// Output is the name of the one that was taken, or #k if it has none. It is
+	// empty if there is nothing to tell.
+	Output string
+}
+
 // Output returns the index of the wanted one of count outputs, of which the first
-// may have names. An index takes precedence over a name, so that every output can
-// be chosen. Only a sole output need not be.
+// may have names. It is wanted by name, or as #k by its index from 0. The # may be
+// left out unless some name is a number. Only a sole output need not be chosen.
 func Output(wanted string, count int, names ...string) (int, error) {
-	if k, err := strconv.Atoi(wanted); err == nil && 0 <= k && k < count || wanted == "" && count == 1 {
+	if wanted == "" && count == 1 {
+		return 0, nil
+	}
+	first, last := "0", strconv.Itoa(count-1)
+	if k := slices.Index(names, wanted); k >= 0 && wanted != "" {
+		if slices.Contains(names[k+1:], wanted) {
+			return 0, fmt.Errorf("several outputs are called %.40q: set output to an index from #%s to #%s", wanted, first, last)
+		}
 		return k, nil
 	}
-	choices := fmt.Sprintf("an index from 0 to %d", count-1)
+	index, marked := strings.CutPrefix(wanted, "#")
+	numbered := slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" })
+	if k, err := strconv.Atoi(index); err == nil && 0 <= k && k < count && (marked || !numbered) {
+		return k, nil
+	}
+	if numbered {
+		first, last = "#"+first, "#"+last
+	}
+	choices := fmt.Sprintf("an index from %s to %s", first, last)
 	if named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(named) > 0 {
 		choices += " or one of " + List(named)
 	}
-	switch k := slices.Index(names, wanted); {
+	switch {
 	case wanted == "":
 		return 0, fmt.Errorf("there are %d outputs: set output to %s", count, choices)
-	case k < 0 && count == 1:
+	case count == 1:
 		return 0, fmt.Errorf("there is no output %.40q: there is only one, so leave output unset", wanted)
-	case k < 0:
-		return 0, fmt.Errorf("there is no output %.40q: set output to %s", wanted, choices)
-	case slices.Contains(names[k+1:], wanted):
-		return 0, fmt.Errorf("several outputs are called %.40q: set output to an index from 0 to %d", wanted, count-1)
-	default:
-		return k, nil
 	}
+	return 0, fmt.Errorf("there is no output %.40q: set output to %s", wanted, choices)
+}
+
+// Chosen returns what [Function] calls output k.
+func Chosen(k, count int, names ...string) string {
+	switch {
+	case k < len(names) && names[k] != "":
+		return names[k]
+	case count > 1:
+		return "#" + strconv.Itoa(k)
+	}
+	return ""
 }
 
 // List quotes the first few names for a message.
@@ -80,7 +110,7 @@ func List(names []string) string {
 	const most = 24
 	var quoted []string
 	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, fmt.Sprintf("%.80q", name))
+		quoted = append(quoted, fmt.Sprintf("%q", name))
 	}
 	if len(names) > most {
 		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))

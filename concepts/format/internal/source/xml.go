@@ -3,6 +3,7 @@ package source
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -12,11 +13,25 @@ import (
 // An Element is a node of an XML document that knows its line.
 type Element struct {
 	Tag      string
+	File     string // empty unless another file includes this one
 	Line     int
 	Children []*Element
 
 	text       []byte
 	attributes []xml.Attr
+}
+
+// Place says where e starts.
+func (e *Element) Place() string {
+	if e.File == "" {
+		return fmt.Sprintf("line %d", e.Line)
+	}
+	return fmt.Sprintf("line %d of %s", e.Line, e.File)
+}
+
+// Errorf returns an error about e.
+func (e *Element) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %w", e.Place(), fmt.Errorf(format, args...))
 }
 
 // Text returns the characters directly within e.
