@@ -1,8 +1,8 @@
 // The protocol between a teacher and a learner. This file is all that the
 // author of a learner needs.
 //
-// A teacher hides a target: a function from the points of a domain to {0, 1}.
-// A learner recovers it as cheaply as it can:
+// A teacher hides a target: a function from the points of a domain to {0, 1},
+// or a machine with outputs. A learner recovers it as cheaply as it can:
 //
 //  1. OpenLesson, and read the rules in the reply.
 //  2. Ask for the target's value at points, with the one of MQ, IMQ, LMQ and
@@ -12,6 +12,14 @@
 //
 // Cost. A lesson costs 1 for each distinct point asked, and
 // Rules.equivalence_price for each EQ, the final yes included. All else is free.
+//
+// Machines with outputs. If the domain is Domain.mealy or Domain.moore, a query is
+// a word, and its answer a Trace. Each prefix of the word is a point: a fault
+// spoils that one step, in the same way in every word through it. The lesson costs
+// Cost.resets plus Cost.symbols, and Rules.equivalence_price for each EQ.
+//
+// Unknown values. This file only grows. On a domain, form, outcome or state that
+// it does not know, a client must stop with an error, and never guess.
 //
 // Persistence. A reply is sent only once it is on disk. Within a lesson a point
 // never changes its answer, whatever happens to the teacher in between.
@@ -1074,7 +1082,13 @@ type Cost struct {
 	// Distinct points asked, answered or not.
 	Membership uint64 `protobuf:"varint,1,opt,name=membership,proto3" json:"membership,omitempty"`
 	// Equivalence queries, whatever their outcome.
-	Equivalence   uint64 `protobuf:"varint,2,opt,name=equivalence,proto3" json:"equivalence,omitempty"`
+	Equivalence uint64 `protobuf:"varint,2,opt,name=equivalence,proto3" json:"equivalence,omitempty"`
+	// Of a machine with outputs: the words that it was run on. Those are each word
+	// asked that is no prefix of another in its batch or of an earlier word, and
+	// every counterexample, rerun and test.
+	Resets uint64 `protobuf:"varint,3,opt,name=resets,proto3" json:"resets,omitempty"`
+	// The letters of those words.
+	Symbols       uint64 `protobuf:"varint,4,opt,name=symbols,proto3" json:"symbols,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1119,6 +1133,20 @@ func (x *Cost) GetMembership() uint64 {
 func (x *Cost) GetEquivalence() uint64 {
 	if x != nil {
 		return x.Equivalence
+	}
+	return 0
+}
+
+func (x *Cost) GetResets() uint64 {
+	if x != nil {
+		return x.Resets
+	}
+	return 0
+}
+
+func (x *Cost) GetSymbols() uint64 {
+	if x != nil {
+		return x.Symbols
 	}
 	return 0
 }
@@ -1268,7 +1296,7 @@ type Rules struct {
 	Domain *Domain `protobuf:"bytes,1,opt,name=domain,proto3" json:"domain,omitempty"`
 	// The class that contains the target: "boolean" (any function of
 	// assignments), "monotone", "dnf", "cnf", "tree" (decision trees), "parity",
-	// "dfa", "addressing" or "parity-addressing".
+	// "dfa", "mealy", "moore", "addressing" or "parity-addressing".
 	ConceptClass string `protobuf:"bytes,2,opt,name=concept_class,json=conceptClass,proto3" json:"concept_class,omitempty"`
 	// Unless 0, a bound on the target's terms, clauses, leaves or states.
 	SizeBound uint32 `protobuf:"varint,3,opt,name=size_bound,json=sizeBound,proto3" json:"size_bound,omitempty"`
@@ -1294,7 +1322,9 @@ type Rules struct {
 	Proper bool `protobuf:"varint,11,opt,name=proper,proto3" json:"proper,omitempty"`
 	// Unless 0, the most that the lesson may cost.
 	Budget uint64 `protobuf:"varint,12,opt,name=budget,proto3" json:"budget,omitempty"`
-	// The cost of one EQ, at least 1.
+	// The cost of one EQ, at least 1. It may be 0 for a machine with outputs, where a
+	// counterexample is charged as a word. If that takes the cost past the budget,
+	// the lesson ends.
 	EquivalencePrice uint32 `protobuf:"varint,13,opt,name=equivalence_price,json=equivalencePrice,proto3" json:"equivalence_price,omitempty"`
 	// Bounds on single calls.
 	Limits        *Limits `protobuf:"bytes,14,opt,name=limits,proto3" json:"limits,omitempty"`
@@ -1436,7 +1466,7 @@ type Limits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Points in one membership call.
 	Batch uint32 `protobuf:"varint,1,opt,name=batch,proto3" json:"batch,omitempty"`
-	// Letters in one word.
+	// Letters in one word. For a machine with outputs, also in one call.
 	WordLength uint32 `protobuf:"varint,2,opt,name=word_length,json=wordLength,proto3" json:"word_length,omitempty"`
 	// The size of a hypothesis: the sum of its terms, clauses, literals, gates,
 	// gate inputs, states, transitions and tree nodes.
@@ -1508,13 +1538,15 @@ func (x *Limits) GetHypothesisDepth() uint32 {
 // A Domain is the set on which the target is defined.
 type Domain struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One of the three kinds.
+	// One of these kinds.
 	//
 	// Types that are valid to be assigned to Kind:
 	//
 	//	*Domain_Assignments
 	//	*Domain_Words
 	//	*Domain_Addresses
+	//	*Domain_Mealy
+	//	*Domain_Moore
 	Kind          isDomain_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1584,6 +1616,24 @@ func (x *Domain) GetAddresses() *Addresses {
 	return nil
 }
 
+func (x *Domain) GetMealy() *Words {
+	if x != nil {
+		if x, ok := x.Kind.(*Domain_Mealy); ok {
+			return x.Mealy
+		}
+	}
+	return nil
+}
+
+func (x *Domain) GetMoore() *Words {
+	if x != nil {
+		if x, ok := x.Kind.(*Domain_Moore); ok {
+			return x.Moore
+		}
+	}
+	return nil
+}
+
 type isDomain_Kind interface {
 	isDomain_Kind()
 }
@@ -1603,11 +1653,26 @@ type Domain_Addresses struct {
 	Addresses *Addresses `protobuf:"bytes,3,opt,name=addresses,proto3,oneof"`
 }
 
+type Domain_Mealy struct {
+	// The input words of a Mealy machine, which has an output on each transition.
+	// The outputs are not known in advance.
+	Mealy *Words `protobuf:"bytes,4,opt,name=mealy,proto3,oneof"`
+}
+
+type Domain_Moore struct {
+	// The input words of a Moore machine, which has an output on each state.
+	Moore *Words `protobuf:"bytes,5,opt,name=moore,proto3,oneof"`
+}
+
 func (*Domain_Assignments) isDomain_Kind() {}
 
 func (*Domain_Words) isDomain_Kind() {}
 
 func (*Domain_Addresses) isDomain_Kind() {}
+
+func (*Domain_Mealy) isDomain_Kind() {}
+
+func (*Domain_Moore) isDomain_Kind() {}
 
 // Assignments is {0,1}^n. In this protocol variables are numbered from 1.
 type Assignments struct {
@@ -2092,10 +2157,12 @@ func (x *MembershipRequest) GetPoints() []*Point {
 // The answers to a batch.
 type MembershipResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One for each point, in order.
+	// One for each point, in order, unless the target is a machine with outputs.
 	Answers []Answer `protobuf:"varint,1,rep,packed,name=answers,proto3,enum=fallible.v1.Answer" json:"answers,omitempty"`
 	// The lesson's cost after this call.
-	Cost          *Cost `protobuf:"bytes,2,opt,name=cost,proto3" json:"cost,omitempty"`
+	Cost *Cost `protobuf:"bytes,2,opt,name=cost,proto3" json:"cost,omitempty"`
+	// If it is one: a trace for each word, in order.
+	Traces        []*Trace `protobuf:"bytes,3,rep,name=traces,proto3" json:"traces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2144,6 +2211,70 @@ func (x *MembershipResponse) GetCost() *Cost {
 	return nil
 }
 
+func (x *MembershipResponse) GetTraces() []*Trace {
+	if x != nil {
+		return x.Traces
+	}
+	return nil
+}
+
+// A Trace is what a machine puts out as it reads a word.
+type Trace struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each letter. A Moore machine has one more, which comes first: that of
+	// its start state.
+	Outputs []string `protobuf:"bytes,1,rep,name=outputs,proto3" json:"outputs,omitempty"`
+	// The places in outputs, from 0 and ascending, that the teacher leaves
+	// unanswered, and always will. The text there is empty.
+	Unanswered    []uint32 `protobuf:"varint,2,rep,packed,name=unanswered,proto3" json:"unanswered,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Trace) Reset() {
+	*x = Trace{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Trace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Trace) ProtoMessage() {}
+
+func (x *Trace) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Trace.ProtoReflect.Descriptor instead.
+func (*Trace) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *Trace) GetOutputs() []string {
+	if x != nil {
+		return x.Outputs
+	}
+	return nil
+}
+
+func (x *Trace) GetUnanswered() []uint32 {
+	if x != nil {
+		return x.Unanswered
+	}
+	return nil
+}
+
 // An equivalence query.
 type EQRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2167,7 +2298,7 @@ type EQRequest struct {
 
 func (x *EQRequest) Reset() {
 	*x = EQRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2179,7 +2310,7 @@ func (x *EQRequest) String() string {
 func (*EQRequest) ProtoMessage() {}
 
 func (x *EQRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2192,7 +2323,7 @@ func (x *EQRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EQRequest.ProtoReflect.Descriptor instead.
 func (*EQRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{25}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *EQRequest) GetLessonId() string {
@@ -2261,14 +2392,18 @@ type EQResponse struct {
 	// Rules.false_counterexample_bound.
 	Counterexample *Point `protobuf:"bytes,2,opt,name=counterexample,proto3" json:"counterexample,omitempty"`
 	// The lesson's cost just after this query was first answered.
-	Cost          *Cost `protobuf:"bytes,3,opt,name=cost,proto3" json:"cost,omitempty"`
+	Cost *Cost `protobuf:"bytes,3,opt,name=cost,proto3" json:"cost,omitempty"`
+	// For a machine with outputs, the target's true outputs on the counterexample,
+	// whatever a membership call has said of them. The last one differs from the
+	// hypothesis's.
+	Trace         *Trace `protobuf:"bytes,4,opt,name=trace,proto3" json:"trace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *EQResponse) Reset() {
 	*x = EQResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2280,7 +2415,7 @@ func (x *EQResponse) String() string {
 func (*EQResponse) ProtoMessage() {}
 
 func (x *EQResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2293,7 +2428,7 @@ func (x *EQResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EQResponse.ProtoReflect.Descriptor instead.
 func (*EQResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{26}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *EQResponse) GetOutcome() Outcome {
@@ -2317,6 +2452,13 @@ func (x *EQResponse) GetCost() *Cost {
 	return nil
 }
 
+func (x *EQResponse) GetTrace() *Trace {
+	if x != nil {
+		return x.Trace
+	}
+	return nil
+}
+
 // A Hypothesis is a function on the domain.
 type Hypothesis struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2331,6 +2473,8 @@ type Hypothesis struct {
 	//	*Hypothesis_Automaton
 	//	*Hypothesis_Addressing
 	//	*Hypothesis_Tree
+	//	*Hypothesis_Mealy
+	//	*Hypothesis_Moore
 	Form          isHypothesis_Form `protobuf_oneof:"form"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2338,7 +2482,7 @@ type Hypothesis struct {
 
 func (x *Hypothesis) Reset() {
 	*x = Hypothesis{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2350,7 +2494,7 @@ func (x *Hypothesis) String() string {
 func (*Hypothesis) ProtoMessage() {}
 
 func (x *Hypothesis) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2363,7 +2507,7 @@ func (x *Hypothesis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hypothesis.ProtoReflect.Descriptor instead.
 func (*Hypothesis) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{27}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Hypothesis) GetForm() isHypothesis_Form {
@@ -2436,6 +2580,24 @@ func (x *Hypothesis) GetTree() *Tree {
 	return nil
 }
 
+func (x *Hypothesis) GetMealy() *Automaton {
+	if x != nil {
+		if x, ok := x.Form.(*Hypothesis_Mealy); ok {
+			return x.Mealy
+		}
+	}
+	return nil
+}
+
+func (x *Hypothesis) GetMoore() *Automaton {
+	if x != nil {
+		if x, ok := x.Form.(*Hypothesis_Moore); ok {
+			return x.Moore
+		}
+	}
+	return nil
+}
+
 type isHypothesis_Form interface {
 	isHypothesis_Form()
 }
@@ -2475,6 +2637,16 @@ type Hypothesis_Tree struct {
 	Tree *Tree `protobuf:"bytes,7,opt,name=tree,proto3,oneof"`
 }
 
+type Hypothesis_Mealy struct {
+	// Over Domain.mealy, where it is the only form.
+	Mealy *Automaton `protobuf:"bytes,8,opt,name=mealy,proto3,oneof"`
+}
+
+type Hypothesis_Moore struct {
+	// Over Domain.moore, where it is the only form.
+	Moore *Automaton `protobuf:"bytes,9,opt,name=moore,proto3,oneof"`
+}
+
 func (*Hypothesis_Constant) isHypothesis_Form() {}
 
 func (*Hypothesis_Dnf) isHypothesis_Form() {}
@@ -2489,6 +2661,10 @@ func (*Hypothesis_Addressing) isHypothesis_Form() {}
 
 func (*Hypothesis_Tree) isHypothesis_Form() {}
 
+func (*Hypothesis_Mealy) isHypothesis_Form() {}
+
+func (*Hypothesis_Moore) isHypothesis_Form() {}
+
 // Literals is a term (all must hold) or a clause (one must hold).
 type Literals struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2500,7 +2676,7 @@ type Literals struct {
 
 func (x *Literals) Reset() {
 	*x = Literals{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2512,7 +2688,7 @@ func (x *Literals) String() string {
 func (*Literals) ProtoMessage() {}
 
 func (x *Literals) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2525,7 +2701,7 @@ func (x *Literals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Literals.ProtoReflect.Descriptor instead.
 func (*Literals) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{28}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Literals) GetLiterals() []int32 {
@@ -2546,7 +2722,7 @@ type Dnf struct {
 
 func (x *Dnf) Reset() {
 	*x = Dnf{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2558,7 +2734,7 @@ func (x *Dnf) String() string {
 func (*Dnf) ProtoMessage() {}
 
 func (x *Dnf) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2571,7 +2747,7 @@ func (x *Dnf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dnf.ProtoReflect.Descriptor instead.
 func (*Dnf) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{29}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Dnf) GetTerms() []*Literals {
@@ -2592,7 +2768,7 @@ type Cnf struct {
 
 func (x *Cnf) Reset() {
 	*x = Cnf{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2604,7 +2780,7 @@ func (x *Cnf) String() string {
 func (*Cnf) ProtoMessage() {}
 
 func (x *Cnf) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2617,7 +2793,7 @@ func (x *Cnf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cnf.ProtoReflect.Descriptor instead.
 func (*Cnf) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{30}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Cnf) GetClauses() []*Literals {
@@ -2641,7 +2817,7 @@ type Circuit struct {
 
 func (x *Circuit) Reset() {
 	*x = Circuit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2653,7 +2829,7 @@ func (x *Circuit) String() string {
 func (*Circuit) ProtoMessage() {}
 
 func (x *Circuit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2666,7 +2842,7 @@ func (x *Circuit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Circuit.ProtoReflect.Descriptor instead.
 func (*Circuit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{31}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Circuit) GetGates() []*Gate {
@@ -2697,7 +2873,7 @@ type Gate struct {
 
 func (x *Gate) Reset() {
 	*x = Gate{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2709,7 +2885,7 @@ func (x *Gate) String() string {
 func (*Gate) ProtoMessage() {}
 
 func (x *Gate) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2722,7 +2898,7 @@ func (x *Gate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Gate.ProtoReflect.Descriptor instead.
 func (*Gate) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{32}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Gate) GetOperator() Operator {
@@ -2739,7 +2915,7 @@ func (x *Gate) GetInputs() []int32 {
 	return nil
 }
 
-// An Automaton is a complete DFA.
+// An Automaton is a complete DFA, Mealy machine or Moore machine.
 type Automaton struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// At least one. They are numbered from 0, and state 0 is the start.
@@ -2750,7 +2926,7 @@ type Automaton struct {
 
 func (x *Automaton) Reset() {
 	*x = Automaton{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2762,7 +2938,7 @@ func (x *Automaton) String() string {
 func (*Automaton) ProtoMessage() {}
 
 func (x *Automaton) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2775,7 +2951,7 @@ func (x *Automaton) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Automaton.ProtoReflect.Descriptor instead.
 func (*Automaton) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{33}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Automaton) GetStates() []*State {
@@ -2788,17 +2964,21 @@ func (x *Automaton) GetStates() []*State {
 // A State of an automaton.
 type State struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Whether a word that ends here is accepted.
+	// In a DFA, whether a word that ends here is accepted.
 	Accepting bool `protobuf:"varint,1,opt,name=accepting,proto3" json:"accepting,omitempty"`
 	// The next state for each letter of the alphabet, in order.
-	Next          []uint32 `protobuf:"varint,2,rep,packed,name=next,proto3" json:"next,omitempty"`
+	Next []uint32 `protobuf:"varint,2,rep,packed,name=next,proto3" json:"next,omitempty"`
+	// In a Moore machine, the state's output.
+	Output string `protobuf:"bytes,3,opt,name=output,proto3" json:"output,omitempty"`
+	// In a Mealy machine, the output for each letter of the alphabet, in order.
+	Outputs       []string `protobuf:"bytes,4,rep,name=outputs,proto3" json:"outputs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *State) Reset() {
 	*x = State{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2810,7 +2990,7 @@ func (x *State) String() string {
 func (*State) ProtoMessage() {}
 
 func (x *State) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2823,7 +3003,7 @@ func (x *State) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use State.ProtoReflect.Descriptor instead.
 func (*State) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{34}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *State) GetAccepting() bool {
@@ -2836,6 +3016,20 @@ func (x *State) GetAccepting() bool {
 func (x *State) GetNext() []uint32 {
 	if x != nil {
 		return x.Next
+	}
+	return nil
+}
+
+func (x *State) GetOutput() string {
+	if x != nil {
+		return x.Output
+	}
+	return ""
+}
+
+func (x *State) GetOutputs() []string {
+	if x != nil {
+		return x.Outputs
 	}
 	return nil
 }
@@ -2855,7 +3049,7 @@ type Addressing struct {
 
 func (x *Addressing) Reset() {
 	*x = Addressing{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2867,7 +3061,7 @@ func (x *Addressing) String() string {
 func (*Addressing) ProtoMessage() {}
 
 func (x *Addressing) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2880,7 +3074,7 @@ func (x *Addressing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Addressing.ProtoReflect.Descriptor instead.
 func (*Addressing) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{35}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Addressing) GetMatrix() string {
@@ -2910,7 +3104,7 @@ type Tree struct {
 
 func (x *Tree) Reset() {
 	*x = Tree{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2922,7 +3116,7 @@ func (x *Tree) String() string {
 func (*Tree) ProtoMessage() {}
 
 func (x *Tree) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2935,7 +3129,7 @@ func (x *Tree) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tree.ProtoReflect.Descriptor instead.
 func (*Tree) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{36}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Tree) GetNodes() []*Node {
@@ -2963,7 +3157,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2975,7 +3169,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2988,7 +3182,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Node) GetKind() isNode_Kind {
@@ -3082,7 +3276,7 @@ type Amendment struct {
 
 func (x *Amendment) Reset() {
 	*x = Amendment{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3094,7 +3288,7 @@ func (x *Amendment) String() string {
 func (*Amendment) ProtoMessage() {}
 
 func (x *Amendment) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3107,7 +3301,7 @@ func (x *Amendment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Amendment.ProtoReflect.Descriptor instead.
 func (*Amendment) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Amendment) GetBaseRequestId() string {
@@ -3145,7 +3339,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3157,7 +3351,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3170,7 +3364,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Edit) GetPath() []uint32 {
@@ -3269,7 +3463,7 @@ type SetChange struct {
 
 func (x *SetChange) Reset() {
 	*x = SetChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3281,7 +3475,7 @@ func (x *SetChange) String() string {
 func (*SetChange) ProtoMessage() {}
 
 func (x *SetChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3294,7 +3488,7 @@ func (x *SetChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetChange.ProtoReflect.Descriptor instead.
 func (*SetChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *SetChange) GetAdd() []*Literals {
@@ -3322,7 +3516,7 @@ type StateChange struct {
 
 func (x *StateChange) Reset() {
 	*x = StateChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3334,7 +3528,7 @@ func (x *StateChange) String() string {
 func (*StateChange) ProtoMessage() {}
 
 func (x *StateChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3347,7 +3541,7 @@ func (x *StateChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StateChange.ProtoReflect.Descriptor instead.
 func (*StateChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *StateChange) GetStates() map[uint32]*State {
@@ -3374,7 +3568,7 @@ type GetTranscriptRequest struct {
 
 func (x *GetTranscriptRequest) Reset() {
 	*x = GetTranscriptRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3386,7 +3580,7 @@ func (x *GetTranscriptRequest) String() string {
 func (*GetTranscriptRequest) ProtoMessage() {}
 
 func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3399,7 +3593,7 @@ func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptRequest.ProtoReflect.Descriptor instead.
 func (*GetTranscriptRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *GetTranscriptRequest) GetLessonId() string {
@@ -3443,7 +3637,7 @@ type GetTranscriptResponse struct {
 
 func (x *GetTranscriptResponse) Reset() {
 	*x = GetTranscriptResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3455,7 +3649,7 @@ func (x *GetTranscriptResponse) String() string {
 func (*GetTranscriptResponse) ProtoMessage() {}
 
 func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3468,7 +3662,7 @@ func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptResponse.ProtoReflect.Descriptor instead.
 func (*GetTranscriptResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *GetTranscriptResponse) GetEntries() []*Entry {
@@ -3505,7 +3699,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3517,7 +3711,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3530,7 +3724,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Entry) GetTime() *timestamppb.Timestamp {
@@ -3596,14 +3790,16 @@ type MembershipEntry struct {
 	// The points that had not been asked before.
 	Points []*Point `protobuf:"bytes,1,rep,name=points,proto3" json:"points,omitempty"`
 	// What the teacher said, true or not.
-	Answers       []Answer `protobuf:"varint,2,rep,packed,name=answers,proto3,enum=fallible.v1.Answer" json:"answers,omitempty"`
+	Answers []Answer `protobuf:"varint,2,rep,packed,name=answers,proto3,enum=fallible.v1.Answer" json:"answers,omitempty"`
+	// The same for a machine with outputs, where the points are the words charged.
+	Traces        []*Trace `protobuf:"bytes,3,rep,name=traces,proto3" json:"traces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *MembershipEntry) Reset() {
 	*x = MembershipEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3615,7 +3811,7 @@ func (x *MembershipEntry) String() string {
 func (*MembershipEntry) ProtoMessage() {}
 
 func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3628,7 +3824,7 @@ func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipEntry.ProtoReflect.Descriptor instead.
 func (*MembershipEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *MembershipEntry) GetPoints() []*Point {
@@ -3641,6 +3837,13 @@ func (x *MembershipEntry) GetPoints() []*Point {
 func (x *MembershipEntry) GetAnswers() []Answer {
 	if x != nil {
 		return x.Answers
+	}
+	return nil
+}
+
+func (x *MembershipEntry) GetTraces() []*Trace {
+	if x != nil {
+		return x.Traces
 	}
 	return nil
 }
@@ -3661,13 +3864,15 @@ type EquivalenceEntry struct {
 	Outcome Outcome `protobuf:"varint,4,opt,name=outcome,proto3,enum=fallible.v1.Outcome" json:"outcome,omitempty"`
 	// EQResponse.counterexample.
 	Counterexample *Point `protobuf:"bytes,5,opt,name=counterexample,proto3" json:"counterexample,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// EQResponse.trace.
+	Trace         *Trace `protobuf:"bytes,6,opt,name=trace,proto3" json:"trace,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *EquivalenceEntry) Reset() {
 	*x = EquivalenceEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3679,7 +3884,7 @@ func (x *EquivalenceEntry) String() string {
 func (*EquivalenceEntry) ProtoMessage() {}
 
 func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3692,7 +3897,7 @@ func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EquivalenceEntry.ProtoReflect.Descriptor instead.
 func (*EquivalenceEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *EquivalenceEntry) GetRequestId() string {
@@ -3737,6 +3942,13 @@ func (x *EquivalenceEntry) GetOutcome() Outcome {
 func (x *EquivalenceEntry) GetCounterexample() *Point {
 	if x != nil {
 		return x.Counterexample
+	}
+	return nil
+}
+
+func (x *EquivalenceEntry) GetTrace() *Trace {
+	if x != nil {
+		return x.Trace
 	}
 	return nil
 }
@@ -3805,12 +4017,14 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x06graded\x18\t \x01(\bR\x06graded\x12\x1d\n" +
 	"\n" +
 	"replay_url\x18\n" +
-	" \x01(\tR\treplayUrl\"H\n" +
+	" \x01(\tR\treplayUrl\"z\n" +
 	"\x04Cost\x12\x1e\n" +
 	"\n" +
 	"membership\x18\x01 \x01(\x04R\n" +
 	"membership\x12 \n" +
-	"\vequivalence\x18\x02 \x01(\x04R\vequivalence\"\x84\x02\n" +
+	"\vequivalence\x18\x02 \x01(\x04R\vequivalence\x12\x16\n" +
+	"\x06resets\x18\x03 \x01(\x04R\x06resets\x12\x18\n" +
+	"\asymbols\x18\x04 \x01(\x04R\asymbols\"\x84\x02\n" +
 	"\n" +
 	"Disclosure\x12\x1e\n" +
 	"\n" +
@@ -3852,11 +4066,13 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\vword_length\x18\x02 \x01(\rR\n" +
 	"wordLength\x12'\n" +
 	"\x0fhypothesis_size\x18\x03 \x01(\rR\x0ehypothesisSize\x12)\n" +
-	"\x10hypothesis_depth\x18\x04 \x01(\rR\x0fhypothesisDepth\"\xb2\x01\n" +
+	"\x10hypothesis_depth\x18\x04 \x01(\rR\x0fhypothesisDepth\"\x8a\x02\n" +
 	"\x06Domain\x12<\n" +
 	"\vassignments\x18\x01 \x01(\v2\x18.fallible.v1.AssignmentsH\x00R\vassignments\x12*\n" +
 	"\x05words\x18\x02 \x01(\v2\x12.fallible.v1.WordsH\x00R\x05words\x126\n" +
-	"\taddresses\x18\x03 \x01(\v2\x16.fallible.v1.AddressesH\x00R\taddressesB\x06\n" +
+	"\taddresses\x18\x03 \x01(\v2\x16.fallible.v1.AddressesH\x00R\taddresses\x12*\n" +
+	"\x05mealy\x18\x04 \x01(\v2\x12.fallible.v1.WordsH\x00R\x05mealy\x12*\n" +
+	"\x05moore\x18\x05 \x01(\v2\x12.fallible.v1.WordsH\x00R\x05mooreB\x06\n" +
 	"\x04kind\"#\n" +
 	"\vAssignments\x12\x14\n" +
 	"\x05names\x18\x01 \x03(\tR\x05names\"!\n" +
@@ -3883,10 +4099,16 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x06column\x18\x02 \x01(\rR\x06column\"\\\n" +
 	"\x11MembershipRequest\x12\x1b\n" +
 	"\tlesson_id\x18\x01 \x01(\tR\blessonId\x12*\n" +
-	"\x06points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\x06points\"j\n" +
+	"\x06points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\x06points\"\x96\x01\n" +
 	"\x12MembershipResponse\x12-\n" +
 	"\aanswers\x18\x01 \x03(\x0e2\x13.fallible.v1.AnswerR\aanswers\x12%\n" +
-	"\x04cost\x18\x02 \x01(\v2\x11.fallible.v1.CostR\x04cost\"\xc6\x01\n" +
+	"\x04cost\x18\x02 \x01(\v2\x11.fallible.v1.CostR\x04cost\x12*\n" +
+	"\x06traces\x18\x03 \x03(\v2\x12.fallible.v1.TraceR\x06traces\"A\n" +
+	"\x05Trace\x12\x18\n" +
+	"\aoutputs\x18\x01 \x03(\tR\aoutputs\x12\x1e\n" +
+	"\n" +
+	"unanswered\x18\x02 \x03(\rR\n" +
+	"unanswered\"\xc6\x01\n" +
 	"\tEQRequest\x12\x1b\n" +
 	"\tlesson_id\x18\x01 \x01(\tR\blessonId\x12\x1d\n" +
 	"\n" +
@@ -3896,12 +4118,13 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"hypothesis\x126\n" +
 	"\tamendment\x18\x04 \x01(\v2\x16.fallible.v1.AmendmentH\x00R\tamendmentB\n" +
 	"\n" +
-	"\bproposal\"\x9f\x01\n" +
+	"\bproposal\"\xc9\x01\n" +
 	"\n" +
 	"EQResponse\x12.\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x14.fallible.v1.OutcomeR\aoutcome\x12:\n" +
 	"\x0ecounterexample\x18\x02 \x01(\v2\x12.fallible.v1.PointR\x0ecounterexample\x12%\n" +
-	"\x04cost\x18\x03 \x01(\v2\x11.fallible.v1.CostR\x04cost\"\xcc\x02\n" +
+	"\x04cost\x18\x03 \x01(\v2\x11.fallible.v1.CostR\x04cost\x12(\n" +
+	"\x05trace\x18\x04 \x01(\v2\x12.fallible.v1.TraceR\x05trace\"\xac\x03\n" +
 	"\n" +
 	"Hypothesis\x12\x1c\n" +
 	"\bconstant\x18\x01 \x01(\bH\x00R\bconstant\x12$\n" +
@@ -3912,7 +4135,9 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\n" +
 	"addressing\x18\x06 \x01(\v2\x17.fallible.v1.AddressingH\x00R\n" +
 	"addressing\x12'\n" +
-	"\x04tree\x18\a \x01(\v2\x11.fallible.v1.TreeH\x00R\x04treeB\x06\n" +
+	"\x04tree\x18\a \x01(\v2\x11.fallible.v1.TreeH\x00R\x04tree\x12.\n" +
+	"\x05mealy\x18\b \x01(\v2\x16.fallible.v1.AutomatonH\x00R\x05mealy\x12.\n" +
+	"\x05moore\x18\t \x01(\v2\x16.fallible.v1.AutomatonH\x00R\x05mooreB\x06\n" +
 	"\x04form\"&\n" +
 	"\bLiterals\x12\x1a\n" +
 	"\bliterals\x18\x01 \x03(\x11R\bliterals\"2\n" +
@@ -3927,10 +4152,12 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\boperator\x18\x01 \x01(\x0e2\x15.fallible.v1.OperatorR\boperator\x12\x16\n" +
 	"\x06inputs\x18\x02 \x03(\x11R\x06inputs\"7\n" +
 	"\tAutomaton\x12*\n" +
-	"\x06states\x18\x01 \x03(\v2\x12.fallible.v1.StateR\x06states\"9\n" +
+	"\x06states\x18\x01 \x03(\v2\x12.fallible.v1.StateR\x06states\"k\n" +
 	"\x05State\x12\x1c\n" +
 	"\taccepting\x18\x01 \x01(\bR\taccepting\x12\x12\n" +
-	"\x04next\x18\x02 \x03(\rR\x04next\"<\n" +
+	"\x04next\x18\x02 \x03(\rR\x04next\x12\x16\n" +
+	"\x06output\x18\x03 \x01(\tR\x06output\x12\x18\n" +
+	"\aoutputs\x18\x04 \x03(\tR\aoutputs\"<\n" +
 	"\n" +
 	"Addressing\x12\x16\n" +
 	"\x06matrix\x18\x01 \x01(\tR\x06matrix\x12\x16\n" +
@@ -3977,10 +4204,11 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"membership\x18\x03 \x01(\v2\x1c.fallible.v1.MembershipEntryH\x00R\n" +
 	"membership\x12A\n" +
 	"\vequivalence\x18\x04 \x01(\v2\x1d.fallible.v1.EquivalenceEntryH\x00R\vequivalenceB\x06\n" +
-	"\x04call\"l\n" +
+	"\x04call\"\x98\x01\n" +
 	"\x0fMembershipEntry\x12*\n" +
 	"\x06points\x18\x01 \x03(\v2\x12.fallible.v1.PointR\x06points\x12-\n" +
-	"\aanswers\x18\x02 \x03(\x0e2\x13.fallible.v1.AnswerR\aanswers\"\x9c\x02\n" +
+	"\aanswers\x18\x02 \x03(\x0e2\x13.fallible.v1.AnswerR\aanswers\x12*\n" +
+	"\x06traces\x18\x03 \x03(\v2\x12.fallible.v1.TraceR\x06traces\"\xc6\x02\n" +
 	"\x10EquivalenceEntry\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tR\trequestId\x129\n" +
@@ -3989,7 +4217,8 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"hypothesis\x126\n" +
 	"\tamendment\x18\x03 \x01(\v2\x16.fallible.v1.AmendmentH\x00R\tamendment\x12.\n" +
 	"\aoutcome\x18\x04 \x01(\x0e2\x14.fallible.v1.OutcomeR\aoutcome\x12:\n" +
-	"\x0ecounterexample\x18\x05 \x01(\v2\x12.fallible.v1.PointR\x0ecounterexampleB\n" +
+	"\x0ecounterexample\x18\x05 \x01(\v2\x12.fallible.v1.PointR\x0ecounterexample\x12(\n" +
+	"\x05trace\x18\x06 \x01(\v2\x12.fallible.v1.TraceR\x05traceB\n" +
 	"\n" +
 	"\bproposal*\xb6\x05\n" +
 	"\vErrorReason\x12\x1c\n" +
@@ -4076,7 +4305,7 @@ func file_fallible_v1_teacher_proto_rawDescGZIP() []byte {
 }
 
 var file_fallible_v1_teacher_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
+var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
 var file_fallible_v1_teacher_proto_goTypes = []any{
 	(ErrorReason)(0),               // 0: fallible.v1.ErrorReason
 	(LessonState)(0),               // 1: fallible.v1.LessonState
@@ -4109,47 +4338,48 @@ var file_fallible_v1_teacher_proto_goTypes = []any{
 	(*DataPoint)(nil),              // 28: fallible.v1.DataPoint
 	(*MembershipRequest)(nil),      // 29: fallible.v1.MembershipRequest
 	(*MembershipResponse)(nil),     // 30: fallible.v1.MembershipResponse
-	(*EQRequest)(nil),              // 31: fallible.v1.EQRequest
-	(*EQResponse)(nil),             // 32: fallible.v1.EQResponse
-	(*Hypothesis)(nil),             // 33: fallible.v1.Hypothesis
-	(*Literals)(nil),               // 34: fallible.v1.Literals
-	(*Dnf)(nil),                    // 35: fallible.v1.Dnf
-	(*Cnf)(nil),                    // 36: fallible.v1.Cnf
-	(*Circuit)(nil),                // 37: fallible.v1.Circuit
-	(*Gate)(nil),                   // 38: fallible.v1.Gate
-	(*Automaton)(nil),              // 39: fallible.v1.Automaton
-	(*State)(nil),                  // 40: fallible.v1.State
-	(*Addressing)(nil),             // 41: fallible.v1.Addressing
-	(*Tree)(nil),                   // 42: fallible.v1.Tree
-	(*Node)(nil),                   // 43: fallible.v1.Node
-	(*Amendment)(nil),              // 44: fallible.v1.Amendment
-	(*Edit)(nil),                   // 45: fallible.v1.Edit
-	(*SetChange)(nil),              // 46: fallible.v1.SetChange
-	(*StateChange)(nil),            // 47: fallible.v1.StateChange
-	(*GetTranscriptRequest)(nil),   // 48: fallible.v1.GetTranscriptRequest
-	(*GetTranscriptResponse)(nil),  // 49: fallible.v1.GetTranscriptResponse
-	(*Entry)(nil),                  // 50: fallible.v1.Entry
-	(*MembershipEntry)(nil),        // 51: fallible.v1.MembershipEntry
-	(*EquivalenceEntry)(nil),       // 52: fallible.v1.EquivalenceEntry
-	nil,                            // 53: fallible.v1.StateChange.StatesEntry
-	(*timestamppb.Timestamp)(nil),  // 54: google.protobuf.Timestamp
+	(*Trace)(nil),                  // 31: fallible.v1.Trace
+	(*EQRequest)(nil),              // 32: fallible.v1.EQRequest
+	(*EQResponse)(nil),             // 33: fallible.v1.EQResponse
+	(*Hypothesis)(nil),             // 34: fallible.v1.Hypothesis
+	(*Literals)(nil),               // 35: fallible.v1.Literals
+	(*Dnf)(nil),                    // 36: fallible.v1.Dnf
+	(*Cnf)(nil),                    // 37: fallible.v1.Cnf
+	(*Circuit)(nil),                // 38: fallible.v1.Circuit
+	(*Gate)(nil),                   // 39: fallible.v1.Gate
+	(*Automaton)(nil),              // 40: fallible.v1.Automaton
+	(*State)(nil),                  // 41: fallible.v1.State
+	(*Addressing)(nil),             // 42: fallible.v1.Addressing
+	(*Tree)(nil),                   // 43: fallible.v1.Tree
+	(*Node)(nil),                   // 44: fallible.v1.Node
+	(*Amendment)(nil),              // 45: fallible.v1.Amendment
+	(*Edit)(nil),                   // 46: fallible.v1.Edit
+	(*SetChange)(nil),              // 47: fallible.v1.SetChange
+	(*StateChange)(nil),            // 48: fallible.v1.StateChange
+	(*GetTranscriptRequest)(nil),   // 49: fallible.v1.GetTranscriptRequest
+	(*GetTranscriptResponse)(nil),  // 50: fallible.v1.GetTranscriptResponse
+	(*Entry)(nil),                  // 51: fallible.v1.Entry
+	(*MembershipEntry)(nil),        // 52: fallible.v1.MembershipEntry
+	(*EquivalenceEntry)(nil),       // 53: fallible.v1.EquivalenceEntry
+	nil,                            // 54: fallible.v1.StateChange.StatesEntry
+	(*timestamppb.Timestamp)(nil),  // 55: google.protobuf.Timestamp
 }
 var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	8,  // 0: fallible.v1.ListChallengesResponse.challenges:type_name -> fallible.v1.Challenge
 	19, // 1: fallible.v1.Challenge.rules:type_name -> fallible.v1.Rules
 	15, // 2: fallible.v1.OpenLessonResponse.lesson:type_name -> fallible.v1.Lesson
 	15, // 3: fallible.v1.GetLessonResponse.lesson:type_name -> fallible.v1.Lesson
-	33, // 4: fallible.v1.FinishLessonRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	34, // 4: fallible.v1.FinishLessonRequest.hypothesis:type_name -> fallible.v1.Hypothesis
 	15, // 5: fallible.v1.FinishLessonResponse.lesson:type_name -> fallible.v1.Lesson
 	19, // 6: fallible.v1.Lesson.rules:type_name -> fallible.v1.Rules
 	1,  // 7: fallible.v1.Lesson.state:type_name -> fallible.v1.LessonState
 	16, // 8: fallible.v1.Lesson.cost:type_name -> fallible.v1.Cost
-	54, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
-	54, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
+	55, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
+	55, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
 	17, // 11: fallible.v1.Lesson.disclosure:type_name -> fallible.v1.Disclosure
 	25, // 12: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
 	25, // 13: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
-	33, // 14: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
+	34, // 14: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
 	18, // 15: fallible.v1.Disclosure.omissions:type_name -> fallible.v1.Omissions
 	25, // 16: fallible.v1.Omissions.true_points:type_name -> fallible.v1.Point
 	25, // 17: fallible.v1.Omissions.false_points:type_name -> fallible.v1.Point
@@ -4159,75 +4389,83 @@ var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	22, // 21: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
 	23, // 22: fallible.v1.Domain.words:type_name -> fallible.v1.Words
 	24, // 23: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
-	26, // 24: fallible.v1.Point.word:type_name -> fallible.v1.Word
-	27, // 25: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
-	28, // 26: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
-	25, // 27: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
-	3,  // 28: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
-	16, // 29: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
-	33, // 30: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
-	44, // 31: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
-	4,  // 32: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
-	25, // 33: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
-	16, // 34: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
-	35, // 35: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
-	36, // 36: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
-	37, // 37: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
-	39, // 38: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
-	41, // 39: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
-	42, // 40: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
-	34, // 41: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
-	34, // 42: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
-	38, // 43: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
-	5,  // 44: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
-	40, // 45: fallible.v1.Automaton.states:type_name -> fallible.v1.State
-	43, // 46: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
-	33, // 47: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
-	45, // 48: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
-	33, // 49: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
-	46, // 50: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
-	46, // 51: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
-	47, // 52: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
-	34, // 53: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
-	34, // 54: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
-	53, // 55: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
-	50, // 56: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
-	54, // 57: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
-	16, // 58: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
-	51, // 59: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
-	52, // 60: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
-	25, // 61: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
-	3,  // 62: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
-	33, // 63: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
-	44, // 64: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
-	4,  // 65: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
-	25, // 66: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
-	40, // 67: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
-	6,  // 68: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
-	9,  // 69: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
-	11, // 70: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
-	13, // 71: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
-	48, // 72: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
-	29, // 73: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
-	29, // 74: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
-	29, // 75: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
-	29, // 76: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
-	31, // 77: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
-	7,  // 78: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
-	10, // 79: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
-	12, // 80: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
-	14, // 81: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
-	49, // 82: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
-	30, // 83: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
-	30, // 84: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
-	30, // 85: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
-	30, // 86: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
-	32, // 87: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
-	78, // [78:88] is the sub-list for method output_type
-	68, // [68:78] is the sub-list for method input_type
-	68, // [68:68] is the sub-list for extension type_name
-	68, // [68:68] is the sub-list for extension extendee
-	0,  // [0:68] is the sub-list for field type_name
+	23, // 24: fallible.v1.Domain.mealy:type_name -> fallible.v1.Words
+	23, // 25: fallible.v1.Domain.moore:type_name -> fallible.v1.Words
+	26, // 26: fallible.v1.Point.word:type_name -> fallible.v1.Word
+	27, // 27: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
+	28, // 28: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
+	25, // 29: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
+	3,  // 30: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
+	16, // 31: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
+	31, // 32: fallible.v1.MembershipResponse.traces:type_name -> fallible.v1.Trace
+	34, // 33: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	45, // 34: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
+	4,  // 35: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
+	25, // 36: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
+	16, // 37: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
+	31, // 38: fallible.v1.EQResponse.trace:type_name -> fallible.v1.Trace
+	36, // 39: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
+	37, // 40: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
+	38, // 41: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
+	40, // 42: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
+	42, // 43: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
+	43, // 44: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
+	40, // 45: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
+	40, // 46: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
+	35, // 47: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
+	35, // 48: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
+	39, // 49: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
+	5,  // 50: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
+	41, // 51: fallible.v1.Automaton.states:type_name -> fallible.v1.State
+	44, // 52: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
+	34, // 53: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
+	46, // 54: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
+	34, // 55: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
+	47, // 56: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
+	47, // 57: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
+	48, // 58: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
+	35, // 59: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
+	35, // 60: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
+	54, // 61: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
+	51, // 62: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
+	55, // 63: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
+	16, // 64: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
+	52, // 65: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
+	53, // 66: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
+	25, // 67: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
+	3,  // 68: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
+	31, // 69: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
+	34, // 70: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
+	45, // 71: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
+	4,  // 72: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
+	25, // 73: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
+	31, // 74: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
+	41, // 75: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
+	6,  // 76: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
+	9,  // 77: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
+	11, // 78: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
+	13, // 79: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
+	49, // 80: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
+	29, // 81: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
+	29, // 82: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
+	29, // 83: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
+	29, // 84: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 85: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
+	7,  // 86: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
+	10, // 87: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
+	12, // 88: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
+	14, // 89: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
+	50, // 90: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
+	30, // 91: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
+	30, // 92: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
+	30, // 93: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
+	30, // 94: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 95: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
+	86, // [86:96] is the sub-list for method output_type
+	76, // [76:86] is the sub-list for method input_type
+	76, // [76:76] is the sub-list for extension type_name
+	76, // [76:76] is the sub-list for extension extendee
+	0,  // [0:76] is the sub-list for field type_name
 }
 
 func init() { file_fallible_v1_teacher_proto_init() }
@@ -4240,6 +4478,8 @@ func file_fallible_v1_teacher_proto_init() {
 		(*Domain_Assignments)(nil),
 		(*Domain_Words)(nil),
 		(*Domain_Addresses)(nil),
+		(*Domain_Mealy)(nil),
+		(*Domain_Moore)(nil),
 	}
 	file_fallible_v1_teacher_proto_msgTypes[19].OneofWrappers = []any{
 		(*Point_Assignment)(nil),
@@ -4247,11 +4487,11 @@ func file_fallible_v1_teacher_proto_init() {
 		(*Point_Address)(nil),
 		(*Point_Data)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[25].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[26].OneofWrappers = []any{
 		(*EQRequest_Hypothesis)(nil),
 		(*EQRequest_Amendment)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[27].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[28].OneofWrappers = []any{
 		(*Hypothesis_Constant)(nil),
 		(*Hypothesis_Dnf)(nil),
 		(*Hypothesis_Cnf)(nil),
@@ -4259,24 +4499,26 @@ func file_fallible_v1_teacher_proto_init() {
 		(*Hypothesis_Automaton)(nil),
 		(*Hypothesis_Addressing)(nil),
 		(*Hypothesis_Tree)(nil),
+		(*Hypothesis_Mealy)(nil),
+		(*Hypothesis_Moore)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[37].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[38].OneofWrappers = []any{
 		(*Node_Leaf)(nil),
 		(*Node_Branch)(nil),
 		(*Node_Prefix)(nil),
 		(*Node_Conjunction)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[39].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[40].OneofWrappers = []any{
 		(*Edit_Replace)(nil),
 		(*Edit_Terms)(nil),
 		(*Edit_Clauses)(nil),
 		(*Edit_States)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[44].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[45].OneofWrappers = []any{
 		(*Entry_Membership)(nil),
 		(*Entry_Equivalence)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[46].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[47].OneofWrappers = []any{
 		(*EquivalenceEntry_Hypothesis)(nil),
 		(*EquivalenceEntry_Amendment)(nil),
 	}
@@ -4286,7 +4528,7 @@ func file_fallible_v1_teacher_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_v1_teacher_proto_rawDesc), len(file_fallible_v1_teacher_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   48,
+			NumMessages:   49,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

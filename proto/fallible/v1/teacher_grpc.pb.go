@@ -1,8 +1,8 @@
 // The protocol between a teacher and a learner. This file is all that the
 // author of a learner needs.
 //
-// A teacher hides a target: a function from the points of a domain to {0, 1}.
-// A learner recovers it as cheaply as it can:
+// A teacher hides a target: a function from the points of a domain to {0, 1},
+// or a machine with outputs. A learner recovers it as cheaply as it can:
 //
 //  1. OpenLesson, and read the rules in the reply.
 //  2. Ask for the target's value at points, with the one of MQ, IMQ, LMQ and
@@ -12,6 +12,14 @@
 //
 // Cost. A lesson costs 1 for each distinct point asked, and
 // Rules.equivalence_price for each EQ, the final yes included. All else is free.
+//
+// Machines with outputs. If the domain is Domain.mealy or Domain.moore, a query is
+// a word, and its answer a Trace. Each prefix of the word is a point: a fault
+// spoils that one step, in the same way in every word through it. The lesson costs
+// Cost.resets plus Cost.symbols, and Rules.equivalence_price for each EQ.
+//
+// Unknown values. This file only grows. On a domain, form, outcome or state that
+// it does not know, a client must stop with an error, and never guess.
 //
 // Persistence. A reply is sent only once it is on disk. Within a lesson a point
 // never changes its answer, whatever happens to the teacher in between.

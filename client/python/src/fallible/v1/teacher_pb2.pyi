@@ -206,12 +206,16 @@ class Lesson(_message.Message):
     def __init__(self, id: _Optional[str] = ..., challenge: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., state: _Optional[_Union[LessonState, str]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., open_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expire_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., disclosure: _Optional[_Union[Disclosure, _Mapping]] = ..., graded: bool = ..., replay_url: _Optional[str] = ...) -> None: ...
 
 class Cost(_message.Message):
-    __slots__ = ("membership", "equivalence")
+    __slots__ = ("membership", "equivalence", "resets", "symbols")
     MEMBERSHIP_FIELD_NUMBER: _ClassVar[int]
     EQUIVALENCE_FIELD_NUMBER: _ClassVar[int]
+    RESETS_FIELD_NUMBER: _ClassVar[int]
+    SYMBOLS_FIELD_NUMBER: _ClassVar[int]
     membership: int
     equivalence: int
-    def __init__(self, membership: _Optional[int] = ..., equivalence: _Optional[int] = ...) -> None: ...
+    resets: int
+    symbols: int
+    def __init__(self, membership: _Optional[int] = ..., equivalence: _Optional[int] = ..., resets: _Optional[int] = ..., symbols: _Optional[int] = ...) -> None: ...
 
 class Disclosure(_message.Message):
     __slots__ = ("unanswered", "lies", "false_counterexamples", "target", "omissions")
@@ -280,14 +284,18 @@ class Limits(_message.Message):
     def __init__(self, batch: _Optional[int] = ..., word_length: _Optional[int] = ..., hypothesis_size: _Optional[int] = ..., hypothesis_depth: _Optional[int] = ...) -> None: ...
 
 class Domain(_message.Message):
-    __slots__ = ("assignments", "words", "addresses")
+    __slots__ = ("assignments", "words", "addresses", "mealy", "moore")
     ASSIGNMENTS_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     ADDRESSES_FIELD_NUMBER: _ClassVar[int]
+    MEALY_FIELD_NUMBER: _ClassVar[int]
+    MOORE_FIELD_NUMBER: _ClassVar[int]
     assignments: Assignments
     words: Words
     addresses: Addresses
-    def __init__(self, assignments: _Optional[_Union[Assignments, _Mapping]] = ..., words: _Optional[_Union[Words, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ...) -> None: ...
+    mealy: Words
+    moore: Words
+    def __init__(self, assignments: _Optional[_Union[Assignments, _Mapping]] = ..., words: _Optional[_Union[Words, _Mapping]] = ..., addresses: _Optional[_Union[Addresses, _Mapping]] = ..., mealy: _Optional[_Union[Words, _Mapping]] = ..., moore: _Optional[_Union[Words, _Mapping]] = ...) -> None: ...
 
 class Assignments(_message.Message):
     __slots__ = ("names",)
@@ -352,12 +360,22 @@ class MembershipRequest(_message.Message):
     def __init__(self, lesson_id: _Optional[str] = ..., points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ...) -> None: ...
 
 class MembershipResponse(_message.Message):
-    __slots__ = ("answers", "cost")
+    __slots__ = ("answers", "cost", "traces")
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     COST_FIELD_NUMBER: _ClassVar[int]
+    TRACES_FIELD_NUMBER: _ClassVar[int]
     answers: _containers.RepeatedScalarFieldContainer[Answer]
     cost: Cost
-    def __init__(self, answers: _Optional[_Iterable[_Union[Answer, str]]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ...) -> None: ...
+    traces: _containers.RepeatedCompositeFieldContainer[Trace]
+    def __init__(self, answers: _Optional[_Iterable[_Union[Answer, str]]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., traces: _Optional[_Iterable[_Union[Trace, _Mapping]]] = ...) -> None: ...
+
+class Trace(_message.Message):
+    __slots__ = ("outputs", "unanswered")
+    OUTPUTS_FIELD_NUMBER: _ClassVar[int]
+    UNANSWERED_FIELD_NUMBER: _ClassVar[int]
+    outputs: _containers.RepeatedScalarFieldContainer[str]
+    unanswered: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, outputs: _Optional[_Iterable[str]] = ..., unanswered: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class EQRequest(_message.Message):
     __slots__ = ("lesson_id", "request_id", "hypothesis", "amendment")
@@ -372,17 +390,19 @@ class EQRequest(_message.Message):
     def __init__(self, lesson_id: _Optional[str] = ..., request_id: _Optional[str] = ..., hypothesis: _Optional[_Union[Hypothesis, _Mapping]] = ..., amendment: _Optional[_Union[Amendment, _Mapping]] = ...) -> None: ...
 
 class EQResponse(_message.Message):
-    __slots__ = ("outcome", "counterexample", "cost")
+    __slots__ = ("outcome", "counterexample", "cost", "trace")
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     COUNTEREXAMPLE_FIELD_NUMBER: _ClassVar[int]
     COST_FIELD_NUMBER: _ClassVar[int]
+    TRACE_FIELD_NUMBER: _ClassVar[int]
     outcome: Outcome
     counterexample: Point
     cost: Cost
-    def __init__(self, outcome: _Optional[_Union[Outcome, str]] = ..., counterexample: _Optional[_Union[Point, _Mapping]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ...) -> None: ...
+    trace: Trace
+    def __init__(self, outcome: _Optional[_Union[Outcome, str]] = ..., counterexample: _Optional[_Union[Point, _Mapping]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., trace: _Optional[_Union[Trace, _Mapping]] = ...) -> None: ...
 
 class Hypothesis(_message.Message):
-    __slots__ = ("constant", "dnf", "cnf", "circuit", "automaton", "addressing", "tree")
+    __slots__ = ("constant", "dnf", "cnf", "circuit", "automaton", "addressing", "tree", "mealy", "moore")
     CONSTANT_FIELD_NUMBER: _ClassVar[int]
     DNF_FIELD_NUMBER: _ClassVar[int]
     CNF_FIELD_NUMBER: _ClassVar[int]
@@ -390,6 +410,8 @@ class Hypothesis(_message.Message):
     AUTOMATON_FIELD_NUMBER: _ClassVar[int]
     ADDRESSING_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
+    MEALY_FIELD_NUMBER: _ClassVar[int]
+    MOORE_FIELD_NUMBER: _ClassVar[int]
     constant: bool
     dnf: Dnf
     cnf: Cnf
@@ -397,7 +419,9 @@ class Hypothesis(_message.Message):
     automaton: Automaton
     addressing: Addressing
     tree: Tree
-    def __init__(self, constant: bool = ..., dnf: _Optional[_Union[Dnf, _Mapping]] = ..., cnf: _Optional[_Union[Cnf, _Mapping]] = ..., circuit: _Optional[_Union[Circuit, _Mapping]] = ..., automaton: _Optional[_Union[Automaton, _Mapping]] = ..., addressing: _Optional[_Union[Addressing, _Mapping]] = ..., tree: _Optional[_Union[Tree, _Mapping]] = ...) -> None: ...
+    mealy: Automaton
+    moore: Automaton
+    def __init__(self, constant: bool = ..., dnf: _Optional[_Union[Dnf, _Mapping]] = ..., cnf: _Optional[_Union[Cnf, _Mapping]] = ..., circuit: _Optional[_Union[Circuit, _Mapping]] = ..., automaton: _Optional[_Union[Automaton, _Mapping]] = ..., addressing: _Optional[_Union[Addressing, _Mapping]] = ..., tree: _Optional[_Union[Tree, _Mapping]] = ..., mealy: _Optional[_Union[Automaton, _Mapping]] = ..., moore: _Optional[_Union[Automaton, _Mapping]] = ...) -> None: ...
 
 class Literals(_message.Message):
     __slots__ = ("literals",)
@@ -440,12 +464,16 @@ class Automaton(_message.Message):
     def __init__(self, states: _Optional[_Iterable[_Union[State, _Mapping]]] = ...) -> None: ...
 
 class State(_message.Message):
-    __slots__ = ("accepting", "next")
+    __slots__ = ("accepting", "next", "output", "outputs")
     ACCEPTING_FIELD_NUMBER: _ClassVar[int]
     NEXT_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
+    OUTPUTS_FIELD_NUMBER: _ClassVar[int]
     accepting: bool
     next: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, accepting: bool = ..., next: _Optional[_Iterable[int]] = ...) -> None: ...
+    output: str
+    outputs: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, accepting: bool = ..., next: _Optional[_Iterable[int]] = ..., output: _Optional[str] = ..., outputs: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Addressing(_message.Message):
     __slots__ = ("matrix", "column")
@@ -549,23 +577,27 @@ class Entry(_message.Message):
     def __init__(self, time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., membership: _Optional[_Union[MembershipEntry, _Mapping]] = ..., equivalence: _Optional[_Union[EquivalenceEntry, _Mapping]] = ...) -> None: ...
 
 class MembershipEntry(_message.Message):
-    __slots__ = ("points", "answers")
+    __slots__ = ("points", "answers", "traces")
     POINTS_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    TRACES_FIELD_NUMBER: _ClassVar[int]
     points: _containers.RepeatedCompositeFieldContainer[Point]
     answers: _containers.RepeatedScalarFieldContainer[Answer]
-    def __init__(self, points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., answers: _Optional[_Iterable[_Union[Answer, str]]] = ...) -> None: ...
+    traces: _containers.RepeatedCompositeFieldContainer[Trace]
+    def __init__(self, points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., answers: _Optional[_Iterable[_Union[Answer, str]]] = ..., traces: _Optional[_Iterable[_Union[Trace, _Mapping]]] = ...) -> None: ...
 
 class EquivalenceEntry(_message.Message):
-    __slots__ = ("request_id", "hypothesis", "amendment", "outcome", "counterexample")
+    __slots__ = ("request_id", "hypothesis", "amendment", "outcome", "counterexample", "trace")
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     HYPOTHESIS_FIELD_NUMBER: _ClassVar[int]
     AMENDMENT_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     COUNTEREXAMPLE_FIELD_NUMBER: _ClassVar[int]
+    TRACE_FIELD_NUMBER: _ClassVar[int]
     request_id: str
     hypothesis: Hypothesis
     amendment: Amendment
     outcome: Outcome
     counterexample: Point
-    def __init__(self, request_id: _Optional[str] = ..., hypothesis: _Optional[_Union[Hypothesis, _Mapping]] = ..., amendment: _Optional[_Union[Amendment, _Mapping]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., counterexample: _Optional[_Union[Point, _Mapping]] = ...) -> None: ...
+    trace: Trace
+    def __init__(self, request_id: _Optional[str] = ..., hypothesis: _Optional[_Union[Hypothesis, _Mapping]] = ..., amendment: _Optional[_Union[Amendment, _Mapping]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., counterexample: _Optional[_Union[Point, _Mapping]] = ..., trace: _Optional[_Union[Trace, _Mapping]] = ...) -> None: ...
