@@ -7,12 +7,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/concepts"
@@ -52,16 +54,6 @@ func ProgressAt(t *pb.Team, challenge string) *pb.Progress {
 	return nil
 }
 
-// Counted returns the last attempt that is not void, or nil.
-func Counted(p *pb.Progress) (last *pb.Attempt) {
-	for _, a := range p.GetAttempts() {
-		if !a.GetVoided() {
-			last = a
-		}
-	}
-	return last
-}
-
 // Rules returns those of a challenge, to be read before they cost an attempt.
 func Rules(ctx context.Context, conn grpc.ClientConnInterface, challenge string) (concepts.Rules, error) {
 	list, err := pb.NewTeacherServiceClient(conn).ListChallenges(ctx, new(pb.ListChallengesRequest))
@@ -75,23 +67,29 @@ func Rules(ctx context.Context, conn grpc.ClientConnInterface, challenge string)
 
 // Next returns the number of the attempt to play, and whether that is open already.
 func Next(p *pb.Progress) (number uint32, open bool) {
-	if last := Counted(p); last.GetOpen() {
-		return last.GetNumber(), true
+	for _, a := range p.GetAttempts() {
+		if a.GetOpen() && !a.GetVoided() {
+			return a.GetNumber(), true
+		}
 	}
 	return uint32(len(p.GetAttempts()) + 1), false
 }
 
 // Consent calls ask with a warning if the next attempt could lose points, and returns its error.
-func Consent(t *pb.Team, p *pb.Progress, ask func(warning string) error) error {
-	last, deadline := Counted(p), t.GetDeadline()
-	switch {
-	case last == nil || last.GetOpen() || p.GetAttemptsLeft() == 0:
+func Consent(p *pb.Progress, ask func(warning string) error) error {
+	passed := func(t *timestamppb.Timestamp) bool { return t != nil && t.AsTime().Before(time.Now()) }
+	stands := func(a *pb.Attempt) bool { return !a.GetVoided() }
+	risk := "even if it does worse"
+	switch _, open := Next(p); {
+	case open || !slices.ContainsFunc(p.GetAttempts(), stands) || p.GetBestCounts() || p.GetAttemptsLeft() == 0:
 		return nil
-	case deadline != nil && deadline.AsTime().Before(time.Now()):
-		return fmt.Errorf("graded attempts ended at %s; practice is open", deadline.AsTime().Local().Format("2006-01-02 15:04 -07:00"))
+	case passed(p.GetCloseTime()):
+		return fmt.Errorf("graded attempts ended at %s; practice is open", p.GetCloseTime().AsTime().Local().Format("2006-01-02 15:04 -07:00"))
+	case passed(p.GetDeadline()):
+		risk += " or loses points for being late"
 	}
-	return ask(fmt.Sprintf("a new attempt at %s replaces your %.3f points, even if it does worse (%s left)",
-		p.GetChallenge(), p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt")))
+	return ask(fmt.Sprintf("a new attempt at %s replaces your %.3f points, %s (%s left)",
+		p.GetChallenge(), p.GetPoints(), risk, show.Count(int(p.GetAttemptsLeft()), "attempt")))
 }
 
 // Start returns the attempt with that number, which starts unless it has.

@@ -14,7 +14,6 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/fallible/fallible/client/attempt"
 	"github.com/fallible/fallible/client/play"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 )
@@ -66,7 +65,7 @@ func Standings(teams []*pb.ListTeamsResponse) [][]string {
 func Lessons(teams []*pb.ListTeamsResponse) [][]string {
 	rows := [][]string{{
 		"team", "alias", "ids", "challenge", "attempt", "attempt status", "attempt points", "lesson",
-		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay",
+		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay", "played by", "late penalty",
 	}}
 	for _, entry := range teams {
 		t := entry.GetTeam()
@@ -79,8 +78,12 @@ func Lessons(teams []*pb.ListTeamsResponse) [][]string {
 				status := "replaced"
 				if a.GetVoided() {
 					status = "void"
-				} else if a == attempt.Counted(p) {
+				} else if a.GetNumber() == p.GetCountedAttempt() {
 					status = "counts"
+				}
+				player := "team"
+				if a.GetSubmitted() {
+					player = "submission"
 				}
 				for i, l := range a.GetLessons() {
 					rows = append(rows, []string{
@@ -88,6 +91,7 @@ func Lessons(teams []*pb.ListTeamsResponse) [][]string {
 						fmt.Sprint(a.GetNumber()), status, pointsText(a.GetPoints()), fmt.Sprint(i + 1), play.StateName(l.GetState()),
 						fmt.Sprint(l.GetCost().GetMembership()), fmt.Sprint(l.GetCost().GetEquivalence()), fmt.Sprint(l.GetTotalCost()),
 						timeText(a.GetStartTime()), timeText(l.GetEndTime()), l.GetLessonId(), l.GetReplayUrl(),
+						player, fmt.Sprintf("%.4g", a.GetLatePenalty()),
 					})
 				}
 			}

@@ -3,6 +3,7 @@ package contest
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -58,6 +59,8 @@ func (c *Contest) admit(ctx context.Context, s *state, t *team, req *pb.StartAtt
 		return nil, false, err
 	}
 	made, number := y.results(t, ch), int(req.GetNumber())
+	closes := s.datesFor(t, ch.Name).closes()
+	open := slices.IndexFunc(made, func(r result) bool { return r.open && !r.voided })
 	switch {
 	case number < 1 || number > len(made)+1:
 		err = wire.Errorf(wire.BadRequest, "number is %d, but the next attempt at %s is number %d", number, ch.Name, len(made)+1)
@@ -65,14 +68,16 @@ func (c *Contest) admit(ctx context.Context, s *state, t *team, req *pb.StartAtt
 		return ch, false, nil
 	case t.disqualified:
 		err = errDisqualified
-	case y.time.Before(s.course.Start) && !t.reference:
-		err = wire.Errorf(wire.ContestClosed, "graded attempts start at %s; practice is open", s.course.Start.Format(course.TimeLayout))
-	case !y.time.Before(s.deadline(t)):
-		err = wire.Errorf(wire.ContestClosed, "graded attempts ended at %s; practice is open", s.deadline(t).Format(course.TimeLayout))
+	case ch.Scoring.SubmissionsOnly && !t.reference:
+		err = wire.Errorf(wire.NotAllowed, "%s is graded by running the program that you hand in; practice is open", ch.Name)
+	case y.time.Before(ch.Start) && !t.reference:
+		err = wire.Errorf(wire.ContestClosed, "graded attempts start at %s; practice is open", ch.Start.Format(course.TimeLayout))
+	case !y.time.Before(closes):
+		err = wire.Errorf(wire.ContestClosed, "graded attempts ended at %s; practice is open", closes.Format(course.TimeLayout))
 	case t.left(ch) < 1:
 		err = wire.Errorf(wire.QuotaExceeded, "your team has no attempt left at %s", ch.Name)
-	case counted(made).open:
-		err = wire.Errorf(wire.TooManyLessons, "attempt %d at %s is still open: finish its lessons first", counted(made).number, ch.Name)
+	case open >= 0:
+		err = wire.Errorf(wire.TooManyLessons, "attempt %d at %s is still open: finish its lessons first", made[open].number, ch.Name)
 	}
 	return ch, err == nil, err
 }
@@ -151,15 +156,21 @@ func (c *Contest) report(ctx context.Context, s *state, t *team) (*pb.Team, erro
 }
 
 func (c *Contest) encodeTeam(y *tally, e *entry) *pb.Team {
-	m := &pb.Team{Name: e.Name, Alias: e.Alias, Reference: e.reference, Disqualified: e.disqualified, Revoked: e.revoked, Points: e.Points}
+	m := &pb.Team{Name: e.Name, Alias: e.Alias, Reference: e.reference, Disqualified: e.disqualified, Revoked: e.revoked, Points: e.Points, FileName: e.File}
 	if !e.reference {
-		m.Deadline = timestamppb.New(y.deadline(e.team))
+		m.Deadline = timestamppb.New(y.datesFor(e.team, "").Due)
 	}
 	for _, member := range e.Members {
 		m.Members = append(m.Members, &pb.Member{Id: member.ID, Name: member.Name, Email: member.Email})
 	}
 	for i, ch := range y.course.Graded() {
-		p := &pb.Progress{Challenge: ch.Name, AttemptsLeft: uint32(e.left(ch)), Points: score.Round(e.counted[i].points)}
+		p := &pb.Progress{
+			Challenge: ch.Name, AttemptsLeft: uint32(e.left(ch)), Points: score.Round(e.counted[i].points), Weight: ch.Weight,
+			CountedAttempt: uint32(e.counted[i].number), BestCounts: ch.Scoring.Best, SubmissionsOnly: ch.Scoring.SubmissionsOnly,
+		}
+		if d := y.datesFor(e.team, ch.Name); !e.reference {
+			p.Deadline, p.CloseTime = timestamppb.New(d.Due), timestamppb.New(d.closes())
+		}
 		for _, r := range y.results(e.team, ch) {
 			p.Attempts = append(p.Attempts, c.encodeAttempt(y, ch, r))
 		}
@@ -169,8 +180,10 @@ func (c *Contest) encodeTeam(y *tally, e *entry) *pb.Team {
 }
 
 func (c *Contest) encodeAttempt(y *tally, ch *course.Challenge, r result) *pb.Attempt {
-	m := &pb.Attempt{Number: uint32(r.number), StartTime: timestamppb.New(r.started), Open: r.open, Voided: r.voided, Points: score.Round(r.points)}
-	over := y.over(y.time)
+	m := &pb.Attempt{
+		Number: uint32(r.number), StartTime: timestamppb.New(r.started), Open: r.open, Voided: r.voided,
+		Points: score.Round(r.points), LatePenalty: r.penalty, Submitted: r.Run != nil, Errors: r.errors,
+	}
 	for i, l := range r.lessons {
 		lesson := &pb.GradedLesson{
 			LessonId:  r.Lessons[i],
@@ -179,7 +192,8 @@ func (c *Contest) encodeAttempt(y *tally, ch *course.Challenge, r result) *pb.At
 			TotalCost: uint64(l.Cost.Total(ch.Rules.Price)),
 		}
 		if l.State != teacher.Open {
-			if lesson.EndTime = timestamppb.New(l.Last); over {
+			lesson.EndTime = timestamppb.New(l.Last)
+			if y.replayable(r.attempt, y.time) {
 				lesson.ReplayUrl = c.replayURL(lesson.LessonId)
 			}
 		}

@@ -97,19 +97,17 @@ func TestDeadlines(t *testing.T) {
 	expect(t, "a yes at the deadline", refusal(ash.Guess(ashes[1], s.Target(ashes[1]))), wire.LessonEnded)
 	expect(t, "a repeat of an old one", ok(ash.Guess(ashes[0], s.Target(ashes[0]))).GetOutcome(), pb.Outcome_OUTCOME_YES)
 	expect(t, "a new attempt", start(t, ash, "plain", 2), wire.ContestClosed)
-	expect(t, "a replay while Elm plays", ash.GiveUp(ashes[0]).GetReplayUrl(), "")
 	elm.Solve(elms...)
-	expect(t, "the board while Elm plays", standings(t, s, ash), "1 Ash 48.333, 2 Elm 0")
-
-	s.At(end + time.Hour)
-	expect(t, "the final board", standings(t, s, ash), "1 Elm 96.667, 2 Ash 48.333")
+	expect(t, "the board while Elm plays", standings(t, s, ash), "1 Elm 96.667, 2 Ash 48.333")
 	lesson := ok(ash.GetTeam(ctx, new(pb.GetTeamRequest))).GetTeam().GetProgress()[1].GetAttempts()[0].GetLessons()[0]
 	expect(t, "a lesson left open", lesson.GetState(), pb.LessonState_LESSON_STATE_EXPIRED)
 	key := path.Base(lesson.GetReplayUrl())
 
+	s.At(end + time.Hour)
 	expect(t, "reopening", extend("Ash", end+2*time.Hour), 0)
 	expect(t, "a lesson that the old deadline ended", refusal(ash.Guess(untouched, s.Target(untouched))), wire.LessonEnded)
-	expect(t, "its replay while the contest is on again", refusal(s.Replay(ctx, untouched, key)), wire.NotAllowed)
+	expect(t, "its replay while Ash plays again", refusal(s.Replay(ctx, untouched, key)), 0)
+	expect(t, "frozen again", ok(s.Board(ctx)).Frozen, false)
 	ash.Solve(ash.Attempt("liar", 2)...)
 	s.At(end + 2*time.Hour)
 	expect(t, "the final board again", standings(t, s, ash), "1 Ash 198.333, 2 Elm 96.667")

@@ -15,7 +15,7 @@ type Board struct {
 	// Time is when it was drawn up.
 	Time time.Time
 	// Frozen says that it shows the results up to Course.Freeze, and Over that
-	// every team's deadline has passed.
+	// every challenge has closed, but to teams with an extension.
 	Frozen, Over bool
 	// Rows has the best first, and no disqualified team.
 	Rows []Row
@@ -58,9 +58,9 @@ func (c *Contest) Board(ctx context.Context) (*Board, error) {
 	if b := c.board; b != nil && b.length >= s.length && now.Sub(b.Time).Abs() < boardAge {
 		return b, nil
 	}
-	freeze := s.course.Freeze
-	if now.Before(freeze) || s.over(now) {
-		freeze = time.Time{}
+	var freeze time.Time
+	if s.frozen(now) {
+		freeze = s.course.Freeze
 	}
 	b, err := c.drawUp(ctx, s, freeze)
 	if err == nil {

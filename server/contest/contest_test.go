@@ -90,7 +90,8 @@ func TestUpdate(t *testing.T) {
 	file := edited("12:00", "13:00", "attempts: 2", "attempts: 3", "lies=4", "lies=5") +
 		"  - {name: more, target: 'dfa:states=9', budget: 9, par: 5, lessons: 1}\n"
 	expect(t, "changes", ok(update(t, s, file)),
-		"end is now 2030-05-17 13:00 +00:00; plain: attempts is now 3; liar: oracle is now mmq:lies=5; more is added")
+		"end is now 2030-05-17 13:00 +00:00; the freeze now lasts 1h30m instead of 30m, unless you move it too; "+
+			"plain: attempts is now 3; liar: oracle is now mmq:lies=5; more is added")
 	s.At(end + time.Minute)
 	ash.Solve(ash.Attempt("more", 1)...)
 	expect(t, "standings", standings(t, s, s.Instructor), "1 Ash 188.333") // 100 × (2 + 9/10) / 3 + 100 × (1 + 5/6) / 2

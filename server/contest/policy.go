@@ -32,9 +32,14 @@ func (c policy) Permit(ctx context.Context, id string, a service.Access) error {
 		return errNoLesson
 	}
 	if a == service.Playing {
-		if t, err := who.player(); err != nil {
+		_, of, _ := who.attemptOf(id)
+		switch t, err := who.player(); {
+		case of.Run != nil && t != nil:
+			return wire.Errorf(wire.NotAllowed, "only the instructor's run of your program plays this lesson")
+		case of.Run != nil:
+		case err != nil:
 			return err
-		} else if graded && t.disqualified {
+		case graded && t.disqualified:
 			return errDisqualified
 		}
 	}
@@ -62,28 +67,33 @@ func (c *Contest) expireIfDue(ctx context.Context, s *state, id string) error {
 	return err
 }
 
-// lessonCloses returns when a graded lesson's time is up, or false if there is none
-// with that id.
-func (s *state) lessonCloses(id string) (time.Time, bool) {
+// attemptOf returns the team of a lesson and its attempt, or false if it is of none.
+func (s *state) attemptOf(id string) (*team, attempt, bool) {
 	owner, _ := parseLessonID(id)
 	t := s.team(owner)
 	for _, a := range slices.Backward(t.attempts) {
 		if slices.Contains(a.Lessons, id) {
-			return s.closes(t, a), true
+			return t, a, true
 		}
 	}
-	return time.Time{}, false
+	return t, attempt{}, false
+}
+
+// lessonCloses returns when a graded lesson's time is up, or false if there is none
+// with that id.
+func (s *state) lessonCloses(id string) (time.Time, bool) {
+	t, a, ok := s.attemptOf(id)
+	return s.closes(t, a), ok
 }
 
 func (c policy) Annotate(ctx context.Context, lesson *pb.Lesson) {
 	s := callerOf(ctx).state
-	_, lesson.Graded = parseLessonID(lesson.GetId())
-	if lesson.Graded {
-		if closes, _ := s.lessonCloses(lesson.GetId()); !closes.Equal(never) {
-			lesson.ExpireTime = timestamppb.New(closes)
-		}
+	t, a, graded := s.attemptOf(lesson.GetId())
+	lesson.Graded = graded
+	if closes := s.closes(t, a); graded && !closes.Equal(never) {
+		lesson.ExpireTime = timestamppb.New(closes)
 	}
-	if lesson.GetState() != pb.LessonState_LESSON_STATE_OPEN && (!lesson.Graded || s.over(c.options.Now())) {
+	if lesson.GetState() != pb.LessonState_LESSON_STATE_OPEN && (!graded || s.replayable(a, c.options.Now())) {
 		lesson.ReplayUrl = c.replayURL(lesson.GetId())
 	}
 }

@@ -21,6 +21,8 @@ type Replay struct {
 	// Contest is the contest's name, and Team the team's alias.
 	Contest, Team string
 	Graded        bool
+	// Voided says that the voiding of its attempt ended it, and no deadline.
+	Voided bool
 	// Par is that of the challenge, or 0.
 	Par int
 }
@@ -38,8 +40,10 @@ func (c *Contest) Replay(ctx context.Context, id, key string) (*Replay, error) {
 	owner, graded := parseLessonID(id)
 	if owner > len(s.teams) { // the link is newer than the backup that was restored
 		return nil, errNoLesson
-	} else if graded && !s.over(c.options.Now()) {
-		return nil, wire.Errorf(wire.NotAllowed, "graded lessons can be replayed once the contest is over")
+	}
+	t, a, _ := s.attemptOf(id)
+	if graded && !s.replayable(a, c.options.Now()) {
+		return nil, wire.Errorf(wire.NotAllowed, "graded lessons can be replayed once their challenge has closed")
 	}
 	if err := c.expireIfDue(ctx, s, id); err != nil {
 		return nil, err
@@ -48,9 +52,9 @@ func (c *Contest) Replay(ctx context.Context, id, key string) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{History: h, Contest: s.course.Name, Team: s.team(owner).Alias, Graded: graded}
-	if closes, _ := s.lessonCloses(id); graded && !h.Last.Before(closes) {
-		r.State = teacher.Expired
+	r := &Replay{History: h, Contest: s.course.Name, Team: t.Alias, Graded: graded}
+	if graded && !h.Last.Before(s.closes(t, a)) {
+		r.State, r.Voided = teacher.Expired, a.struck
 	}
 	if r.State == teacher.Open {
 		return nil, wire.Errorf(wire.NotAllowed, "a lesson can be replayed once it has ended")

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -60,6 +61,7 @@ type result struct {
 	lessons []lessons.Summary
 	open    bool
 	points  float64
+	penalty float64   // the share that lateness took
 	reached time.Time // when it solved its last lesson
 }
 
@@ -72,37 +74,48 @@ func (y *tally) results(t *team, ch *course.Challenge) (results []result) {
 		if y.hidden(a.started) {
 			break
 		}
-		r, closes := result{attempt: a}, y.closes(t, a)
-		r.voided = a.voided || a.Terms != ch.Terms // a reference team's, from before some tuning
-		marks := make([]score.Lesson, len(a.Lessons))
-		for i, id := range a.Lessons {
-			l := y.summaries[id]
-			if y.hidden(l.Last) {
-				l = lessons.Summary{State: teacher.Open}
-			}
-			if l.State == teacher.Open && !y.time.Before(closes) || l.State != teacher.Open && !l.Last.Before(closes) {
-				l.State, l.Last = teacher.Expired, closes
-			}
-			marks[i] = score.Lesson{Solved: l.State == teacher.Solved, Cost: l.Cost.Total(ch.Rules.Price)}
-			if marks[i].Solved && l.Last.After(r.reached) {
-				r.reached = l.Last
-			}
-			r.lessons, r.open = append(r.lessons, l), r.open || l.State == teacher.Open
-		}
-		r.points = score.Points(marks, ch.Par)
-		results = append(results, r)
+		results = append(results, y.result(t, ch, a))
 	}
 	return results
 }
 
-// counted returns the last result that is not void, or the zero result.
-func counted(results []result) (last result) {
+func (y *tally) result(t *team, ch *course.Challenge, a attempt) result {
+	r, closes, dates := result{attempt: a}, y.closes(t, a), y.datesFor(t, ch.Name)
+	tuned := a.Terms != ch.Terms // since a reference team tried the challenge out
+	unfinished := a.Run != nil && (a.credited.IsZero() || y.hidden(a.credited))
+	r.voided = a.voided || tuned || unfinished
+	marks := make([]score.Lesson, len(a.Lessons))
+	for i, id := range a.Lessons {
+		l := y.summaries[id]
+		if y.hidden(l.Last) {
+			l = lessons.Summary{State: teacher.Open}
+		}
+		if l.State == teacher.Open && !y.time.Before(closes) || l.State != teacher.Open && !l.Last.Before(closes) {
+			l.State, l.Last = teacher.Expired, closes
+		}
+		done := l.Last
+		if a.Run != nil { // neither lateness nor a tie depends on when the instructor got to it
+			done = cmp.Or(a.Run.HandedIn, ch.End)
+		}
+		marks[i] = score.Lesson{Solved: l.State == teacher.Solved, Cost: l.Cost.Total(ch.Rules.Price), DaysLate: dates.daysLate(done)}
+		if marks[i].Solved && done.After(r.reached) {
+			r.reached = done
+		}
+		r.lessons, r.open = append(r.lessons, l), r.open || l.State == teacher.Open && a.Run == nil
+	}
+	r.points, r.penalty = ch.Rule().Points(marks, ch.Par)
+	return r
+}
+
+// counted returns the last result that is not void or, if the challenge says so, the
+// first of the best. That is the zero result if there is none.
+func counted(ch *course.Challenge, results []result) (chosen result) {
 	for _, r := range results {
-		if !r.voided {
-			last = r
+		if !r.voided && (!ch.Scoring.Best || chosen.number == 0 || score.Round(r.points) > score.Round(chosen.points)) {
+			chosen = r
 		}
 	}
-	return last
+	return chosen
 }
 
 // An entry is a team with its place, and the result that counts on each graded challenge.
@@ -115,9 +128,9 @@ type entry struct {
 func (y *tally) entry(t *team) *entry {
 	e := &entry{team: t, Place: score.Place{Unranked: t.reference || t.disqualified}}
 	for _, ch := range y.course.Graded() {
-		r := counted(y.results(t, ch))
+		r := counted(ch, y.results(t, ch))
 		e.counted, e.Points = append(e.counted, r), e.Points+ch.Weight*r.points
-		if r.reached.After(e.Reached) {
+		if ch.Weight > 0 && r.reached.After(e.Reached) {
 			e.Reached = r.reached
 		}
 	}

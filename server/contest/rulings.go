@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -55,28 +56,37 @@ func (c instructorService) ReissueTicket(ctx context.Context, req *pb.ReissueTic
 
 func (c instructorService) VoidAttempt(ctx context.Context, req *pb.VoidAttemptRequest) (*pb.VoidAttemptResponse, error) {
 	after, err := c.rule(ctx, req.GetTeam(), func(s *state, t *team) (*event, error) {
-		ch, err := s.graded(req.GetChallenge())
-		if err != nil {
+		a, err := s.findAttempt(t, req.GetChallenge(), req.GetNumber())
+		if err != nil || a.voided != req.GetUndo() {
 			return nil, err
 		}
-		made, number := t.at(ch.Name), int(req.GetNumber())
-		if number < 1 || number > len(made) {
-			return nil, wire.Errorf(wire.BadRequest, "%s has no attempt %d at %s, having made %d", t.Name, number, ch.Name, len(made))
-		} else if made[number-1].voided != req.GetUndo() {
-			return nil, nil
-		}
-		return &event{Void: &void{ch.Name, number, req.GetUndo()}}, nil
+		return &event{Void: &void{a.Challenge, a.number, req.GetUndo()}}, nil
 	})
 	return &pb.VoidAttemptResponse{Team: after}, err
 }
 
+func (s *state) findAttempt(t *team, challenge string, number uint32) (*attempt, error) {
+	ch, err := s.graded(challenge)
+	if err != nil {
+		return nil, err
+	}
+	if a := t.numbered(ch.Name, int(number)); a != nil {
+		return a, nil
+	}
+	return nil, wire.Errorf(wire.BadRequest, "%s has no attempt %d at %s, having made %d", t.Name, number, ch.Name, len(t.at(ch.Name)))
+}
+
+func checkRequestID(id string) error {
+	if len(id) < 1 || len(id) > lessons.MaxRequestID {
+		return wire.Errorf(wire.BadRequest, "request_id has %d bytes, want 1 to %d", len(id), lessons.MaxRequestID)
+	}
+	return nil
+}
+
 func (c instructorService) GrantAttempt(ctx context.Context, req *pb.GrantAttemptRequest) (*pb.GrantAttemptResponse, error) {
 	after, err := c.rule(ctx, req.GetTeam(), func(s *state, t *team) (*event, error) {
-		if n := len(req.GetRequestId()); n < 1 || n > lessons.MaxRequestID {
-			return nil, wire.Errorf(wire.BadRequest, "request_id has %d bytes, want 1 to %d", n, lessons.MaxRequestID)
-		}
 		ch, err := s.graded(req.GetChallenge())
-		if err != nil {
+		if err := cmp.Or(err, checkRequestID(req.GetRequestId())); err != nil {
 			return nil, err
 		}
 		if g := (grant{ch.Name, req.GetRequestId()}); !slices.Contains(t.grants, g) {
@@ -87,14 +97,33 @@ func (c instructorService) GrantAttempt(ctx context.Context, req *pb.GrantAttemp
 	return &pb.GrantAttemptResponse{Team: after}, err
 }
 
+// concerned returns the graded challenge of that name, or all for "".
+func (s *state) concerned(name string) ([]*course.Challenge, error) {
+	if name == "" {
+		return s.course.Graded(), nil
+	}
+	ch, err := s.graded(name)
+	return []*course.Challenge{ch}, err
+}
+
 func (c instructorService) ExtendDeadline(ctx context.Context, req *pb.ExtendDeadlineRequest) (*pb.ExtendDeadlineResponse, error) {
-	after, err := c.rule(ctx, req.GetTeam(), func(s *state, _ *team) (*event, error) {
-		deadline := req.GetDeadline().AsTime().In(s.end.Location())
-		if deadline.Before(s.end) || !deadline.After(c.options.Now()) {
-			return nil, wire.Errorf(wire.BadRequest, "the deadline %s must be in the future, and not before the contest's end at %s",
-				deadline.Format(course.TimeLayout), s.end.Format(course.TimeLayout))
+	after, err := c.rule(ctx, req.GetTeam(), func(s *state, t *team) (*event, error) {
+		challenges, err := s.concerned(req.GetChallenge())
+		if err != nil {
+			return nil, err
 		}
-		return &event{Deadline: &deadline}, nil
+		deadline := req.GetDeadline().AsTime().In(s.End.Location())
+		for _, ch := range challenges {
+			waives := ch.Scoring.Late > 0 && !deadline.Before(s.datesFor(t, ch.Name).Due)
+			switch {
+			case !ch.End.Equal(challenges[0].End):
+				return nil, wire.Errorf(wire.BadRequest, "%s and %s are due at different times: name a challenge", challenges[0].Name, ch.Name)
+			case deadline.Before(ch.End) || !deadline.After(c.options.Now()) && !waives:
+				return nil, wire.Errorf(wire.BadRequest, "the deadline %s must be in the future, and not before the others' at %s",
+					deadline.Format(course.TimeLayout), ch.End.Format(course.TimeLayout))
+			}
+		}
+		return &event{Deadline: &deadline, Challenge: req.GetChallenge()}, nil
 	})
 	return &pb.ExtendDeadlineResponse{Team: after}, err
 }
@@ -104,4 +133,31 @@ func (c instructorService) Disqualify(ctx context.Context, req *pb.DisqualifyReq
 		return &event{Disqualified: new(!req.GetUndo())}, nil
 	})
 	return &pb.DisqualifyResponse{Team: after}, err
+}
+
+func (c instructorService) Thaw(ctx context.Context, req *pb.ThawRequest) (*pb.ThawResponse, error) {
+	_, err := c.ledger.update(ctx, func(s *state) (*event, error) {
+		now, freeze := c.options.Now(), s.course.Freeze
+		if freeze.IsZero() || now.Before(freeze) || !now.Before(s.End) {
+			return nil, wire.Errorf(wire.BadRequest, "the contest's file has no freeze in force now")
+		}
+		return &event{Thaw: new(!req.GetUndo())}, nil
+	})
+	return new(pb.ThawResponse), err
+}
+
+func (c instructorService) OpenReplays(ctx context.Context, req *pb.OpenReplaysRequest) (reply *pb.OpenReplaysResponse, err error) {
+	_, err = c.ledger.update(ctx, func(s *state) (*event, error) {
+		challenges, err := s.concerned(req.GetChallenge())
+		if err != nil {
+			return nil, err
+		}
+		e := &event{Replays: map[string]bool{}}
+		reply = new(pb.OpenReplaysResponse)
+		for _, ch := range challenges {
+			e.Replays[ch.Name], reply.Challenges = !req.GetUndo(), append(reply.Challenges, ch.Name)
+		}
+		return e, nil
+	})
+	return reply, err
 }

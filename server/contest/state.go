@@ -19,14 +19,20 @@ type event struct {
 	File       *revision   `json:"file,omitempty"`
 	Enrolments []enrolment `json:"enrolments,omitempty"`
 	Tickets    []issue     `json:"tickets,omitempty"`
+	Thaw       *bool       `json:"thaw,omitempty"`
+	// Replays says, by challenge, whether they are open before it closes.
+	Replays map[string]bool `json:"replays,omitempty"`
 
 	// Team is the number of the team that the fields below concern.
-	Team         int        `json:"team,omitempty"`
-	Attempt      *start     `json:"attempt,omitempty"`
-	Void         *void      `json:"void,omitempty"`
-	Grant        *grant     `json:"grant,omitempty"`
-	Deadline     *time.Time `json:"deadline,omitempty"`
-	Disqualified *bool      `json:"disqualified,omitempty"`
+	Team     int        `json:"team,omitempty"`
+	Attempt  *start     `json:"attempt,omitempty"`
+	Void     *void      `json:"void,omitempty"`
+	Grant    *grant     `json:"grant,omitempty"`
+	Deadline *time.Time `json:"deadline,omitempty"`
+	// Challenge is the one whose Deadline moves, or empty for all.
+	Challenge    string  `json:"challenge,omitempty"`
+	Credit       *credit `json:"credit,omitempty"`
+	Disqualified *bool   `json:"disqualified,omitempty"`
 
 	// along is committed with the event, or not at all.
 	along []store.Append
@@ -37,13 +43,11 @@ type keys struct {
 	Certificate []byte `json:"certificate"`
 }
 
-// A revision is a contest file. End saves replaying from parsing any but the last.
+// A revision is a contest file. Its calendar saves replaying from parsing any but the last.
 type revision struct {
 	Source course.Source `json:"source"`
-	End    time.Time     `json:"end"`
+	calendar
 }
-
-func revisionOf(file *course.Course) *revision { return &revision{file.Source, file.End} }
 
 // An enrolment adds a team, or gives one new members.
 type enrolment struct {
@@ -65,6 +69,21 @@ type start struct {
 	Lessons   []string `json:"lessons"`
 	// Terms is [course.Challenge.Terms] at the time.
 	Terms string `json:"terms"`
+	// Run is set if the instructor plays the lessons, with the team's program.
+	Run *run `json:"run,omitempty"`
+}
+
+type run struct {
+	Request string `json:"request"`
+	// HandedIn is zero for a program that came on time.
+	HandedIn time.Time `json:"handed_in,omitzero"`
+}
+
+// A credit lets a run count.
+type credit struct {
+	Challenge string `json:"challenge"`
+	Number    int    `json:"number"`
+	Errors    string `json:"errors,omitempty"`
 }
 
 type void struct {
@@ -88,7 +107,10 @@ type state struct {
 	keys    *keys
 	sources []course.Source // every file that has been in force
 	course  *course.Course  // the last of them; nil until it is parsed
-	end     time.Time
+	calendar
+	// thawed is when a freeze last ended. No freeze from before then holds.
+	thawed  time.Time
+	replays map[string]bool // the challenges whose replays were opened by hand
 	teams   []*team
 	holders map[string]int // by the hash of a valid token
 }
@@ -97,7 +119,7 @@ type team struct {
 	roster.Team
 	number                           int
 	reference, revoked, disqualified bool
-	extension                        time.Time
+	extensions                       map[string]time.Time // by challenge, and under "" for all
 	attempts                         []attempt
 	grants                           []grant
 }
@@ -110,36 +132,15 @@ type attempt struct {
 	// closed, unless zero, is when its lessons ended for good: the time of voiding,
 	// or a deadline that had passed before it was extended.
 	closed time.Time
+	struck bool // whether by voiding
+	// published says that its replays had opened before its challenge's dates moved.
+	published bool
+	// credited is when a run came to count, and errors what its team is told of it.
+	credited time.Time
+	errors   string
 }
-
-// never is the deadline of a reference team.
-var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func (s *state) team(number int) *team { return s.teams[number-1] }
-
-func (s *state) deadline(t *team) time.Time {
-	if t.reference {
-		return never
-	} else if t.extension.After(s.end) {
-		return t.extension
-	}
-	return s.end
-}
-
-// closes returns the time from which an attempt's lessons count as expired.
-func (s *state) closes(t *team, a attempt) time.Time {
-	if !a.closed.IsZero() {
-		return a.closed
-	}
-	return s.deadline(t)
-}
-
-// over reports whether every deadline that bears on the ranks has passed.
-func (s *state) over(now time.Time) bool {
-	return !now.Before(s.end) && !slices.ContainsFunc(s.teams, func(t *team) bool {
-		return !t.reference && !t.disqualified && now.Before(t.extension)
-	})
-}
 
 // at returns a team's attempts at a challenge, the oldest first.
 func (t *team) at(challenge string) (attempts []attempt) {
@@ -151,12 +152,29 @@ func (t *team) at(challenge string) (attempts []attempt) {
 	return attempts
 }
 
+// numbered returns one of the team's attempts, or nil.
+func (t *team) numbered(challenge string, number int) *attempt {
+	for i, a := range t.attempts {
+		if a.Challenge == challenge && a.number == number {
+			return &t.attempts[i]
+		}
+	}
+	return nil
+}
+
 // left returns how many more attempts a team may start.
 func (t *team) left(ch *course.Challenge) int {
 	if t.reference {
 		return 1
+	} else if ch.Scoring.SubmissionsOnly {
+		return 0
 	}
-	left := ch.Attempts - len(t.at(ch.Name))
+	left := ch.Attempts
+	for _, a := range t.at(ch.Name) {
+		if a.Run == nil {
+			left--
+		}
+	}
 	for _, g := range t.grants {
 		if g.Challenge == ch.Name {
 			left++
@@ -186,10 +204,16 @@ func (s *state) apply(e *event) {
 		s.keys = e.Keys
 	}
 	if e.File != nil {
-		for _, t := range s.teams {
-			s.seal(s.edit(t.number), e.Time)
+		s.revise(e.File, e.Time)
+	}
+	if e.Thaw != nil {
+		s.thawed = time.Time{}
+		if *e.Thaw {
+			s.thawed = e.Time
 		}
-		s.sources, s.course, s.end = append(s.sources, e.File.Source), nil, e.File.End
+	}
+	if e.Replays != nil {
+		s.replays = merged(s.replays, e.Replays)
 	}
 	for _, en := range e.Enrolments {
 		if en.Number > len(s.teams) {
@@ -203,6 +227,29 @@ func (s *state) apply(e *event) {
 	if e.Team != 0 {
 		s.rule(s.edit(e.Team), e)
 	}
+}
+
+// merged returns a new map with the entries of both.
+func merged[V any](old, changes map[string]V) map[string]V {
+	m := map[string]V{}
+	maps.Copy(m, old)
+	maps.Copy(m, changes)
+	return m
+}
+
+// revise puts a file in force. What the old dates have ended or published stays so.
+func (s *state) revise(file *revision, now time.Time) {
+	for _, t := range s.teams {
+		t = s.edit(t.number)
+		s.seal(t, now)
+		for i, a := range t.attempts {
+			t.attempts[i].published = a.published || s.closedToAll(a.Challenge, now)
+		}
+	}
+	if !now.Before(s.End) && s.End.After(s.thawed) {
+		s.thawed = s.End
+	}
+	s.sources, s.course, s.calendar = append(s.sources, file.Source), nil, file.calendar
 }
 
 func (s *state) issue(tickets []issue) {
@@ -228,28 +275,20 @@ func (s *state) rule(t *team, e *event) {
 		t.attempts = append(t.attempts, attempt{start: *e.Attempt, number: len(t.at(e.Attempt.Challenge)) + 1, started: e.Time})
 	case e.Void != nil:
 		s.seal(t, e.Time)
-		for i := range t.attempts {
-			if a := &t.attempts[i]; a.Challenge == e.Void.Challenge && a.number == e.Void.Number {
-				if a.voided = !e.Void.Undo; a.closed.IsZero() {
-					a.closed = e.Time
-				}
-			}
+		a := t.numbered(e.Void.Challenge, e.Void.Number)
+		a.voided = !e.Void.Undo
+		if a.closed.IsZero() {
+			a.closed, a.struck = e.Time, true
 		}
+	case e.Credit != nil:
+		a := t.numbered(e.Credit.Challenge, e.Credit.Number)
+		a.credited, a.errors = e.Time, e.Credit.Errors
 	case e.Grant != nil:
 		t.grants = append(t.grants, *e.Grant)
 	case e.Deadline != nil:
 		s.seal(t, e.Time)
-		t.extension = *e.Deadline
+		t.extensions = merged(t.extensions, map[string]time.Time{e.Challenge: *e.Deadline})
 	case e.Disqualified != nil:
 		t.disqualified = *e.Disqualified
-	}
-}
-
-// seal keeps what a deadline has ended from coming back to life when it is moved.
-func (s *state) seal(t *team, now time.Time) {
-	for i, a := range t.attempts {
-		if closes := s.closes(t, a); !now.Before(closes) {
-			t.attempts[i].closed = closes
-		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -60,7 +61,7 @@ type caller struct {
 	*state
 	// own is nil for the instructor.
 	own *team
-	// allowance is what the call draws on. The instructor has none, and no limit.
+	// allowance is what the call draws on. The instructor has a fresh one for each call.
 	allowance *allowance
 }
 
@@ -86,7 +87,9 @@ func (c *Contest) authenticate(ctx context.Context) (context.Context, error) {
 		return nil, wire.Errorf(wire.BadTicket, "the ticket has been revoked, or is for another contest: ask the instructor for a new one")
 	}
 	who := &caller{state: s}
-	if holder != instructor {
+	if holder == instructor {
+		who.allowance = newAllowance(semaphore.NewWeighted(1))
+	} else {
 		who.own = s.team(holder)
 		if method, _ := grpc.Method(ctx); strings.HasPrefix(method, "/"+pb.InstructorService_ServiceDesc.ServiceName+"/") {
 			return nil, wire.Errorf(wire.NotAllowed, "this needs the instructor's ticket")

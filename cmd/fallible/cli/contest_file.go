@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -35,7 +36,7 @@ func newInit(app *app) *cobra.Command {
 		Args:    arguments(0, 1),
 	}
 	from := cmd.Flags().String("start", "", "the `time` at which graded play starts, with its zone (default now)")
-	length := cmd.Flags().Duration("length", 2*time.Hour, "how long it lasts")
+	lasting := cmd.Flags().String("length", "2h", "the `duration`, such as 90m or 14d")
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
 		name, start := contestFile(args), time.Now()
 		if *from != "" {
@@ -43,7 +44,10 @@ func newInit(app *app) *cobra.Command {
 				return fmt.Errorf("--start: %w", err)
 			}
 		}
-		if *length < 10*time.Minute {
+		length, err := course.ParseDuration(*lasting)
+		if err != nil {
+			return fmt.Errorf("--length: %w", err)
+		} else if length < 10*time.Minute {
 			return errors.New("--length must be at least 10m")
 		} else if !isContestFile(name) {
 			return fmt.Errorf("a contest's file must end in .yaml, unlike %s", name)
@@ -51,9 +55,9 @@ func newInit(app *app) *cobra.Command {
 		if _, err := os.Lstat(name); err == nil {
 			return fmt.Errorf("%s exists already, and is left as it is", name)
 		}
-		if err = whole.WriteFile(name, course.Starter(start, *length), 0o666); err == nil {
+		if err = whole.WriteFile(name, course.Starter(start, length), 0o666); err == nil {
 			fmt.Fprintf(app.stdout, "wrote %s, which runs from %s to %s\nnext: fallible serve %[1]s --listen :7400\n",
-				name, start.Format(course.TimeLayout), start.Add(*length).Format(course.TimeLayout))
+				name, start.Format(course.TimeLayout), start.Add(length).Format(course.TimeLayout))
 		}
 		return err
 	}
@@ -76,13 +80,15 @@ func newCheck(app *app) *cobra.Command {
 		}
 		printField(app.stdout, "end", "%s", file.End.Format(course.TimeLayout))
 		for _, ch := range file.Challenges {
-			grading := "for practice only"
-			if ch.Graded() {
-				grading = show.Sprintf("%s of %s, par %d, weight %v", show.Count(ch.Attempts, "attempt"), show.Count(ch.Lessons, "lesson"), ch.Par, ch.Weight)
-			}
-			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, grading)
+			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, either(ch.Graded(), "graded", "for practice only"))
 			printField(app.stdout, "target", "%s", ch.Rules.DescribeTarget())
 			printField(app.stdout, "teacher", "%s", ch.Rules.DescribeTeacher())
+			for _, fact := range ch.Grading() {
+				printField(app.stdout, strings.ToLower(fact.Label), "%s", fact.Text)
+			}
+		}
+		if doubt := file.LongFreeze(); doubt != "" {
+			printNotes(app, file.Source.Name, []string{doubt})
 		}
 		return nil
 	}
@@ -92,11 +98,13 @@ func newCheck(app *app) *cobra.Command {
 func newPar(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "par [FILE]",
-		Short: "Measure par: the built-in learner's mean cost on each graded challenge",
+		Short: "Measure par: a learner's mean cost on each graded challenge",
 		Args:  arguments(0, 1),
 	}
 	lessons := cmd.Flags().Int("lessons", 50, "measure on `N` lessons of each challenge")
 	only := cmd.Flags().StringSlice("challenge", nil, "measure only the challenges with these `names`; the par of one that has been attempted cannot change")
+	learner := cmd.Flags().String("learner", catalog.Auto, "the `learner` for challenges with no par_learner")
+	wrapper := cmd.Flags().String("wrapper", catalog.Auto, "the `wrapper` for challenges with no par_wrapper")
 	write := cmd.Flags().Bool("write", false, "put the figures in the file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		file, err := course.Load(contestFile(args), app.Adversaries)
@@ -116,7 +124,7 @@ func newPar(app *app) *cobra.Command {
 			if len(*only) > 0 && !slices.Contains(*only, ch.Name) {
 				continue
 			}
-			method, err := app.Catalog.Choose(ch.Rules, catalog.Auto, catalog.Auto, os.ReadFile)
+			method, err := app.Catalog.Choose(ch.Rules, cmp.Or(ch.ParLearner, *learner), cmp.Or(ch.ParWrapper, *wrapper), os.ReadFile)
 			if err != nil {
 				return fmt.Errorf("%s: %w", ch.Name, err)
 			}

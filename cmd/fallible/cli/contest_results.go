@@ -64,7 +64,7 @@ func newTeams(app *app) *cobra.Command {
 func newStatus(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status [TEAM]",
-		Short:   "Print a team's attempts and, once the contest is over, links to their replays",
+		Short:   "Print a team's attempts, its program's errors, and links to the replays that are open",
 		Example: "  fallible contest status --ticket team.ticket",
 		Args:    arguments(0, 1),
 	}
@@ -81,6 +81,9 @@ func newStatus(app *app) *cobra.Command {
 		printField(app.stdout, "points", "%.3f", t.GetPoints())
 		for _, p := range t.GetProgress() {
 			fmt.Fprintf(app.stdout, "\n%s: %s\n", p.GetChallenge(), progressText(t, p))
+			if due := p.GetDeadline(); !due.AsTime().Equal(t.GetDeadline().AsTime()) {
+				fmt.Fprintln(app.stdout, "  due", due.AsTime().Local().Format(course.TimeLayout))
+			}
 			for _, a := range p.GetAttempts() {
 				printAttempt(app.stdout, a)
 			}
@@ -90,7 +93,7 @@ func newStatus(app *app) *cobra.Command {
 }
 
 func progressText(t *pb.Team, p *pb.Progress) string {
-	if t.GetReference() {
+	if t.GetReference() || p.GetSubmissionsOnly() {
 		return fmt.Sprintf("%.3f points", p.GetPoints())
 	}
 	return fmt.Sprintf("%.3f points, %s left", p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt"))
@@ -103,6 +106,12 @@ func printAttempt(w io.Writer, a *pb.Attempt) {
 	} else if a.GetOpen() {
 		remark = " so far"
 	}
+	if a.GetLatePenalty() > 0 {
+		remark += fmt.Sprintf(", after %.4g%% off for being late", 100*a.GetLatePenalty())
+	}
+	if a.GetSubmitted() {
+		remark += " (the instructor's run of the submitted program)"
+	}
 	fmt.Fprintf(w, "  attempt %d: %.3f points%s\n", a.GetNumber(), a.GetPoints(), remark)
 	for i, l := range a.GetLessons() {
 		where := l.GetReplayUrl()
@@ -110,5 +119,8 @@ func printAttempt(w io.Writer, a *pb.Attempt) {
 			where = l.GetLessonId()
 		}
 		fmt.Fprintln(w, show.Sprintf("    %2d  %-12s  cost %6d  %s", i+1, play.StateName(l.GetState()), l.GetTotalCost(), where))
+	}
+	for line := range strings.Lines(a.GetErrors()) {
+		fmt.Fprint(w, "    ", line)
 	}
 }

@@ -56,18 +56,20 @@ func newExtend(app *app) *cobra.Command {
 		Use:   "extend TEAM TIME|DURATION",
 		Short: "Give a team a later deadline",
 		Long: `Give a team a later deadline: a time with its zone, or a duration to add to its
-deadline, or to now if that has passed. Lessons that a deadline has ended stay ended.
-The scoreboard stays frozen, and graded replays shut, until the last deadline.`,
+deadline, or to now if its lessons have closed. Lessons that have ended stay ended.
+If the challenges are due at different times, name one.`,
 		Example: `  fallible contest extend Owls 30m
+  fallible contest extend Owls 2d --challenge liar
   fallible contest extend Owls '2030-05-18 12:00 Europe/Berlin'`,
 		Args: arguments(2, -1),
 	}
+	challenge := cmd.Flags().String("challenge", "", "extend only the challenge of this `name`")
 	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
-		deadline, err := o.parseDeadline(ctx, args[0], strings.Join(args[1:], " "))
+		deadline, err := o.parseDeadline(ctx, args[0], *challenge, strings.Join(args[1:], " "))
 		if err != nil {
 			return err
 		}
-		reply, err := o.ExtendDeadline(ctx, &pb.ExtendDeadlineRequest{Team: args[0], Deadline: timestamppb.New(deadline)})
+		reply, err := o.ExtendDeadline(ctx, &pb.ExtendDeadlineRequest{Team: args[0], Challenge: *challenge, Deadline: timestamppb.New(deadline)})
 		if err == nil {
 			fmt.Fprintf(app.stdout, "%s has until %s\n", reply.GetTeam().GetName(), deadline.Format(course.TimeLayout))
 		}
@@ -75,19 +77,21 @@ The scoreboard stays frozen, and graded replays shut, until the last deadline.`,
 	})
 }
 
-func (o office) parseDeadline(ctx context.Context, team, text string) (time.Time, error) {
-	more, err := time.ParseDuration(text)
+func (o office) parseDeadline(ctx context.Context, team, challenge, text string) (time.Time, error) {
+	more, err := course.ParseDuration(text)
 	if err != nil {
 		deadline, err := course.ParseTime(text)
 		if err != nil {
-			err = fmt.Errorf("%w, nor a duration like 30m or 48h", err)
+			err = fmt.Errorf("%w, nor a duration like 30m or 2d", err)
 		}
 		return deadline, err
 	}
 	reply, err := o.GetTeam(ctx, &pb.GetTeamRequest{Team: team})
-	from := reply.GetTeam().GetDeadline().AsTime().Local()
-	if now := time.Now(); from.Before(now) {
-		from = now
+	from := time.Now()
+	for _, p := range reply.GetTeam().GetProgress() {
+		if (challenge == "" || challenge == p.GetChallenge()) && p.GetCloseTime().AsTime().After(time.Now()) {
+			from = p.GetDeadline().AsTime().Local()
+		}
 	}
 	return from.Add(more), err
 }
@@ -102,4 +106,35 @@ func newDisqualify(app *app) *cobra.Command {
 		}
 		return err
 	})
+}
+
+func newThaw(app *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "thaw", Short: "Lift the scoreboard's freeze before the end", Args: arguments(0, 0)}
+	undo := cmd.Flags().Bool("undo", false, "let the freeze hold again")
+	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
+		_, err := o.Thaw(ctx, &pb.ThawRequest{Undo: *undo})
+		if err == nil {
+			fmt.Fprintln(app.stdout, "the scoreboard is", either(*undo, "frozen again", "live"))
+		}
+		return err
+	})
+}
+
+func newReplays(app *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "replays [CHALLENGE]", Short: "Open the replays of graded lessons before their challenge closes", Args: arguments(0, 1)}
+	undo := cmd.Flags().Bool("undo", false, "let them wait again")
+	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+		reply, err := o.OpenReplays(ctx, &pb.OpenReplaysRequest{Challenge: strings.Join(args, ""), Undo: *undo})
+		for _, name := range reply.GetChallenges() {
+			fmt.Fprintf(app.stdout, "%s: replays open once %s\n", name, either(*undo, "the challenge has closed", "a lesson has ended"))
+		}
+		return err
+	})
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
 }

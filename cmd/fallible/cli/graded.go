@@ -40,7 +40,7 @@ func (f *gradedFlags) learn(ctx context.Context, conn *grpc.ClientConn, learner 
 	}
 	number, resumes := attempt.Next(progress)
 	if !f.yes {
-		if err := attempt.Consent(team, progress, learner.app.confirm); err != nil {
+		if err := attempt.Consent(progress, learner.app.confirm); err != nil {
 			return err
 		}
 	}

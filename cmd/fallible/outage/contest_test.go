@@ -87,7 +87,7 @@ func fetch(url string) (status int, body string) {
 func TestAWholeContest(t *testing.T) {
 	t.Chdir(t.TempDir())
 	says(t, 0, "wrote contest.yaml", "contest init")
-	edit(t, "lessons", "2", "attempts", "2", "par", "200")
+	edit(t, "lessons", "2", "attempts", "2", "par", "200", "counts", "last")
 	write(t, "contest.yaml", strings.Replace(string(must(os.ReadFile("contest.yaml"))), "attempts: 2", "attempts: 0", 1))
 	write(t, "roster.csv", roster)
 	s := serve(t, anyPort, "contest.yaml", "--data", "data")
@@ -187,7 +187,7 @@ func audit(t *testing.T, feed string) {
 		}
 		if row["attempt status"] == "counts" {
 			weight := map[string]float64{"honest": 1, "automata": 0, "liar": 2}[row["challenge"]] // automata by the disqualified
-			points[row["alias"]] += weight * 100 * (1 + 200/float64(200+cost[id])/2) / 3
+			points[row["alias"]] += weight * (60 + 40/(1+math.Pow(float64(cost[id])/200, 2))) / 2
 		}
 	}
 	var people []string

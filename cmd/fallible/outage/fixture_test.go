@@ -46,7 +46,7 @@ func TestOldDataOpensWhole(t *testing.T) {
 				old := reply.ProtoReflect().New().Interface()
 				if err := protojson.Unmarshal([]byte(want[i]), old); err != nil {
 					t.Fatalf("line %d: %v", i+1, err)
-				} else if diff := cmp.Diff(old, reply, protocmp.Transform()); diff != "" {
+				} else if diff := cmp.Diff(old, reply, protocmp.Transform(), unknownTo[filepath.Base(folder)]); diff != "" {
 					t.Errorf("line %d, -then +now:\n%s", i+1, diff)
 				}
 			}
@@ -54,6 +54,12 @@ func TestOldDataOpensWhole(t *testing.T) {
 		})
 	}
 }
+
+// unknownTo leaves out the fields that have been added since a fixture was written.
+var unknownTo = map[string]cmp.Options{"v1": {
+	protocmp.IgnoreFields(new(pb.Team), "file_name"),
+	protocmp.IgnoreFields(new(pb.Progress), "counted_attempt", "deadline", "close_time", "weight"),
+}}
 
 // The files of a fixture, beside its contest.yaml and tickets.
 const (

@@ -9,7 +9,7 @@ import (
 
 // Changes says, a sentence each, how c differs from the course in force. It
 // refuses a change that would alter what has been earned on the challenges that
-// have been attempted.
+// have been attempted, other than by a corrected weight or more lenient dates.
 func (c *Course) Changes(old *Course, attempted map[string]bool, now time.Time) ([]string, error) {
 	var changes []string
 	note := func(format string, args ...any) { changes = append(changes, fmt.Sprintf(format, args...)) }
@@ -21,6 +21,9 @@ func (c *Course) Changes(old *Course, attempted map[string]bool, now time.Time) 
 	}
 	for _, s := range differences(old.settings(), c.settings()) {
 		note("%s is now %s", s.key, s.value)
+	}
+	if !c.Freeze.IsZero() && c.Freeze.Equal(old.Freeze) && c.End.After(old.End) && now.Before(old.End) {
+		note("the freeze now lasts %s instead of %s, unless you move it too", FormatDuration(c.End.Sub(c.Freeze)), FormatDuration(old.End.Sub(old.Freeze)))
 	}
 	for _, was := range old.Challenges {
 		if c.Challenge(was.Name) != nil {
@@ -37,8 +40,7 @@ func (c *Course) Changes(old *Course, attempted map[string]bool, now time.Time) 
 			continue
 		}
 		for _, s := range differences(was.settings(), ch.settings()) {
-			harmless := s.key == "description" || s.key == "attempts" && ch.Attempts > was.Attempts
-			if attempted[ch.Name] && !harmless {
+			if attempted[ch.Name] && !ch.harmless(s.key, was, now) {
 				return nil, c.locate(ch.lines.errorf(s.key, "changing it from %s would alter results that teams have earned on %s: "+
 					"put it back, and add a challenge instead", s.was, ch.Name))
 			}
@@ -46,6 +48,25 @@ func (c *Course) Changes(old *Course, attempted map[string]bool, now time.Time) 
 		}
 	}
 	return changes, nil
+}
+
+// harmless reports whether a setting that differs may do so once teams have made attempts.
+func (c *Challenge) harmless(key string, was *Challenge, now time.Time) bool {
+	// A deadline may come forward, but not past work that has been done.
+	spares := func(t, old time.Time) bool { return !t.Before(old) || !t.Before(now) }
+	switch key {
+	case "description", "weight", "par_learner", "par_wrapper":
+		return true
+	case "attempts":
+		return c.Attempts > was.Attempts
+	case "start":
+		return !c.Start.After(was.Start)
+	case "end", "late":
+		return spares(c.End, was.End) && spares(c.Closes(), was.Closes())
+	case "late_penalty":
+		return c.Scoring.LatePenalty < was.Scoring.LatePenalty || !now.After(was.End) || was.Scoring.Late == 0
+	}
+	return false
 }
 
 type setting struct{ key, value, was string }
@@ -75,7 +96,25 @@ func (c *Course) settings() []setting {
 }
 
 func (c *Challenge) settings() []setting {
-	return append(c.rules(), set("description", c.Description), set("attempts", c.Attempts), set("par", c.Par), set("weight", c.Weight))
+	date := func(key string, t time.Time) setting {
+		if !c.lines.has(key) {
+			return set(key, "the contest's")
+		}
+		return set(key, t.Format(time.RFC3339))
+	}
+	s, thrift := c.Scoring, "the default"
+	if !c.Graded() {
+		s = defaultScoring // the contest's means nothing here
+	}
+	if s.Thrift != likeOneLesson {
+		thrift = percent(s.Thrift)
+	}
+	return append(c.rules(),
+		set("description", c.Description), set("attempts", c.Attempts), set("weight", c.Weight),
+		set("par", c.Par), set("par_learner", c.ParLearner), set("par_wrapper", c.ParWrapper), date("start", c.Start), date("end", c.End),
+		set("thrift", thrift), set("steepness", s.Steepness), set("counts", s.counts()), set("submissions_only", s.SubmissionsOnly),
+		set("late", FormatDuration(s.Late)), set("late_penalty", percent(s.LatePenalty)),
+	)
 }
 
 // rules returns the settings that shape an attempt's lessons. Digests of them are

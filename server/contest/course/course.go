@@ -22,12 +22,13 @@ type Course struct {
 	Source Source
 	Name   string
 	// Graded lessons are played from Start to End. Unless Freeze is zero, the
-	// scoreboard stands still from then until the contest is over.
+	// scoreboard stands still from then until the end.
 	Start, End, Freeze time.Time
 	Limits             Limits
 	Challenges         []*Challenge
 
-	lines lines
+	scoring Scoring // what each challenge starts from
+	lines   lines
 }
 
 // Limits hold for each team, so that none can slow the others.
@@ -49,9 +50,14 @@ type Challenge struct {
 	// Attempts is the number of graded attempts, each of so many Lessons. If it
 	// is 0 the challenge is for practice only.
 	Attempts, Lessons int
-	// Par is the cost that earns half of the points for thrift.
-	Par    int
-	Weight float64
+	// Start and End are the contest's, unless the challenge has its own within those.
+	Start, End time.Time
+	Scoring    Scoring
+	// Par is the cost that earns half of the points for thrift. ParLearner and
+	// ParWrapper, if set, name the method by which it is measured.
+	Par                    int
+	ParLearner, ParWrapper string
+	Weight                 float64
 	// Terms changes whenever the lessons of an attempt would.
 	Terms string
 
@@ -88,7 +94,7 @@ func Parse(source Source, adversaries adversary.Catalog) (*Course, error) {
 }
 
 func parse(source Source, env challenge.Env) (*Course, error) {
-	c := &Course{Source: source, Limits: Limits{
+	c := &Course{Source: source, scoring: defaultScoring, Limits: Limits{
 		CallsPerSecond: 2000, OpenLessons: 8, LessonMegabytes: 16, PracticeMegabytes: 256, EQSeconds: 5, EQShare: 0.1,
 	}}
 	root, err := document(source.Text)
@@ -113,6 +119,7 @@ func (c *Course) read(root *yaml.Node, env challenge.Env) (err error) {
 		field{"start", moment(&c.Start)},
 		field{"end", moment(&c.End)},
 		field{"freeze", moment(&c.Freeze)},
+		field{"scoring", c.scoring.read},
 		field{"limits", c.Limits.read},
 		field{"challenges", sequence(&challenges)},
 	)
@@ -126,7 +133,7 @@ func (c *Course) read(root *yaml.Node, env challenge.Env) (err error) {
 		return c.lines.errorf("freeze", "it is not between the start and the end")
 	}
 	for _, node := range challenges {
-		ch, err := readChallenge(node, env)
+		ch, err := readChallenge(node, c, env)
 		if err != nil {
 			return err
 		}
@@ -163,8 +170,8 @@ var keyOf = map[string]string{
 	"FalseCounterexamples": "false_counterexamples", "Counterexample": "counterexamples", "Price": "eq_price", "Budget": "budget",
 }
 
-func readChallenge(node *yaml.Node, env challenge.Env) (c *Challenge, err error) {
-	c = &Challenge{Attempts: 3, Lessons: 5, Weight: 1}
+func readChallenge(node *yaml.Node, in *Course, env challenge.Env) (c *Challenge, err error) {
+	c = &Challenge{Attempts: 3, Lessons: 5, Weight: 1, Start: in.Start, End: in.End, Scoring: in.scoring}
 	spec, equivalence := challenge.Challenge{Price: 1}, true
 	c.lines, err = mapping(node, "a challenge",
 		field{"name", text(&spec.Name)},
@@ -183,7 +190,12 @@ func readChallenge(node *yaml.Node, env challenge.Env) (c *Challenge, err error)
 		field{"lessons", whole(&c.Lessons, 1, 50)},
 		field{"attempts", whole(&c.Attempts, 0, 100)},
 		field{"par", whole(&c.Par, 1, 1e9)},
-		field{"weight", decimal(&c.Weight, 0.001, 1000)},
+		field{"par_learner", text(&c.ParLearner)},
+		field{"par_wrapper", text(&c.ParWrapper)},
+		field{"weight", decimal(&c.Weight, 0, 1000)},
+		field{"start", moment(&c.Start)},
+		field{"end", moment(&c.End)},
+		field{"scoring", c.Scoring.read},
 	)
 	if err = cmp.Or(err, c.lines.require("name", "target")); err != nil {
 		return nil, err
@@ -201,12 +213,38 @@ func readChallenge(node *yaml.Node, env challenge.Env) (c *Challenge, err error)
 		return nil, err
 	}
 	c.Terms = c.terms()
-	for _, key := range []string{"lessons", "par", "weight"} {
+	return c, c.checkGrading(in)
+}
+
+func (c *Challenge) checkGrading(in *Course) error {
+	for _, key := range []string{"lessons", "par", "par_learner", "par_wrapper", "weight", "start", "end", "scoring"} {
 		if !c.Graded() && c.lines.has(key) {
-			return nil, c.lines.errorf(key, "it means nothing with attempts: 0")
+			return c.lines.errorf(key, "it means nothing with attempts: 0")
 		}
 	}
-	return c, nil
+	switch {
+	case c.Start.Before(in.Start) || !c.Start.Before(in.End):
+		return c.lines.errorf("start", "it is not between the contest's start and end")
+	case c.End.After(in.End):
+		return c.lines.errorf("end", "it is after the contest's end")
+	case !c.End.After(c.Start):
+		return c.lines.errorf("end", "it is not after the start")
+	}
+	return nil
+}
+
+// longFreeze is the share of a contest beyond which a freeze is likely a mistake.
+// The starter's is an eighth, and one hour of five is common.
+const longFreeze = 0.25
+
+// LongFreeze points out a freeze that a moved end seems to have stretched, or returns "".
+func (c *Course) LongFreeze() string {
+	frozen := c.End.Sub(c.Freeze)
+	if c.Freeze.IsZero() || float64(frozen) <= longFreeze*float64(c.End.Sub(c.Start)) {
+		return ""
+	}
+	return fmt.Sprintf("line %d: freeze: the scoreboard stands still for %s of the contest's %s; if the end has moved, move the freeze too",
+		c.lines.of("freeze"), FormatDuration(frozen), FormatDuration(c.End.Sub(c.Start)))
 }
 
 // Ready says which graded challenge has no par, or one that no learner can reach.

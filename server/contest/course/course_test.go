@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/contest/score"
 )
 
 const sample = `name: Trial
@@ -66,6 +68,12 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{"par: 50", "par: 50\nlimits:\n  practice_megabytes: 100", "line 11: practice_megabytes: 100 does not hold 8 open lessons"},
 		{"par: 50", "par: 50\nfreeze: 2030-05-17 10:00 UTC", "line 10: freeze: it is not between"},
 		{"par: 50", "par: 50\n---\nname: Other", "line 10: a second document"},
+		{"par: 50", "par: 50\n    end: 2030-05-17 10:01 UTC", "line 10: end: it is after the contest's end"},
+		{"par: 50", "par: 50\n    start: 2030-05-17 10:00 UTC", "line 10: start: it is not between"},
+		{"par: 50", "par: 50\nscoring: {thrift: 40}", `line 10: thrift: "40" is not a share from 0% to 90%`},
+		{"par: 50", "par: 50\nscoring: {counts: first}", `line 10: counts: "first" is neither`},
+		{"par: 50", "par: 50\nscoring: {late: 3}", `line 10: late: "3" is not a duration`},
+		{"par: 50", "par: 50\nscoring: {late_penalty: 5%}", "line 10: late_penalty: no late work is accepted"},
 		{"    par", "\tpar", "line 9"},
 		{"name: one", "name: one two", "line 5: name"},
 		{" Europe/Berlin", "", "line 2: start: \"2030-05-17 10:00\" is not a time with its zone"},
@@ -129,6 +137,29 @@ func TestAnExtensionCanBeUnfit(t *testing.T) {
 	} else if err := c.Fair(nil); err == nil || !strings.Contains(err.Error(), "mine is unfit for grading, as it tells") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestDurations(t *testing.T) {
+	for text, want := range map[string]string{"0": "0", "90m": "1h30m", "3d": "3d", "1.5d": "1d12h", "2d 12h": "2d12h", "d": "", "-1h": "", "1d-1h": "", "3 days": ""} {
+		d, err := course.ParseDuration(text)
+		if got := course.FormatDuration(d); (err == nil) != (want != "") || err == nil && got != want {
+			t.Errorf("%s: got %s, %v", text, got, err)
+		}
+	}
+}
+
+func TestHalvingACostNearParGainsTenPoints(t *testing.T) {
+	shipped(t, func(t *testing.T, ch *course.Challenge) {
+		earns := func(cost int) float64 {
+			points, _ := ch.Rule().Points(slices.Repeat([]score.Lesson{{Solved: true, Cost: cost}}, ch.Lessons), ch.Par)
+			return points
+		}
+		for cost := ch.Par * 85 / 100; cost <= 2*ch.Par; cost++ {
+			if gain := earns(cost/2) - earns(cost); gain < 10 {
+				t.Fatalf("halving %d gains %.1f", cost, gain)
+			}
+		}
+	})
 }
 
 func TestParseTime(t *testing.T) {

@@ -6,8 +6,18 @@ name: Exact learning
 # has its zone: an offset, UTC, or a name such as Europe/Berlin.
 start: START
 end: END
-# From this time until the contest is over, the scoreboard stands still. Optional.
+# From this time until the end, the scoreboard stands still. Optional.
 freeze: FREEZE
+
+# Each attempt deals a team several new targets. Solving them comes first, and low
+# costs second. A challenge may have a scoring of its own, and its own start and end.
+scoring:
+  thrift: 40%              # the share of the points that low costs earn
+  steepness: 2             # twice par earns 68 points, par 80, and half of par 92
+  counts: best             # or last: which of a team's attempts
+  late: 0                  # for how long late work is accepted, such as 3d
+  late_penalty: 0%         # what each day of that costs
+  submissions_only: false  # if true, only `fallible contest grade` gives points
 
 # What one team may use. These are the defaults.
 limits:
@@ -18,9 +28,6 @@ limits:
   eq_seconds: 5            # the work limit of one EQ, which is then "undecided"
   eq_share: 0.1            # the share of one processor for a team's EQs
 
-# Each attempt deals a team several new targets, and only its latest counts, for
-# 100 x (solved + thrift) / (lessons + 1) points. Thrift averages par / (par + cost)
-# over the lessons, taking 0 for an unsolved one.
 # `fallible list` names the generators, oracles and counterexample strategies.
 challenges:
   - name: warm-up
@@ -34,7 +41,7 @@ challenges:
       counterexample to a term, then find out how few queries that can take.
     target: mdnf:n=32,terms=8,width=4  # where targets come from
     oracle: mq                         # the membership query, and its faults
-    counterexamples: random            # maximal ones tell EQ-only learners a lot
+    counterexamples: random            # how EQ chooses them
     budget: 1500                       # the most that a lesson may cost
     eq_price: 20                       # the cost of an EQ; a new point costs 1
     lessons: 5                         # in one attempt

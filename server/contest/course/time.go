@@ -1,8 +1,10 @@
 package course
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small images have no zones of their own
@@ -59,4 +61,35 @@ func parseZone(text string) (*time.Location, error) {
 		return zone, nil
 	}
 	return nil, fmt.Errorf("%q is not a time zone: write an offset such as -05:00, or a name such as America/New_York", text)
+}
+
+// Day is 24 hours, also when the clocks change.
+const Day = 24 * time.Hour
+
+var leadingDays = regexp.MustCompile(`^(\d{1,4}(?:\.\d+)?)d(.*)$`)
+
+// ParseDuration is [time.ParseDuration] with days, as in 2d12h, and with no sign.
+func ParseDuration(text string) (time.Duration, error) {
+	days, rest := 0.0, strings.ReplaceAll(text, " ", "")
+	if m := leadingDays.FindStringSubmatch(rest); m != nil {
+		days, _ = strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
+		rest = cmp.Or(m[2], "0")
+	}
+	d, err := time.ParseDuration(rest)
+	if err != nil || d < 0 || d > 9999*Day {
+		return 0, fmt.Errorf("%q is not a duration like 30m, 12h or 3d", text)
+	}
+	return time.Duration(days*float64(Day)) + d, nil
+}
+
+// FormatDuration writes a duration, to the minute, so that [ParseDuration] reads it.
+func FormatDuration(d time.Duration) (text string) {
+	d = d.Round(time.Minute)
+	for i, unit := range []time.Duration{Day, time.Hour, time.Minute} {
+		if d >= unit {
+			text += fmt.Sprintf("%d%c", d/unit, "dhm"[i])
+		}
+		d %= unit
+	}
+	return cmp.Or(text, "0")
 }

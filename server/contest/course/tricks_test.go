@@ -40,7 +40,8 @@ func mean(t *testing.T, ch *course.Challenge, attempts int, learn learners.Func)
 			marks = append(marks, score.Lesson{Solved: l.State() == teacher.Solved, Cost: l.Cost().Total(l.Rules.Price)})
 			lessons = append(lessons, l)
 		}
-		points += score.Points(marks, ch.Par) / float64(attempts)
+		earned, _ := ch.Rule().Points(marks, ch.Par)
+		points += earned / float64(attempts)
 	}
 	return points, lessons
 }
@@ -80,7 +81,7 @@ func TestTheCourseCanBeLearnedNearPar(t *testing.T) {
 }
 
 // No trick may earn as much as solving four lessons of five does.
-const mostForATrick = 100 * 4 / 6.0
+const mostForATrick = 48
 
 func TestEQsAloneDoNotPay(t *testing.T) {
 	if testing.Short() {

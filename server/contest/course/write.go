@@ -14,12 +14,12 @@ import (
 var starter string
 
 // Starter returns a commented file with a ready course. The scoreboard freezes for
-// the last eighth of the time.
+// the last eighth of the time, or at most an hour.
 func Starter(start time.Time, length time.Duration) []byte {
 	end := start.Add(length)
 	return []byte(strings.NewReplacer(
 		"START", start.Format(TimeLayout),
-		"FREEZE", end.Add(-length/8).Format(TimeLayout),
+		"FREEZE", end.Add(-min(length/8, time.Hour)).Format(TimeLayout),
 		"END", end.Format(TimeLayout),
 	).Replace(starter))
 }

@@ -143,4 +143,19 @@ func decimal(to *float64, low, high float64) func(*yaml.Node) error {
 	})
 }
 
+// share reads 0.25 or 25%.
+func share(to *float64, high float64) func(*yaml.Node) error {
+	return scalar(to, func(s string) (float64, error) {
+		number, inPercent := strings.CutSuffix(s, "%")
+		x, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+		if inPercent {
+			x /= 100
+		}
+		if err == nil && 0 <= x && x <= high {
+			return x, nil
+		}
+		return 0, fmt.Errorf("%q is not a share from 0%% to %s, written like 25%% or 0.25", s, percent(high))
+	})
+}
+
 func moment(to *time.Time) func(*yaml.Node) error { return scalar(to, ParseTime) }

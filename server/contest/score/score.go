@@ -12,21 +12,53 @@ import (
 type Lesson struct {
 	Solved bool
 	Cost   int
+	// DaysLate counts the days that had begun since the deadline when it was solved.
+	DaysLate int
 }
 
-// Points returns 100 × (solved + thrift) / (lessons + 1), where thrift is the mean
-// over the lessons of par / (par + cost), with 0 for one that is not solved.
-//
-// Thrift is below 1, so one more lesson solved outweighs any saving.
-func Points(lessons []Lesson, par int) float64 {
-	var solved, thrift float64
+// A Rule says how the lessons of an attempt earn points.
+type Rule struct {
+	// Worth is what full thrift is worth, counted in solved lessons.
+	Worth float64
+	// Steepness is the power of the cost in a lesson's thrift.
+	Steepness float64
+	// LatePenalty is the share of the points that each day of lateness takes.
+	LatePenalty float64
+}
+
+// Points returns from 0 to 100, and the share that lateness has taken. Late work
+// never lowers them: an attempt is judged as it stood on the day that serves it best.
+func (r Rule) Points(lessons []Lesson, par int) (points, penalty float64) {
 	for _, l := range lessons {
-		if l.Solved {
-			solved++
-			thrift += float64(par) / float64(par+l.Cost) / float64(len(lessons))
+		share := min(1, r.LatePenalty*float64(l.DaysLate))
+		if then := (1 - share) * r.earned(lessons, par, l.DaysLate); then > points {
+			points, penalty = then, share
 		}
 	}
-	return 100 * (solved + thrift) / float64(len(lessons)+1)
+	return points, penalty
+}
+
+// earned returns 100 × (solved + worth × thrift) / (lessons + worth) for what was
+// solved by the given day. Thrift is the mean over the lessons of 1 / (1 + (cost/par)^steepness),
+// with 0 for one that is not solved.
+//
+// Thrift is below 1, and until every lesson is solved it is worth at most one of
+// them. So one more lesson solved outweighs any saving. With a worth of 5, five
+// lessons at par earn 100 × (5 + 5 × 0.5) / 10 = 75, and four earn 100 × (4 + 0.4) / 10 = 44.
+func (r Rule) earned(lessons []Lesson, par, daysLate int) float64 {
+	var solved, thrift float64
+	n, atPar := float64(len(lessons)), math.Pow(float64(par), r.Steepness)
+	for _, l := range lessons {
+		if l.Solved && l.DaysLate <= daysLate {
+			solved++
+			thrift += atPar / (atPar + math.Pow(float64(l.Cost), r.Steepness)) / n
+		}
+	}
+	worth := r.Worth
+	if solved < n {
+		worth = min(worth, 1)
+	}
+	return 100 * (solved + worth*thrift) / (n + r.Worth)
 }
 
 // Round returns points to the thousandth, as they are shown and compared. The

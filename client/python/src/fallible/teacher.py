@@ -106,18 +106,23 @@ class Teacher:
     def play_graded(self, learner: Learner, challenge: str, *, another: bool = False) -> Attempt:
         """Play the open graded attempt, or else start the first one.
 
-        The last attempt counts, so a later one starts only if another is set. If the learner
-        crashes, the attempt stays open for the next call.
+        A later one uses up an attempt, and may count even if it is worse, so it starts only if
+        another is set. If the learner crashes, the attempt stays open for the next call.
         """
         progress = self._progress(challenge)
-        number = progress.attempts[-1].number if progress.attempts else 0
-        if not (progress.attempts and progress.attempts[-1].open):
+        number = next((a.number for a in progress.attempts if a.open and not a.voided), 0)
+        if not number:
             if progress.attempts_left and not another and not all(a.voided for a in progress.attempts):
-                raise AlreadyAttempted(
-                    f"another attempt at {challenge} would replace your {progress.points:.1f} points,"
-                    f" even if it is worse; attempts left: {progress.attempts_left}"
+                points = f"your {progress.points:.1f} points"
+                effect = (
+                    f"count if it beats {points}"
+                    if progress.best_counts
+                    else f"replace {points}, even if it is worse"
                 )
-            number += 1
+                raise AlreadyAttempted(
+                    f"another attempt at {challenge} would {effect}; attempts left: {progress.attempts_left}"
+                )
+            number = len(progress.attempts) + 1
         request = contest.StartAttemptRequest(challenge=challenge, number=number)
         reply = self._connection.call("ContestService/StartAttempt", request, contest.StartAttemptResponse)
         reports = []

@@ -20,7 +20,7 @@ class GetTeamResponse(_message.Message):
     def __init__(self, team: _Optional[_Union[Team, _Mapping]] = ...) -> None: ...
 
 class Team(_message.Message):
-    __slots__ = ("name", "alias", "members", "reference", "disqualified", "revoked", "deadline", "progress", "points")
+    __slots__ = ("name", "alias", "members", "reference", "disqualified", "revoked", "deadline", "progress", "points", "file_name", "withdrawn")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ALIAS_FIELD_NUMBER: _ClassVar[int]
     MEMBERS_FIELD_NUMBER: _ClassVar[int]
@@ -30,6 +30,8 @@ class Team(_message.Message):
     DEADLINE_FIELD_NUMBER: _ClassVar[int]
     PROGRESS_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
     name: str
     alias: str
     members: _containers.RepeatedCompositeFieldContainer[Member]
@@ -39,7 +41,9 @@ class Team(_message.Message):
     deadline: _timestamp_pb2.Timestamp
     progress: _containers.RepeatedCompositeFieldContainer[Progress]
     points: float
-    def __init__(self, name: _Optional[str] = ..., alias: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., reference: bool = ..., disqualified: bool = ..., revoked: bool = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., progress: _Optional[_Iterable[_Union[Progress, _Mapping]]] = ..., points: _Optional[float] = ...) -> None: ...
+    file_name: str
+    withdrawn: bool
+    def __init__(self, name: _Optional[str] = ..., alias: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., reference: bool = ..., disqualified: bool = ..., revoked: bool = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., progress: _Optional[_Iterable[_Union[Progress, _Mapping]]] = ..., points: _Optional[float] = ..., file_name: _Optional[str] = ..., withdrawn: bool = ...) -> None: ...
 
 class Member(_message.Message):
     __slots__ = ("id", "name", "email")
@@ -52,32 +56,50 @@ class Member(_message.Message):
     def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., email: _Optional[str] = ...) -> None: ...
 
 class Progress(_message.Message):
-    __slots__ = ("challenge", "attempts", "attempts_left", "points")
+    __slots__ = ("challenge", "attempts", "attempts_left", "points", "counted_attempt", "best_counts", "deadline", "close_time", "submissions_only", "weight")
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
     ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     ATTEMPTS_LEFT_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
+    COUNTED_ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    BEST_COUNTS_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    CLOSE_TIME_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_ONLY_FIELD_NUMBER: _ClassVar[int]
+    WEIGHT_FIELD_NUMBER: _ClassVar[int]
     challenge: str
     attempts: _containers.RepeatedCompositeFieldContainer[Attempt]
     attempts_left: int
     points: float
-    def __init__(self, challenge: _Optional[str] = ..., attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ..., attempts_left: _Optional[int] = ..., points: _Optional[float] = ...) -> None: ...
+    counted_attempt: int
+    best_counts: bool
+    deadline: _timestamp_pb2.Timestamp
+    close_time: _timestamp_pb2.Timestamp
+    submissions_only: bool
+    weight: float
+    def __init__(self, challenge: _Optional[str] = ..., attempts: _Optional[_Iterable[_Union[Attempt, _Mapping]]] = ..., attempts_left: _Optional[int] = ..., points: _Optional[float] = ..., counted_attempt: _Optional[int] = ..., best_counts: bool = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., close_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., submissions_only: bool = ..., weight: _Optional[float] = ...) -> None: ...
 
 class Attempt(_message.Message):
-    __slots__ = ("number", "start_time", "lessons", "open", "voided", "points")
+    __slots__ = ("number", "start_time", "lessons", "open", "voided", "points", "late_penalty", "submitted", "errors")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     START_TIME_FIELD_NUMBER: _ClassVar[int]
     LESSONS_FIELD_NUMBER: _ClassVar[int]
     OPEN_FIELD_NUMBER: _ClassVar[int]
     VOIDED_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
+    LATE_PENALTY_FIELD_NUMBER: _ClassVar[int]
+    SUBMITTED_FIELD_NUMBER: _ClassVar[int]
+    ERRORS_FIELD_NUMBER: _ClassVar[int]
     number: int
     start_time: _timestamp_pb2.Timestamp
     lessons: _containers.RepeatedCompositeFieldContainer[GradedLesson]
     open: bool
     voided: bool
     points: float
-    def __init__(self, number: _Optional[int] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., lessons: _Optional[_Iterable[_Union[GradedLesson, _Mapping]]] = ..., open: bool = ..., voided: bool = ..., points: _Optional[float] = ...) -> None: ...
+    late_penalty: float
+    submitted: bool
+    errors: str
+    def __init__(self, number: _Optional[int] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., lessons: _Optional[_Iterable[_Union[GradedLesson, _Mapping]]] = ..., open: bool = ..., voided: bool = ..., points: _Optional[float] = ..., late_penalty: _Optional[float] = ..., submitted: bool = ..., errors: _Optional[str] = ...) -> None: ...
 
 class GradedLesson(_message.Message):
     __slots__ = ("lesson_id", "state", "cost", "total_cost", "end_time", "replay_url")
