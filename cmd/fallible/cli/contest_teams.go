@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -15,7 +14,6 @@ import (
 	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
-	"github.com/fallible/fallible/server/challenge"
 	"github.com/fallible/fallible/server/contest/host"
 	"github.com/fallible/fallible/server/contest/roster"
 	"github.com/fallible/fallible/server/whole"
@@ -28,35 +26,25 @@ func newEnrol(app *app) *cobra.Command {
 		Short:   "Enrol a roster's newcomers, and write a ticket for each new team",
 		Long: `Enrol a roster's newcomers, and write a ticket for each new team. Students play
 alone, or together if they share a value under "team". The scoreboard shows what
-is under "alias", if that column exists. Other columns are ignored.`,
+is under "alias", if that column exists. Staff are left out. Where a row could be
+lost or grouped on a guess, no one is enrolled, and the message names a flag.`,
 		Example: `  fallible contest enrol roster.csv --dry-run
-  fallible contest enrol roster.csv --column team='Lab pair' --encoding windows-1252`,
+  fallible contest enrol roster.csv --column team='Lab pair' --encoding windows-1252
+  fallible contest enrol participants.csv --no-team 'Lab *'`,
 		Args: arguments(1, 1),
 	}
 	folder := cmd.Flags().String("out", "tickets", "write the tickets to this `folder`")
-	columns := cmd.Flags().StringArray("column", nil, "`role=heading` names the column for id, name, first, last, email, team or alias")
-	encoding := cmd.Flags().String("encoding", "utf-8", "the file's `encoding`, unless it has a byte-order mark")
+	reader := addRosterFlags(cmd)
 	dry := cmd.Flags().Bool("dry-run", false, "only show how the roster reads")
 	var list roster.Roster
 	enrol := atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
 		return o.enrol(ctx, args[0], list, *folder)
 	}).RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options := roster.Options{Encoding: *encoding, Columns: map[string]string{}}
-		for _, column := range *columns {
-			role, heading, ok := strings.Cut(column, "=")
-			if options.Columns[role] = heading; !ok {
-				return fmt.Errorf("--column wants role=heading, not %q", column)
-			}
-		}
-		data, err := challenge.ReadFile(args[0])
-		if err != nil {
+		var err error
+		if list, err = reader.read(app, args[0]); err != nil {
 			return err
 		}
-		if list, err = roster.Read(data, options); err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		printNotes(app, args[0], append([]string{"the columns are " + list.Columns}, list.Notes...))
 		if *dry {
 			return printRoster(app, args[0], list)
 		}

@@ -11,32 +11,35 @@ import (
 )
 
 // roles lists what a column can mean, in the order in which they are reported.
-var roles = []string{"id", "name", "first", "last", "email", "team", "alias"}
+var roles = []string{"id", "name", "first", "last", "email", "team", "alias", "role", "section"}
 
 // headings gives, for each role, the headings that stand for it, as [bare] writes
-// them. If a roster has several of them, the one listed first wins.
+// them. If a roster has several of them, the one listed first wins; but every id is kept.
 var headings = map[string][]string{
 	"id": {
 		"studentid", "studentnumber", "studentno", "idnumber", "sisuserid", "orgdefinedid", "rosterid", "sid",
 		"matriculationnumber", "matrikelnummer", "matrikelnr", "matrnr", "matricule", "matricola", "matricula",
-		"numeroetudiant", "studentnummer", "id", "userid", "netid", "username", "login", "loginid", "sisloginid",
+		"numeroetudiant", "studentnummer", "registrationnumber", "registrationno", "regno", "rollnumber", "rollno", "studentidnumber",
+		"universityid", "sisid", "idnummer", "numerodidentification", "uid", "id", "userid", "netid", "username", "login", "loginid",
+		"sisloginid", "anmeldename", "identifier", "rosteridentifier", "identifiant", "canvasuserid", "integrationid", "githubusername", "githubid",
 	},
-	"name":  {"name", "fullname", "studentname", "student", "member", "participant", "nom", "nombre", "nome", "naam"},
+	"name":  {"name", "fullname", "studentname", "student", "member", "participant", "vollstandigername", "nomcomplet", "nom", "nombre", "nome", "naam"},
 	"first": {"firstname", "givenname", "forename", "first", "vorname", "prenom", "voornaam"},
 	"last": {
 		"lastname", "surname", "familyname", "last", "nachname", "nomdefamille",
 		"apellido", "apellidos", "cognome", "achternaam",
 	},
-	"email": {"email", "emailaddress", "mail", "emailadresse", "courriel", "adressedecourriel", "correo"},
-	"team":  append([]string{"team", "teamname", "teams", "teamid", "teamnumber", "equipe", "equipo"}, groups...),
-	"alias": {"alias", "teamalias", "nickname", "pseudonym", "pseudo", "scoreboardname"},
+	"email":   {"email", "emailaddress", "mail", "emailadresse", "studentemail", "courriel", "adressedecourriel", "correo"},
+	"team":    append([]string{"team", "teamname", "teams", "teamid", "teamnumber", "teamno", "equipe", "equipo"}, groups...),
+	"alias":   {"alias", "teamalias", "nickname", "pseudonym", "pseudo", "scoreboardname"},
+	"role":    {"role", "roles", "rolename", "courserole", "userrole", "usertype", "enrollmenttype", "enrolmenttype", "rolle", "rollen", "rol"},
+	"section": {"section", "sections", "sectionname"},
 }
 
 // groups are the headings that may name teams, or sections of the class.
-var groups = []string{"groupname", "group", "groups", "gruppe", "gruppen", "groupe", "groupes", "grupo"}
-
-// largestGroup is the size above which a group is not taken for a team unasked.
-const largestGroup = 8
+var groups = []string{
+	"groupname", "group", "groups", "groupcode", "groupnumber", "groupno", "groupid", "gruppe", "gruppen", "groupe", "groupes", "grupo", "grupos",
+}
 
 // bare returns text in lower case, with nothing but its letters and digits.
 func bare(text string) string {
@@ -81,6 +84,24 @@ func match(record []string, chosen map[string]string) columns {
 	return found
 }
 
+// ids returns the positions of all the columns that hold ids, the best first.
+func (c columns) ids(header []string) (places []int) {
+	best, ok := c["id"]
+	if !ok {
+		return nil
+	}
+	places = []int{best}
+	taken := slices.Collect(maps.Values(c))
+	for _, heading := range headings["id"] {
+		for i, cell := range header {
+			if bare(cell) == heading && !slices.Contains(taken, i) {
+				places = append(places, i)
+			}
+		}
+	}
+	return places
+}
+
 func (c columns) has(roles ...string) bool {
 	return slices.ContainsFunc(roles, func(role string) bool {
 		_, ok := c[role]
@@ -96,7 +117,7 @@ func (c columns) check(header []string, chosen map[string]string) error {
 		}
 	}
 	for _, role := range roles {
-		if i, ok := c[role]; ok && slices.ContainsFunc(header[i+1:], func(h string) bool { return bare(h) == bare(header[i]) }) {
+		if i, ok := c[role]; ok && role != "section" && slices.ContainsFunc(header[i+1:], func(h string) bool { return bare(h) == bare(header[i]) }) {
 			return fmt.Errorf("two columns are headed %q: rename one", header[i])
 		}
 	}
@@ -104,10 +125,10 @@ func (c columns) check(header []string, chosen map[string]string) error {
 }
 
 // describe says which column was taken for what.
-func (c columns) describe(header []string) string {
+func (c columns) describe(header []string, bySection bool) string {
 	var parts []string
 	for _, role := range roles {
-		if i, ok := c[role]; ok {
+		if i, ok := c[role]; ok && (role != "section" || bySection) {
 			parts = append(parts, fmt.Sprintf("%s=%q", role, header[i]))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -23,11 +22,11 @@ type Team struct {
 }
 
 // Called reports whether text is the team's name or alias, its ticket's file, or a
-// member's id or e-mail address, in any case.
+// member's ids or e-mail address, in any case.
 func (t Team) Called(text string) bool {
 	names := []string{t.Name, t.Alias, t.File, t.File + ".ticket"}
 	for _, m := range t.Members {
-		names = append(names, m.ID, m.Email)
+		names = append(append(names, m.ID, m.Email), m.OtherIDs...)
 	}
 	text = fold(text)
 	return text != "" && slices.ContainsFunc(names, func(name string) bool { return fold(name) == text })
@@ -43,7 +42,7 @@ func Merge(old []Team, r Roster) (teams []Team, notes []string, err error) {
 			m.named[fold(t.Name)] = i
 		}
 		for _, member := range t.Members {
-			m.remember(&seat{Row{Member: member}, i})
+			m.remember(&seat{Row: Row{Member: member}, team: i})
 		}
 	}
 	for _, row := range r.Rows {
@@ -75,10 +74,10 @@ func (m *merger) notef(format string, args ...any) {
 }
 
 func (m *merger) add(row Row) error {
-	if row.Member == (Member{}) && row.Team == "" {
+	if row.IsZero() && row.Team == "" {
 		row.Team = row.Alias
 	}
-	if s := m.find(row.Member); s != nil {
+	if s := m.find(row); s != nil {
 		return m.again(row, s)
 	}
 	i, ok := m.named[fold(row.Team)]
@@ -91,10 +90,10 @@ func (m *merger) add(row Row) error {
 	}
 	t := &m.teams[i]
 	switch {
-	case i < m.old && row.Member != Member{}:
+	case i < m.old && !row.IsZero():
 		m.notef("line %d: %s joins team %s, which keeps its ticket", row.Line, row.label(), t.Name)
 	case i < m.old:
-	case ok && row.Member == Member{}:
+	case ok && row.IsZero():
 		m.notef("line %d: team %s is listed twice", row.Line, t.Name)
 	case t.Alias != "" && row.Alias != "" && fold(t.Alias) != fold(row.Alias):
 		return fmt.Errorf("team %s has two aliases, %q and %q", t.Name, t.Alias, row.Alias)
@@ -106,72 +105,74 @@ func (m *merger) add(row Row) error {
 		}
 		t.Alias, m.aliased[fold(row.Alias)] = row.Alias, i
 	}
-	if row.Member != (Member{}) {
+	if !row.IsZero() {
 		t.Members = append(slices.Clip(t.Members), row.Member)
-		m.remember(&seat{row, i})
+		m.remember(&seat{Row: row, team: i})
 	}
 	return nil
 }
 
 // again deals with a person who has a seat already.
 func (m *merger) again(row Row, s *seat) error {
-	t := m.teams[s.team]
-	moved := t.Solo != (row.Team == "") || !t.Solo && fold(t.Name) != fold(row.Team)
-	renamed := row.Name != "" && s.Name != "" && fold(row.Name) != fold(s.Name)
 	switch {
+	case s.Line == 0 && strangers(row.Member, s.Member):
+		return fmt.Errorf("%s has the id or address of %s, who is enrolled already: correct it or, "+
+			"if ids only number the rows, add --column id=", row.label(), s.label())
 	case s.Line == 0:
-		if moved {
-			m.notef("line %d: %s stays in team %s, as enrolled before", row.Line, row.label(), t.Name)
-		} else if renamed {
-			m.notef("line %d: %s has the id or address of %s, who is enrolled already", row.Line, row.Name, s.Name)
+		if !m.sits(row, s) {
+			m.notef("line %d: %s stays in team %s, as enrolled before", row.Line, row.label(), m.teams[s.team].Name)
+		} else if !namesAgree(row.Member, s.Member) {
+			m.notef("line %d: %s is enrolled already, as %s", row.Line, row.Name, s.Name)
 		}
 		s.Row = row
-	case renamed:
-		return fmt.Errorf("%s has the id or address of %s on line %d", row.Name, s.Name, s.Line)
+		m.remember(s)
+	case !namesAgree(row.Member, s.Member) || differ(row.Email, s.Email):
+		return fmt.Errorf("%s has the id or address of %s on line %d: correct it, or pass over the column with --column id= or --column email=",
+			row.label(), s.label(), s.Line)
 	case fold(row.Team) != fold(s.Team):
-		return fmt.Errorf("%s is in another team on line %d; namesakes need an id or email column", row.label(), s.Line)
+		return fmt.Errorf("%s is in another team on line %d: remove a row, or name what is no team with --no-team", row.label(), s.Line)
 	default:
 		m.notef("line %d: %s is a duplicate of line %d, and is enrolled once", row.Line, row.label(), s.Line)
 	}
 	return nil
 }
 
-func (m Member) label() string { return cmp.Or(m.Name, m.Email, m.ID) }
-
-// keys returns what tells people apart, the most telling first. Leading zeros do
-// not count, since a spreadsheet drops them.
-func (m Member) keys() [3]string {
-	return [3]string{cmp.Or(strings.TrimLeft(fold(m.ID), "0"), m.ID), fold(m.Email), fold(m.Name)}
-}
-
-// same compares people by the most telling key that both have.
-func (m Member) same(n Member) bool {
-	theirs := n.keys()
-	for i, key := range m.keys() {
-		if key != "" && theirs[i] != "" {
-			return key == theirs[i]
-		}
+// sits reports whether a row gives the team of a seat.
+func (m *merger) sits(row Row, s *seat) bool {
+	t := m.teams[s.team]
+	if row.Team == "" {
+		return t.Solo || len(t.Members) == 1 && t.Name == row.label()
 	}
-	return false
+	return !t.Solo && fold(t.Name) == fold(row.Team)
 }
 
 func (m *merger) remember(s *seat) {
-	for _, key := range s.keys() {
-		if key != "" {
-			m.people[key] = append(m.people[key], s)
-		}
+	member := s.Member
+	if s.Line > 0 {
+		member.Name = "" // within one roster, a name makes no duplicate
+	}
+	for _, key := range member.keys() {
+		m.people[key] = append(m.people[key], s)
 	}
 }
 
-func (m *merger) find(member Member) *seat {
-	for _, key := range member.keys() {
+// find returns the seat of the person in a row, or nil. A seat that an earlier row
+// has taken is matched as that row is. Of namesakes' seats, one in the row's team wins.
+func (m *merger) find(row Row) *seat {
+	var best *seat
+	for _, key := range row.keys() {
 		for _, s := range m.people[key] {
-			if s.same(member) {
-				return s
+			switch {
+			case s.Line > 0 && !duplicates(row.Member, s.Member), s.Line == 0 && !row.Is(s.Member):
+			case best == nil, !m.sits(row, best) && m.sits(row, s):
+				best = s
 			}
 		}
+		if best != nil {
+			break
+		}
 	}
-	return nil
+	return best
 }
 
 // christen gives each new team an alias and a file of its own.

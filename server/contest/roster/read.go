@@ -30,7 +30,13 @@ type Member struct {
 	ID    string `json:"id,omitempty"`
 	Name  string `json:"name,omitempty"`
 	Email string `json:"email,omitempty"`
+	// OtherIDs are the rest that the roster gives, such as a login or the course
+	// system's own number. Another export may have only one of those.
+	OtherIDs []string `json:"other_ids,omitempty"`
 }
+
+// IsZero reports whether m says nothing of anyone.
+func (m Member) IsZero() bool { return m.ID+m.Name+m.Email == "" && len(m.OtherIDs) == 0 }
 
 // A Row is a person, or a team with no named members.
 type Row struct {
@@ -54,9 +60,18 @@ type Roster struct {
 type Options struct {
 	// Encoding names that of a file with no byte-order mark. It is UTF-8 if empty.
 	Encoding string
-	// Columns gives the heading for a role: id, name, first, last, email, team or
-	// alias. An empty heading says that there is no such column.
+	// Columns gives the heading for a role: id, name, first, last, email, team,
+	// alias, role or section. An empty heading says that there is no such column.
+	// If section is given, each has its own teams.
 	Columns map[string]string
+	// Students, unless empty, are the only roles in a course that are enrolled.
+	Students []string
+	// Teams are cells that name a team, whatever they look like; "*" says that all
+	// do. NoTeams are cells, or items of a list in one, that name none; in those a
+	// star stands for any text.
+	Teams, NoTeams []string
+	// Namesakes says that rows with one name and nothing else are different people.
+	Namesakes bool
 }
 
 // Read returns the roster in a CSV file. Its errors name the line and the cause.
@@ -76,18 +91,15 @@ func Read(data []byte, options Options) (Roster, error) {
 			best = t
 		}
 	}
-	if len(best.columns) == 0 {
+	if !best.columns.has("id", "name", "first", "last", "email", "team", "alias") {
 		return Roster{}, errors.New("no line is a header: one column must be headed name, id, email or team, " +
 			"or be chosen as in --column name=HEADING")
 	}
 	if err := best.columns.check(best.header.cells, options.Columns); err != nil {
 		return Roster{}, fmt.Errorf("line %d: %w", best.header.line, err)
 	}
-	r, err := best.roster()
-	if _, chosen := options.Columns["team"]; err == nil && !chosen {
-		err = best.checkGroups(r.Rows)
-	}
-	return r, err
+	best.Options = options
+	return best.roster()
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -122,11 +134,20 @@ type record struct {
 	runaway bool
 }
 
+func (r record) cell(i int) string {
+	if i >= len(r.cells) {
+		return ""
+	}
+	return unguard(clean(r.cells[i]))
+}
+
 // A table is the file as it reads with one delimiter.
 type table struct {
 	header  record
 	columns columns
 	body    []record
+	ids     []int // the columns that hold one, the main one first
+	Options
 }
 
 // records returns those that are not blank. A stray quotation mark is taken as
@@ -166,7 +187,7 @@ func split(text string, delimiter rune, chosen map[string]string) table {
 	var t table
 	for i, r := range records[:min(len(records), preamble)] {
 		if c := match(r.cells, chosen); len(c) > len(t.columns) {
-			t = table{r, c, records[i+1:]}
+			t = table{header: r, columns: c, body: records[i+1:], ids: c.ids(r.cells)}
 		}
 	}
 	return t

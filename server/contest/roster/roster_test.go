@@ -19,7 +19,11 @@ func enrol(old []roster.Team, text string, options roster.Options) (teams []rost
 	}
 	teams, more, err := roster.Merge(old, r)
 	for _, t := range teams {
-		lines += fmt.Sprintf("%s|%s|%s|%v\n", t.Name, t.Alias, t.File, t.Members)
+		var members []string
+		for _, m := range t.Members {
+			members = append(members, fmt.Sprintf("{%s %s %s}", m.ID, m.Name, m.Email))
+		}
+		lines += fmt.Sprintf("%s|%s|%s|%v\n", t.Name, t.Alias, t.File, members)
 	}
 	return teams, lines, strings.Join(append(r.Notes, more...), "\n"), err
 }
@@ -42,6 +46,9 @@ func TestExportsReadAlike(t *testing.T) {
 		"grade book":       "Student,ID,SIS User ID\n   Points Possible,,\nÉrable Rouge,1,007\nChêne Vert,2,8\n\"Student, Test\",3,\n",
 		"guarded ids":      "id,name\n=\"007\",Érable Rouge\n\"=\"\"8\"\"\",Chêne Vert\n",
 		"ids as decimals":  "id,name\n007,Érable Rouge\n8.0,Chêne Vert\n",
+		"hashed ids":       "OrgDefinedId,Username,Name,End-of-Line Indicator\n#007,#er,Érable Rouge,#\n#8,#cv,Chêne Vert,#\n",
+		"empty id column":  "Name,SIS User ID,ID\nÉrable Rouge,,007\nChêne Vert,N/A,8\n",
+		"staff":            "id,name,Role\n007,Érable Rouge,Student\n1,Ash,Non-editing teacher\n8,Chêne Vert,\n2,Elm,TaEnrollment\n",
 		"footer":           plain + "id,name\nTotal,2\nExported on Monday\n---\n",
 	} {
 		if _, got, _, err := enrol(nil, text, roster.Options{}); err != nil || got != want {
@@ -121,7 +128,7 @@ func TestRefusals(t *testing.T) {
 		"id,name\n1,\"Ash\n2,Elm\n3,Oak":         "line 2: a quotation mark is not closed",
 		"id,name\n1.23457E+11,Ash":               "line 2: a spreadsheet has rounded the id",
 		"id,name\n1,Ash\n1,Elm":                  "line 3: Elm has the id or address of Ash on line 2",
-		"name,team\nAsh,Red\nAsh,Blue":           "line 3: Ash is in another team on line 2",
+		"name,team\nAsh,Red\nAsh,Blue":           "line 3: Ash is on line 2 too",
 		"name,team,alias\nAsh,Red,A\nElm,Red,B":  "line 3: team Red has two aliases",
 		"name,team,alias\nAsh,Red,A\nElm,Red.,a": `line 3: Red. has the alias "a", which is that of Red`,
 		"name\n" + strings.Repeat("Ash", 100):    "line 2: the name is longer",
