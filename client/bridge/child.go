@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"github.com/fallible/fallible/client/process"
 )
 
 const (
@@ -34,7 +36,7 @@ type child struct {
 }
 
 func start(p Program) (*child, error) {
-	c := &child{cmd: shell(p.Command), idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string), exited: make(chan struct{})}
+	c := &child{cmd: process.Shell(p.Command), idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string), exited: make(chan struct{})}
 	input, err := c.cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -46,7 +48,7 @@ func start(p Program) (*child, error) {
 	}
 	defer writeEnd.Close()
 	c.output, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = output, writeEnd, p.Stderr, grace
-	if c.kill, err = startConfined(c.cmd); err != nil {
+	if c.kill, err = process.Start(c.cmd); err != nil {
 		output.Close()
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package bridge
+package process
 
 import (
 	"os/exec"
@@ -9,10 +9,10 @@ import (
 
 func shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
 
-// startConfined starts cmd in a process group that cannot outlive this process.
+// start starts cmd in a process group that cannot outlive this process.
 // The group's leader waits on a pipe from here. When kill closes that pipe, or
 // the kernel does because this process has died, the leader kills the group.
-func startConfined(cmd *exec.Cmd) (kill func(), err error) {
+func start(cmd *exec.Cmd) (kill func(), err error) {
 	leader := shell("trap '' HUP INT TERM; read line; kill -s KILL 0")
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := leader.StdinPipe()

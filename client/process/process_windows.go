@@ -1,4 +1,4 @@
-package bridge
+package process
 
 import (
 	"os/exec"
@@ -15,9 +15,9 @@ func shell(command string) *exec.Cmd {
 	return cmd
 }
 
-// startConfined starts cmd in a job that Windows ends when its handle is closed,
+// start starts cmd in a job that Windows ends when its handle is closed,
 // by kill or by the death of this process.
-func startConfined(cmd *exec.Cmd) (kill func(), err error) {
+func start(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
