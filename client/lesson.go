@@ -31,8 +31,13 @@ type Lesson struct {
 // Open starts a lesson on a challenge, whose name may be empty if the teacher
 // has only one.
 func Open(ctx context.Context, conn grpc.ClientConnInterface, challenge string) (*Lesson, error) {
+	return OpenOnce(ctx, conn, challenge, rand.Text())
+}
+
+// OpenOnce is [Open], but returns the same lesson to all who give the same key.
+func OpenOnce(ctx context.Context, conn grpc.ClientConnInterface, challenge, key string) (*Lesson, error) {
 	l := &Lesson{teacher: pb.NewTeacherServiceClient(conn)}
-	reply, err := l.teacher.OpenLesson(ctx, &pb.OpenLessonRequest{Challenge: challenge, RequestId: rand.Text()})
+	reply, err := l.teacher.OpenLesson(ctx, &pb.OpenLessonRequest{Challenge: challenge, RequestId: key})
 	return l.start(reply.GetLesson(), err)
 }
 
@@ -72,7 +77,7 @@ func (l *Lesson) Rules() concepts.Rules { return l.rules }
 // Cost returns what had been charged at the latest reply.
 func (l *Lesson) Cost() concepts.Cost { return l.cost }
 
-// Accepted returns the hypothesis that the teacher has proved right, or nil.
+// Accepted returns the hypothesis that the teacher has said yes to, or nil.
 func (l *Lesson) Accepted() concepts.Concept { return l.accepted }
 
 // Info returns the lesson as it was when opened, resumed, refreshed or finished.

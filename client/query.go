@@ -71,12 +71,12 @@ func (l *Lesson) Guess(ctx context.Context, h concepts.Concept) (concepts.Point,
 	}
 	l.guesses++
 	switch v.Outcome {
-	case concepts.Equal:
+	case concepts.Equal, concepts.Passed:
 		l.accepted = h
 	case concepts.Undecided:
 		return "", false, learners.ErrUndecided
 	}
-	return v.Counterexample, v.Outcome == concepts.Equal, nil
+	return v.Counterexample, v.Outcome.Accepts(), nil
 }
 
 func (l *Lesson) propose(ctx context.Context, id string, h concepts.Concept) (concepts.Verdict, error) {

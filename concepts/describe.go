@@ -21,6 +21,9 @@ func (r Rules) DescribeTarget() string {
 // DescribeTeacher says in a few words which queries are granted, and how the
 // teacher may misbehave.
 func (r Rules) DescribeTeacher() string {
+	if r.Tested {
+		return "runs a program, which may be flaky or give no answer; EQ by testing" + r.describeBudget()
+	}
 	atMost := func(bound int, noun string) string {
 		if bound == Undisclosed {
 			return "a secret number of " + noun + "s"
@@ -55,8 +58,12 @@ func (r Rules) DescribeTeacher() string {
 	case r.Membership == LMQ:
 		equivalence = "non-strict " + equivalence
 	}
-	if r.Budget > 0 {
-		equivalence += "; a budget of " + strconv.Itoa(r.Budget)
+	return membership + "; " + equivalence + r.describeBudget()
+}
+
+func (r Rules) describeBudget() string {
+	if r.Budget == 0 {
+		return ""
 	}
-	return membership + "; " + equivalence
+	return "; a budget of " + strconv.Itoa(r.Budget)
 }

@@ -26,6 +26,11 @@ type Rules struct {
 	FalseCounterexamples int
 	// Proper says that hypotheses must themselves be of the Class.
 	Proper bool
+	// Tested says that the target is a program. EQ then runs tests, and its best
+	// outcome is [Passed]. A counterexample may overrule an earlier answer.
+	Tested bool
+	// Jobs is how many points of a batch such a teacher runs at once.
+	Jobs int
 
 	// Budget, unless 0, is the most that the lesson may cost.
 	Budget int
@@ -87,11 +92,13 @@ type Verdict struct {
 	Outcome Outcome
 	// Counterexample is set if the outcome is [Different].
 	Counterexample Point
+	// Findings is set by the teacher if the outcome is [Passed].
+	Findings *Findings
 	// Trace is, for a machine with outputs, the target's own on the counterexample.
 	Trace Trace
 }
 
-// Format returns "yes", "undecided", or "no" and the counterexample.
+// Format returns the outcome and, if there is one, the counterexample.
 func (v Verdict) Format(d Domain) string {
 	if v.Outcome == Different {
 		return "no " + d.Format(v.Counterexample)
@@ -102,12 +109,16 @@ func (v Verdict) Format(d Domain) string {
 // An Outcome says how an equivalence query came out.
 type Outcome string
 
-// The three outcomes.
+// The outcomes.
 const (
 	Equal     Outcome = "yes"       // proved equal
 	Different Outcome = "no"        // here is a counterexample
 	Undecided Outcome = "undecided" // the work limit came first
+	Passed    Outcome = "passed"    // no test found a difference, which is no proof
 )
+
+// Accepts reports whether the outcome ends a lesson with success.
+func (o Outcome) Accepts() bool { return o == Equal || o == Passed }
 
 // Cost counts what a lesson has been charged for.
 type Cost struct {

@@ -12,7 +12,7 @@ func greeting(r concepts.Rules, seed uint64) string {
 		"variables": 0, "class": r.Class, "size": r.Size, "width": r.Width, "proper": r.Proper,
 		"membership": r.Membership, "p": bound(r.P), "faults": bound(r.Faults), "region": r.Region,
 		"equivalence": r.Equivalence, "false_counterexamples": bound(r.FalseCounterexamples),
-		"budget": r.Budget, "price": r.Price, "seed": seed,
+		"budget": r.Budget, "price": r.Price, "tested": r.Tested, "jobs": r.Jobs, "seed": seed,
 	}
 	switch d := r.Domain.(type) {
 	case concepts.Assignments:

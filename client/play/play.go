@@ -55,9 +55,12 @@ func Lesson(ctx context.Context, lesson *client.Lesson, method catalog.Method, s
 	r.Learner, r.Wrapper, r.Elapsed, r.Latest, r.Omitted = method.Learner, method.Wrapper, elapsed, seen.latest, seen.omitted
 	// A yes stands even if the teacher could not be asked about the lesson afterwards.
 	if lesson.Accepted() != nil && r.State == pb.LessonState_LESSON_STATE_OPEN {
-		r.State, r.Solved = pb.LessonState_LESSON_STATE_SOLVED, true
+		r.State, r.Solved = pb.LessonState_LESSON_STATE_TESTED, !r.Rules.Tested
+		if r.Solved {
+			r.State = pb.LessonState_LESSON_STATE_SOLVED
+		}
 	}
-	if r.Solved {
+	if r.Succeeded() {
 		return r, unreadable
 	}
 	r.Failure = cmp.Or(err, failure)

@@ -21,7 +21,9 @@ type Report struct {
 	ReplayURL string
 	// Told is nil unless the teacher has revealed its faults.
 	Told *Told
-	// Hypothesis is the one that the teacher proved right in this run, if any.
+	// Testing is nil unless the target is a program.
+	Testing *Testing
+	// Hypothesis is the one that the teacher said yes to in this run, if any.
 	Hypothesis concepts.Concept
 	// Latest is the last that the learner proposed, right or not.
 	Latest concepts.Concept
@@ -37,6 +39,9 @@ type Report struct {
 	// Extra is what the caller knows besides. It is printed last.
 	Extra []Field
 }
+
+// Succeeded reports whether a hypothesis was proved right, or passed the tests of a program.
+func (r Report) Succeeded() bool { return r.Solved || r.State == pb.LessonState_LESSON_STATE_TESTED }
 
 // Told is the faults that the teacher admits to, and the target if it shows that.
 type Told struct {
@@ -56,6 +61,12 @@ func Describe(lesson *client.Lesson) (r Report, err error) {
 	r = Report{
 		Lesson: info.GetId(), Rules: rules, State: info.GetState(), Solved: info.GetState() == pb.LessonState_LESSON_STATE_SOLVED,
 		Cost: lesson.Cost(), ReplayURL: info.GetReplayUrl(), Hypothesis: lesson.Accepted(),
+	}
+	if rules.Tested {
+		t := info.GetTesting()
+		r.Testing = &Testing{Runs: int(t.GetRuns()), Tests: int(t.GetTests()), Unanswered: int(t.GetUnanswered())}
+		r.Testing.Findings, err = wire.DecodeFindings(rules.Domain, t.GetFindings())
+		return r, err
 	}
 	d := info.GetDisclosure()
 	if d == nil {

@@ -42,6 +42,7 @@ const (
 	QuotaExceeded      = pb.ErrorReason_ERROR_REASON_QUOTA_EXCEEDED
 	ContestClosed      = pb.ErrorReason_ERROR_REASON_CONTEST_CLOSED
 	Internal           = pb.ErrorReason_ERROR_REASON_INTERNAL
+	ProgramFailed      = pb.ErrorReason_ERROR_REASON_PROGRAM_FAILED
 )
 
 var codeOf = map[pb.ErrorReason]codes.Code{
@@ -65,6 +66,7 @@ var codeOf = map[pb.ErrorReason]codes.Code{
 	QuotaExceeded:      codes.ResourceExhausted,
 	ContestClosed:      codes.FailedPrecondition,
 	Internal:           codes.Internal,
+	ProgramFailed:      codes.FailedPrecondition,
 }
 
 const (

@@ -13,7 +13,7 @@ import (
 var (
 	memberships = []concepts.Membership{"", concepts.NoMembership, concepts.MQ, concepts.IMQ, concepts.LMQ, concepts.MMQ}
 	answers     = []concepts.Answer{"", concepts.False, concepts.True, concepts.Unanswered}
-	outcomes    = []concepts.Outcome{"", concepts.Equal, concepts.Different, concepts.Undecided}
+	outcomes    = []concepts.Outcome{"", concepts.Equal, concepts.Different, concepts.Undecided, concepts.Passed}
 )
 
 func decodeEnum[T any, E ~int32](table []T, e E) (T, error) {
@@ -104,6 +104,8 @@ func EncodeRules(r concepts.Rules) *pb.Rules {
 		Equivalence:              r.Equivalence,
 		FalseCounterexampleBound: encodeBound(r.FalseCounterexamples),
 		Proper:                   r.Proper,
+		Tested:                   r.Tested,
+		Jobs:                     uint32(r.Jobs),
 		Budget:                   uint64(r.Budget),
 		EquivalencePrice:         uint32(r.Price),
 		Limits: &pb.Limits{
@@ -134,6 +136,8 @@ func DecodeRules(m *pb.Rules) (concepts.Rules, error) {
 		Equivalence:          m.GetEquivalence(),
 		FalseCounterexamples: decodeBound(m.FalseCounterexampleBound),
 		Proper:               m.GetProper(),
+		Tested:               m.GetTested(),
+		Jobs:                 int(m.GetJobs()),
 		Budget:               int(m.GetBudget()),
 		Price:                int(m.GetEquivalencePrice()),
 		Limits: concepts.Limits{

@@ -19,6 +19,8 @@ type Challenge struct {
 	Name, Description string
 	// Target is a file, a formula or a generator, and Output one of a file's outputs.
 	Target, Output string
+	// Program, unless nil, takes the place of Target.
+	Program *teacher.Program
 	// Oracle is the membership query and its faults, such as "mmq:lies=4".
 	Oracle string
 	// Counterexample names a strategy of [adversary.Catalog].
@@ -80,7 +82,10 @@ type Recipe struct {
 // Draw returns the lesson that a seed gives.
 func (r *Recipe) Draw(seed uint64) teacher.Setup {
 	s := r.shared
-	s.Rules, s.Seed, s.Target = r.Rules, seed, r.target.Draw(concepts.Rand(seed, "target"))
+	s.Rules, s.Seed = r.Rules, seed
+	if r.Program == nil {
+		s.Target = r.target.Draw(concepts.Rand(seed, "target"))
+	}
 	if r.Rules.Region {
 		s.Region = r.region.Draw(concepts.Rand(seed, "region"))
 	}
@@ -95,19 +100,22 @@ func Compile(c Challenge, env Env) (*Recipe, error) {
 	}
 	r := &Recipe{Challenge: c, Adversaries: env.Adversaries}
 	r.shared = teacher.Setup{Counterexample: cmp.Or(c.Counterexample, "random"), Reveal: c.Reveal}
-	for _, step := range []struct {
+	type step struct {
 		field string
 		run   func(Env) error
-	}{
+	}
+	steps := []step{
 		{"Target", r.readTarget},
 		{"Class", r.announce},
 		{"Oracle", r.readOracle},
 		{"NoEquivalence", r.grantEquivalence},
 		{"FalseCounterexamples", r.allowFalsehoods},
 		{"Counterexample", r.checkStrategy},
-		{"Price", r.setPrice},
-		{"Budget", r.setLimits},
-	} {
+	}
+	if c.Program != nil {
+		steps = []step{{"Program", r.takeProgram}}
+	}
+	for _, step := range append(steps, step{"Price", r.setPrice}, step{"Budget", r.setLimits}) {
 		if err := step.run(env); err != nil {
 			return nil, &FieldError{step.field, err}
 		}

@@ -27,6 +27,13 @@ const embeddedWorkLimit = 10 * time.Minute
 //
 // The caller must call stop, which frees the lessons. Twice is fine.
 func Embedded(seed uint64, recipes ...*challenge.Recipe) (conn grpc.ClientConnInterface, stop func()) {
+	conn, book := EmbeddedOn(store.NewMemory(), seed, recipes...)
+	return conn, book.Close
+}
+
+// EmbeddedOn is [Embedded] with the lessons in a store. The caller must close the
+// book, and then the store.
+func EmbeddedOn(s store.Store, seed uint64, recipes ...*challenge.Recipe) (grpc.ClientConnInterface, *lessons.Book) {
 	options := lessons.Options{
 		Idle: math.MaxInt64, // a rebuilt lesson might give other counterexamples
 		Work: func(caller context.Context) (lessons.Permit, error) {
@@ -34,12 +41,12 @@ func Embedded(seed uint64, recipes ...*challenge.Recipe) (conn grpc.ClientConnIn
 		},
 	}
 	for _, r := range recipes {
-		options.Adversaries = r.Adversaries
+		options.Adversaries, options.Program = r.Adversaries, r.Program
 	}
-	book := lessons.New(store.NewMemory(), options)
+	book := lessons.New(s, options)
 	e := embedded{}
 	pb.RegisterTeacherServiceServer(e, service.New(book, service.Options{Recipes: recipes, Seed: &seed}))
-	return e, book.Close
+	return e, book
 }
 
 // embedded is both ends of a connection. It maps a method's full name to its handler.

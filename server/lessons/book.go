@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc/status"
 
 	"github.com/fallible/fallible/proto/wire"
@@ -29,6 +30,8 @@ import (
 type Options struct {
 	// Adversaries must have all those that the stored lessons name.
 	Adversaries adversary.Catalog
+	// Program is the target of the lessons that have no concept, if there is one.
+	Program *teacher.Program
 	// Work admits and bounds proofs. The default is [Gate]([DefaultWorkLimit]).
 	Work Work
 	// Idle is how long an unused lesson stays in memory, by default a minute.
@@ -52,6 +55,7 @@ type Book struct {
 	endings atomic.Int64
 	traffic traffic
 	targets sharedTargets
+	jobs    *semaphore.Weighted // for the runs of the program
 
 	mu    sync.Mutex
 	desks map[string]*desk
@@ -83,6 +87,9 @@ func New(s store.Store, o Options) *Book {
 		o.Log = slog.Default()
 	}
 	b := &Book{store: s, options: o, desks: map[string]*desk{}}
+	if o.Program != nil {
+		b.jobs = semaphore.NewWeighted(int64(o.Program.Jobs))
+	}
 	b.running, b.stop = context.WithCancel(context.Background())
 	return b
 }

@@ -18,6 +18,7 @@ import (
 // states is indexed by the protocol's enum.
 var states = []teacher.State{
 	"", teacher.Open, teacher.Solved, teacher.Abandoned, teacher.Wrong, teacher.Undecided, teacher.BudgetSpent, teacher.Expired,
+	teacher.Tested,
 }
 
 // EncodeState returns the protocol's name for a state.
@@ -38,7 +39,8 @@ func encodeHeader(d Draft) ([]byte, error) {
 	header := &logpb.Header{
 		Challenge:            d.Challenge,
 		Rules:                wire.EncodeRules(s.Rules),
-		Target:               wire.EncodeHypothesis(s.Target),
+		Program:              s.Program,
+		SharedRuns:           s.SharedRuns,
 		Seed:                 s.Seed,
 		Faults:               uint32(s.Faults),
 		FalseCounterexamples: uint32(s.FalseCounterexamples),
@@ -47,6 +49,9 @@ func encodeHeader(d Draft) ([]byte, error) {
 		Fixed:                pack(s.Rules.Domain, s.Fixed),
 		Reveal:               string(s.Reveal),
 		MaxBytes:             uint64(d.MaxBytes),
+	}
+	if s.Target != nil {
+		header.Target = wire.EncodeHypothesis(s.Target)
 	}
 	if s.Region != nil {
 		header.Region = wire.EncodeHypothesis(s.Region)
@@ -58,6 +63,8 @@ func decodeHeader(record []byte) (*logpb.Header, teacher.Setup, error) {
 	header := new(logpb.Header)
 	err := proto.Unmarshal(record, header)
 	s := teacher.Setup{
+		Program:              header.GetProgram(),
+		SharedRuns:           header.GetSharedRuns(),
 		Seed:                 header.GetSeed(),
 		Faults:               int(header.GetFaults()),
 		FalseCounterexamples: int(header.GetFalseCounterexamples()),
@@ -71,7 +78,7 @@ func decodeHeader(record []byte) (*logpb.Header, teacher.Setup, error) {
 	if err == nil {
 		s.Fixed, err = unpack(s.Rules.Domain, header.GetFixed())
 	}
-	if err == nil {
+	if err == nil && !s.Rules.Tested {
 		s.Target, err = wire.DecodeHypothesis(s.Rules.Domain, unlimited, header.GetTarget())
 	}
 	if err == nil && header.GetRegion() != nil {
@@ -87,7 +94,7 @@ func encodeRecord(domain concepts.Domain, r teacher.Record, step *logpb.Step) {
 	step.Answers = []byte(concepts.Spell(r.Answers))
 	if r.Verdict.Outcome != "" {
 		step.Guess.Outcome, step.Guess.Counterexample = wire.EncodeVerdict(domain, r.Verdict)
-		step.FalseCounterexample = r.False
+		step.FalseCounterexample, step.Findings = r.False, wire.EncodeFindings(r.Verdict.Findings)
 	}
 }
 
@@ -106,6 +113,9 @@ func decodeStep(domain concepts.Domain, record []byte) (*logpb.Step, teacher.Rec
 	}
 	if guess := step.GetGuess(); err == nil && guess.GetRequestId() != "" {
 		r.Verdict, err = wire.DecodeVerdict(domain, guess.GetOutcome(), guess.GetCounterexample())
+	}
+	if err == nil {
+		r.Verdict.Findings, err = wire.DecodeFindings(domain, step.GetFindings())
 	}
 	if err == nil && (len(r.Answers) != len(r.Points) || r.Verdict.Outcome != "" && len(step.GetDigest()) != 2) {
 		err = errDamaged

@@ -24,13 +24,15 @@ type lesson struct {
 	opened, expires int64
 
 	teacher *teacher.Teacher
+	journal *journal // nil unless the target is a program
 	// ahead says that the teacher has taken a step that the log may lack. Nothing
 	// that it says may be sent until commit has cleared this.
 	ahead bool
 	// length counts the log's records, and bytes measures its steps.
 	length, bytes int
 
-	replies   map[string]reply // by request id
+	findings  *concepts.Findings // of the EQ that passed
+	replies   map[string]reply   // by request id
 	proposals wire.Proposals
 }
 
@@ -59,6 +61,11 @@ func (b *Book) refresh(ctx context.Context, id string, l *lesson) (*lesson, erro
 		} else if l.length == 0 {
 			return nil, errNotFound
 		}
+		if l.journal != nil {
+			if err := l.journal.catchUp(ctx); err != nil {
+				return nil, err
+			}
+		}
 	}
 	if l.teacher.State() == teacher.Open && due(l.expires, b.Now) {
 		return l, b.commit(ctx, l, l.teacher.Expire(), new(logpb.Step))
@@ -78,12 +85,17 @@ func (b *Book) replay(l *lesson, record []byte, follow bool) error {
 		if err != nil {
 			return err
 		}
+		l.challenge, l.setup, l.maxBytes, l.length = header.GetChallenge(), setup, int(header.GetMaxBytes()), 1
+		if setup.Rules.Tested {
+			l.journal = b.journal(l.id, setup)
+			l.teacher = teacher.Hiding(l.journal.target(setup), setup, b.options.Adversaries)
+			return nil
+		}
 		if l.target, err = b.targets.share(header, setup.Target); err != nil {
 			return err
 		}
-		setup.Target = *l.target
-		l.challenge, l.setup, l.maxBytes, l.length = header.GetChallenge(), setup, int(header.GetMaxBytes()), 1
-		l.teacher = teacher.New(setup, b.options.Adversaries)
+		l.setup.Target = *l.target
+		l.teacher = teacher.New(l.setup, b.options.Adversaries)
 		return nil
 	}
 	step, r, err := decodeStep(l.setup.Rules.Domain, record)
@@ -131,6 +143,7 @@ func (b *Book) commit(ctx context.Context, l *lesson, r teacher.Record, step *lo
 func (l *lesson) advance(r teacher.Record, step *logpb.Step, size int) {
 	if r.Verdict.Outcome != "" {
 		l.replies[step.GetGuess().GetRequestId()] = reply{l.length, [2]uint64(step.GetDigest()), r.Verdict, l.teacher.Cost()}
+		l.findings = r.Verdict.Findings
 	}
 	l.length++
 	l.bytes += size

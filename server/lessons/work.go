@@ -44,6 +44,13 @@ func Gate(limit time.Duration) Work {
 
 // prove lets the teacher take a step that needs a proof. The step is yet to be committed.
 func (b *Book) prove(ctx context.Context, l *lesson, step func(context.Context) (teacher.Record, error)) (teacher.Record, error) {
+	if l.setup.Rules.Tested { // its work is runs, which the operator bounds in other ways
+		r, err := step(ctx)
+		if err != nil {
+			return r, b.refusal(err)
+		}
+		return r, nil
+	}
 	permit, err := b.options.Work(ctx)
 	if err != nil {
 		return teacher.Record{}, err
@@ -63,7 +70,9 @@ func (b *Book) prove(ctx context.Context, l *lesson, step func(context.Context) 
 	}
 	l.ahead = true
 	if b.running.Err() != nil {
-		return r, wire.Errorf(wire.Overloaded, "the teacher is shutting down: send the same request again")
+		return r, errClosing
 	}
 	return r, nil
 }
+
+var errClosing = wire.Errorf(wire.Overloaded, "the teacher is shutting down: send the same request again")

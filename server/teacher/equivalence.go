@@ -32,8 +32,11 @@ func (t *Teacher) Guess(ctx context.Context, h concepts.Concept) (Record, error)
 		return Record{}, err
 	}
 	t.judged(r)
-	if r.Verdict.Outcome == concepts.Equal {
+	switch r.Verdict.Outcome {
+	case concepts.Equal:
 		t.state = Solved
+	case concepts.Passed:
+		t.state = Tested
 	}
 	r.State = t.settle()
 	return r, nil
@@ -78,7 +81,8 @@ func (t *Teacher) checkHypothesis(h concepts.Concept) error {
 	return nil
 }
 
-// compare is the truthful EQ. Only the end of the work limit leaves it undecided.
+// compare is the truthful EQ. Only the end of the work limit leaves it undecided,
+// and the tests of a program have none.
 func (t *Teacher) compare(ctx context.Context, h concepts.Concept) (concepts.Verdict, error) {
 	if err := t.arm(); err != nil {
 		return concepts.Verdict{}, err
@@ -90,7 +94,7 @@ func (t *Teacher) compare(ctx context.Context, h concepts.Concept) (concepts.Ver
 		Ignore: t.omitted,
 	})
 	switch {
-	case err != nil && errors.Is(err, ctx.Err()):
+	case err != nil && errors.Is(err, ctx.Err()) && !t.setup.Rules.Tested:
 		return concepts.Verdict{Outcome: concepts.Undecided}, nil
 	case err != nil || v.Outcome != concepts.Different || t.target.Concept() == nil:
 		return v, err

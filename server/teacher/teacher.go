@@ -25,9 +25,13 @@ var (
 
 // A Setup is all that is fixed when a lesson opens. Only Rules is public.
 type Setup struct {
-	Rules  concepts.Rules
-	Target concepts.Concept
-	Seed   uint64
+	Rules concepts.Rules
+	// Target is nil if the rules are Tested. Program and SharedRuns are then the
+	// Fingerprint and Shared of a [Program].
+	Target     concepts.Concept
+	Program    string
+	SharedRuns bool
+	Seed       uint64
 	// Faults bounds the points that LMQ omits or on which MMQ lies, and
 	// FalseCounterexamples those on which EQ lies. The rules may hide both.
 	Faults, FalseCounterexamples int
@@ -55,10 +59,11 @@ const (
 // A State says whether and how a lesson has ended.
 type State string
 
-// The states of a lesson. Only Solved is a success.
+// The states of a lesson. Only Solved and Tested are successes.
 const (
 	Open        State = "open"
 	Solved      State = "solved"
+	Tested      State = "tested" // a hypothesis passed the tests, which is no proof
 	Abandoned   State = "abandoned"
 	Wrong       State = "wrong"     // the hypothesis handed in was
 	Undecided   State = "undecided" // the hypothesis handed in could not be judged

@@ -21,6 +21,11 @@
 // Unknown values. This file only grows. On a domain, form, outcome or state that
 // it does not know, a client must stop with an error, and never guess.
 //
+// Programs. If Rules.tested is set, the target is a real program that the teacher
+// runs. EQ then tests and cannot prove, so its best outcome is OUTCOME_PASSED. A
+// call lasts as long as its runs. If the caller leaves, it is refused, and the runs
+// so far count towards its repeat. Any query may fail with PROGRAM_FAILED.
+//
 // Persistence. A reply is sent only once it is on disk. Within a lesson a point
 // never changes its answer, whatever happens to the teacher in between.
 // Calls on one lesson take effect one at a time.
@@ -109,6 +114,10 @@ const (
 	ErrorReason_ERROR_REASON_CONTEST_CLOSED ErrorReason = 19
 	// INTERNAL: a fault in the teacher.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 20
+	// FAILED_PRECONDITION: the program that is the target cannot be run, gives
+	// nothing to learn from, or is not the one that the lesson began on. Only the
+	// teacher's operator can mend that.
+	ErrorReason_ERROR_REASON_PROGRAM_FAILED ErrorReason = 21
 )
 
 // Enum value maps for ErrorReason.
@@ -135,6 +144,7 @@ var (
 		18: "ERROR_REASON_QUOTA_EXCEEDED",
 		19: "ERROR_REASON_CONTEST_CLOSED",
 		20: "ERROR_REASON_INTERNAL",
+		21: "ERROR_REASON_PROGRAM_FAILED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":         0,
@@ -158,6 +168,7 @@ var (
 		"ERROR_REASON_QUOTA_EXCEEDED":      18,
 		"ERROR_REASON_CONTEST_CLOSED":      19,
 		"ERROR_REASON_INTERNAL":            20,
+		"ERROR_REASON_PROGRAM_FAILED":      21,
 	}
 )
 
@@ -196,7 +207,8 @@ const (
 	LessonState_LESSON_STATE_UNSPECIFIED LessonState = 0
 	// It takes queries.
 	LessonState_LESSON_STATE_OPEN LessonState = 1
-	// A hypothesis was proved right. This is the only success.
+	// A hypothesis was proved right. Unless Rules.tested is set, this is the only
+	// success.
 	LessonState_LESSON_STATE_SOLVED LessonState = 2
 	// The learner gave up.
 	LessonState_LESSON_STATE_ABANDONED LessonState = 3
@@ -209,6 +221,8 @@ const (
 	LessonState_LESSON_STATE_BUDGET_SPENT LessonState = 6
 	// Its time ran out.
 	LessonState_LESSON_STATE_EXPIRED LessonState = 7
+	// A hypothesis passed the teacher's tests of a program. That is no proof.
+	LessonState_LESSON_STATE_TESTED LessonState = 8
 )
 
 // Enum value maps for LessonState.
@@ -222,6 +236,7 @@ var (
 		5: "LESSON_STATE_UNDECIDED",
 		6: "LESSON_STATE_BUDGET_SPENT",
 		7: "LESSON_STATE_EXPIRED",
+		8: "LESSON_STATE_TESTED",
 	}
 	LessonState_value = map[string]int32{
 		"LESSON_STATE_UNSPECIFIED":  0,
@@ -232,6 +247,7 @@ var (
 		"LESSON_STATE_UNDECIDED":    5,
 		"LESSON_STATE_BUDGET_SPENT": 6,
 		"LESSON_STATE_EXPIRED":      7,
+		"LESSON_STATE_TESTED":       8,
 	}
 )
 
@@ -397,6 +413,9 @@ const (
 	// The teacher reached its work limit. The query is charged, and the lesson
 	// goes on.
 	Outcome_OUTCOME_UNDECIDED Outcome = 3
+	// No test found a difference, which ends the lesson. It takes the place of
+	// OUTCOME_YES if Rules.tested is set.
+	Outcome_OUTCOME_PASSED Outcome = 4
 )
 
 // Enum value maps for Outcome.
@@ -406,12 +425,14 @@ var (
 		1: "OUTCOME_YES",
 		2: "OUTCOME_NO",
 		3: "OUTCOME_UNDECIDED",
+		4: "OUTCOME_PASSED",
 	}
 	Outcome_value = map[string]int32{
 		"OUTCOME_UNSPECIFIED": 0,
 		"OUTCOME_YES":         1,
 		"OUTCOME_NO":          2,
 		"OUTCOME_UNDECIDED":   3,
+		"OUTCOME_PASSED":      4,
 	}
 )
 
@@ -971,7 +992,9 @@ type Lesson struct {
 	// Whether it is part of a contest's graded attempt.
 	Graded bool `protobuf:"varint,9,opt,name=graded,proto3" json:"graded,omitempty"`
 	// In a contest, the address of a page that replays it, once that may be seen.
-	ReplayUrl     string `protobuf:"bytes,10,opt,name=replay_url,json=replayUrl,proto3" json:"replay_url,omitempty"`
+	ReplayUrl string `protobuf:"bytes,10,opt,name=replay_url,json=replayUrl,proto3" json:"replay_url,omitempty"`
+	// If Rules.tested is set, what has been run. It may be absent until the first query.
+	Testing       *Testing `protobuf:"bytes,11,opt,name=testing,proto3" json:"testing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1076,6 +1099,225 @@ func (x *Lesson) GetReplayUrl() string {
 	return ""
 }
 
+func (x *Lesson) GetTesting() *Testing {
+	if x != nil {
+		return x.Testing
+	}
+	return nil
+}
+
+// Testing sums up the runs of a program.
+type Testing struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// All runs, those of membership queries and of EQ.
+	Runs uint64 `protobuf:"varint,1,opt,name=runs,proto3" json:"runs,omitempty"`
+	// Those that the teacher chose, to test a hypothesis.
+	Tests uint64 `protobuf:"varint,2,opt,name=tests,proto3" json:"tests,omitempty"`
+	// Those that gave no answer.
+	Unanswered uint64 `protobuf:"varint,3,opt,name=unanswered,proto3" json:"unanswered,omitempty"`
+	// Present in the state LESSON_STATE_TESTED.
+	Findings      *Findings `protobuf:"bytes,4,opt,name=findings,proto3" json:"findings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Testing) Reset() {
+	*x = Testing{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Testing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Testing) ProtoMessage() {}
+
+func (x *Testing) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Testing.ProtoReflect.Descriptor instead.
+func (*Testing) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Testing) GetRuns() uint64 {
+	if x != nil {
+		return x.Runs
+	}
+	return 0
+}
+
+func (x *Testing) GetTests() uint64 {
+	if x != nil {
+		return x.Tests
+	}
+	return 0
+}
+
+func (x *Testing) GetUnanswered() uint64 {
+	if x != nil {
+		return x.Unanswered
+	}
+	return 0
+}
+
+func (x *Testing) GetFindings() *Findings {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
+// Findings say what lies behind OUTCOME_PASSED.
+type Findings struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The teacher's estimate of the chance that the hypothesis is wrong though it
+	// passed, or 0 if it makes none.
+	Risk float64 `protobuf:"fixed64,1,opt,name=risk,proto3" json:"risk,omitempty"`
+	// What was tested and what that rules out, in sentences for people.
+	RulesOut []string `protobuf:"bytes,2,rep,name=rules_out,json=rulesOut,proto3" json:"rules_out,omitempty"`
+	// The runs that disagree with the hypothesis, by kind.
+	Flakiness []*Flake `protobuf:"bytes,3,rep,name=flakiness,proto3" json:"flakiness,omitempty"`
+	// If present, it is true where the program never gave an answer. The hypothesis
+	// was not tested there.
+	Silent        *Hypothesis `protobuf:"bytes,4,opt,name=silent,proto3" json:"silent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Findings) Reset() {
+	*x = Findings{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Findings) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Findings) ProtoMessage() {}
+
+func (x *Findings) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Findings.ProtoReflect.Descriptor instead.
+func (*Findings) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Findings) GetRisk() float64 {
+	if x != nil {
+		return x.Risk
+	}
+	return 0
+}
+
+func (x *Findings) GetRulesOut() []string {
+	if x != nil {
+		return x.RulesOut
+	}
+	return nil
+}
+
+func (x *Findings) GetFlakiness() []*Flake {
+	if x != nil {
+		return x.Flakiness
+	}
+	return nil
+}
+
+func (x *Findings) GetSilent() *Hypothesis {
+	if x != nil {
+		return x.Silent
+	}
+	return nil
+}
+
+// A Flake is one way in which runs went wrong.
+type Flake struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A few words, such as "missed failures".
+	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// The runs that went wrong in this way.
+	Seen uint64 `protobuf:"varint,2,opt,name=seen,proto3" json:"seen,omitempty"`
+	// The runs that could have.
+	Of            uint64 `protobuf:"varint,3,opt,name=of,proto3" json:"of,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Flake) Reset() {
+	*x = Flake{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Flake) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Flake) ProtoMessage() {}
+
+func (x *Flake) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Flake.ProtoReflect.Descriptor instead.
+func (*Flake) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Flake) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Flake) GetSeen() uint64 {
+	if x != nil {
+		return x.Seen
+	}
+	return 0
+}
+
+func (x *Flake) GetOf() uint64 {
+	if x != nil {
+		return x.Of
+	}
+	return 0
+}
+
 // Cost counts what a lesson has been charged for.
 type Cost struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1095,7 +1337,7 @@ type Cost struct {
 
 func (x *Cost) Reset() {
 	*x = Cost{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[10]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +1349,7 @@ func (x *Cost) String() string {
 func (*Cost) ProtoMessage() {}
 
 func (x *Cost) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[10]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1120,7 +1362,7 @@ func (x *Cost) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cost.ProtoReflect.Descriptor instead.
 func (*Cost) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{10}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Cost) GetMembership() uint64 {
@@ -1171,7 +1413,7 @@ type Disclosure struct {
 
 func (x *Disclosure) Reset() {
 	*x = Disclosure{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[11]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1183,7 +1425,7 @@ func (x *Disclosure) String() string {
 func (*Disclosure) ProtoMessage() {}
 
 func (x *Disclosure) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[11]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1196,7 +1438,7 @@ func (x *Disclosure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Disclosure.ProtoReflect.Descriptor instead.
 func (*Disclosure) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{11}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Disclosure) GetUnanswered() uint64 {
@@ -1247,7 +1489,7 @@ type Omissions struct {
 
 func (x *Omissions) Reset() {
 	*x = Omissions{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1259,7 +1501,7 @@ func (x *Omissions) String() string {
 func (*Omissions) ProtoMessage() {}
 
 func (x *Omissions) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[12]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1272,7 +1514,7 @@ func (x *Omissions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Omissions.ProtoReflect.Descriptor instead.
 func (*Omissions) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{12}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Omissions) GetTruePoints() []*Point {
@@ -1327,14 +1569,19 @@ type Rules struct {
 	// the lesson ends.
 	EquivalencePrice uint32 `protobuf:"varint,13,opt,name=equivalence_price,json=equivalencePrice,proto3" json:"equivalence_price,omitempty"`
 	// Bounds on single calls.
-	Limits        *Limits `protobuf:"bytes,14,opt,name=limits,proto3" json:"limits,omitempty"`
+	Limits *Limits `protobuf:"bytes,14,opt,name=limits,proto3" json:"limits,omitempty"`
+	// Whether the target is a program, and EQ a test. A counterexample is confirmed
+	// by reruns, so it may overrule an earlier answer.
+	Tested bool `protobuf:"varint,15,opt,name=tested,proto3" json:"tested,omitempty"`
+	// If so, how many points of a batch the teacher runs at once.
+	Jobs          uint32 `protobuf:"varint,16,opt,name=jobs,proto3" json:"jobs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Rules) Reset() {
 	*x = Rules{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1346,7 +1593,7 @@ func (x *Rules) String() string {
 func (*Rules) ProtoMessage() {}
 
 func (x *Rules) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[13]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1359,7 +1606,7 @@ func (x *Rules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rules.ProtoReflect.Descriptor instead.
 func (*Rules) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{13}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Rules) GetDomain() *Domain {
@@ -1460,6 +1707,20 @@ func (x *Rules) GetLimits() *Limits {
 	return nil
 }
 
+func (x *Rules) GetTested() bool {
+	if x != nil {
+		return x.Tested
+	}
+	return false
+}
+
+func (x *Rules) GetJobs() uint32 {
+	if x != nil {
+		return x.Jobs
+	}
+	return 0
+}
+
 // Limits bound single calls. Beside these, gRPC itself refuses a request of
 // more than 16 MiB, with RESOURCE_EXHAUSTED and no reason.
 type Limits struct {
@@ -1479,7 +1740,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1491,7 +1752,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[14]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1504,7 +1765,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{14}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Limits) GetBatch() uint32 {
@@ -1554,7 +1815,7 @@ type Domain struct {
 
 func (x *Domain) Reset() {
 	*x = Domain{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1566,7 +1827,7 @@ func (x *Domain) String() string {
 func (*Domain) ProtoMessage() {}
 
 func (x *Domain) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[15]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1579,7 +1840,7 @@ func (x *Domain) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Domain.ProtoReflect.Descriptor instead.
 func (*Domain) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{15}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Domain) GetKind() isDomain_Kind {
@@ -1685,7 +1946,7 @@ type Assignments struct {
 
 func (x *Assignments) Reset() {
 	*x = Assignments{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1697,7 +1958,7 @@ func (x *Assignments) String() string {
 func (*Assignments) ProtoMessage() {}
 
 func (x *Assignments) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[16]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1710,7 +1971,7 @@ func (x *Assignments) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Assignments.ProtoReflect.Descriptor instead.
 func (*Assignments) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{16}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Assignments) GetNames() []string {
@@ -1731,7 +1992,7 @@ type Words struct {
 
 func (x *Words) Reset() {
 	*x = Words{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1743,7 +2004,7 @@ func (x *Words) String() string {
 func (*Words) ProtoMessage() {}
 
 func (x *Words) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[17]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1756,7 +2017,7 @@ func (x *Words) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Words.ProtoReflect.Descriptor instead.
 func (*Words) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{17}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Words) GetLetters() []string {
@@ -1780,7 +2041,7 @@ type Addresses struct {
 
 func (x *Addresses) Reset() {
 	*x = Addresses{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1792,7 +2053,7 @@ func (x *Addresses) String() string {
 func (*Addresses) ProtoMessage() {}
 
 func (x *Addresses) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[18]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1805,7 +2066,7 @@ func (x *Addresses) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Addresses.ProtoReflect.Descriptor instead.
 func (*Addresses) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{18}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Addresses) GetBits() uint32 {
@@ -1840,7 +2101,7 @@ type Point struct {
 
 func (x *Point) Reset() {
 	*x = Point{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1852,7 +2113,7 @@ func (x *Point) String() string {
 func (*Point) ProtoMessage() {}
 
 func (x *Point) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[19]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1865,7 +2126,7 @@ func (x *Point) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Point.ProtoReflect.Descriptor instead.
 func (*Point) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{19}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Point) GetKind() isPoint_Kind {
@@ -1954,7 +2215,7 @@ type Word struct {
 
 func (x *Word) Reset() {
 	*x = Word{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1966,7 +2227,7 @@ func (x *Word) String() string {
 func (*Word) ProtoMessage() {}
 
 func (x *Word) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[20]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1979,7 +2240,7 @@ func (x *Word) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Word.ProtoReflect.Descriptor instead.
 func (*Word) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{20}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Word) GetLetters() []uint32 {
@@ -2002,7 +2263,7 @@ type AddressPoint struct {
 
 func (x *AddressPoint) Reset() {
 	*x = AddressPoint{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2014,7 +2275,7 @@ func (x *AddressPoint) String() string {
 func (*AddressPoint) ProtoMessage() {}
 
 func (x *AddressPoint) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[21]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2027,7 +2288,7 @@ func (x *AddressPoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddressPoint.ProtoReflect.Descriptor instead.
 func (*AddressPoint) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{21}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *AddressPoint) GetBit() uint32 {
@@ -2057,7 +2318,7 @@ type DataPoint struct {
 
 func (x *DataPoint) Reset() {
 	*x = DataPoint{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2069,7 +2330,7 @@ func (x *DataPoint) String() string {
 func (*DataPoint) ProtoMessage() {}
 
 func (x *DataPoint) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[22]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2082,7 +2343,7 @@ func (x *DataPoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DataPoint.ProtoReflect.Descriptor instead.
 func (*DataPoint) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{22}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *DataPoint) GetAddress() string {
@@ -2112,7 +2373,7 @@ type MembershipRequest struct {
 
 func (x *MembershipRequest) Reset() {
 	*x = MembershipRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2124,7 +2385,7 @@ func (x *MembershipRequest) String() string {
 func (*MembershipRequest) ProtoMessage() {}
 
 func (x *MembershipRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[23]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2137,7 +2398,7 @@ func (x *MembershipRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipRequest.ProtoReflect.Descriptor instead.
 func (*MembershipRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{23}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *MembershipRequest) GetLessonId() string {
@@ -2169,7 +2430,7 @@ type MembershipResponse struct {
 
 func (x *MembershipResponse) Reset() {
 	*x = MembershipResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2181,7 +2442,7 @@ func (x *MembershipResponse) String() string {
 func (*MembershipResponse) ProtoMessage() {}
 
 func (x *MembershipResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[24]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2194,7 +2455,7 @@ func (x *MembershipResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipResponse.ProtoReflect.Descriptor instead.
 func (*MembershipResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{24}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *MembershipResponse) GetAnswers() []Answer {
@@ -2233,7 +2494,7 @@ type Trace struct {
 
 func (x *Trace) Reset() {
 	*x = Trace{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2245,7 +2506,7 @@ func (x *Trace) String() string {
 func (*Trace) ProtoMessage() {}
 
 func (x *Trace) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[25]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2258,7 +2519,7 @@ func (x *Trace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Trace.ProtoReflect.Descriptor instead.
 func (*Trace) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{25}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Trace) GetOutputs() []string {
@@ -2298,7 +2559,7 @@ type EQRequest struct {
 
 func (x *EQRequest) Reset() {
 	*x = EQRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2310,7 +2571,7 @@ func (x *EQRequest) String() string {
 func (*EQRequest) ProtoMessage() {}
 
 func (x *EQRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[26]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2323,7 +2584,7 @@ func (x *EQRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EQRequest.ProtoReflect.Descriptor instead.
 func (*EQRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{26}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *EQRequest) GetLessonId() string {
@@ -2403,7 +2664,7 @@ type EQResponse struct {
 
 func (x *EQResponse) Reset() {
 	*x = EQResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2415,7 +2676,7 @@ func (x *EQResponse) String() string {
 func (*EQResponse) ProtoMessage() {}
 
 func (x *EQResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[27]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2428,7 +2689,7 @@ func (x *EQResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EQResponse.ProtoReflect.Descriptor instead.
 func (*EQResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{27}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *EQResponse) GetOutcome() Outcome {
@@ -2482,7 +2743,7 @@ type Hypothesis struct {
 
 func (x *Hypothesis) Reset() {
 	*x = Hypothesis{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2494,7 +2755,7 @@ func (x *Hypothesis) String() string {
 func (*Hypothesis) ProtoMessage() {}
 
 func (x *Hypothesis) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[28]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2507,7 +2768,7 @@ func (x *Hypothesis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hypothesis.ProtoReflect.Descriptor instead.
 func (*Hypothesis) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{28}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Hypothesis) GetForm() isHypothesis_Form {
@@ -2676,7 +2937,7 @@ type Literals struct {
 
 func (x *Literals) Reset() {
 	*x = Literals{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2688,7 +2949,7 @@ func (x *Literals) String() string {
 func (*Literals) ProtoMessage() {}
 
 func (x *Literals) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[29]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2701,7 +2962,7 @@ func (x *Literals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Literals.ProtoReflect.Descriptor instead.
 func (*Literals) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{29}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Literals) GetLiterals() []int32 {
@@ -2722,7 +2983,7 @@ type Dnf struct {
 
 func (x *Dnf) Reset() {
 	*x = Dnf{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2734,7 +2995,7 @@ func (x *Dnf) String() string {
 func (*Dnf) ProtoMessage() {}
 
 func (x *Dnf) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[30]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2747,7 +3008,7 @@ func (x *Dnf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dnf.ProtoReflect.Descriptor instead.
 func (*Dnf) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{30}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Dnf) GetTerms() []*Literals {
@@ -2768,7 +3029,7 @@ type Cnf struct {
 
 func (x *Cnf) Reset() {
 	*x = Cnf{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2780,7 +3041,7 @@ func (x *Cnf) String() string {
 func (*Cnf) ProtoMessage() {}
 
 func (x *Cnf) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[31]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2793,7 +3054,7 @@ func (x *Cnf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cnf.ProtoReflect.Descriptor instead.
 func (*Cnf) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{31}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Cnf) GetClauses() []*Literals {
@@ -2817,7 +3078,7 @@ type Circuit struct {
 
 func (x *Circuit) Reset() {
 	*x = Circuit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2829,7 +3090,7 @@ func (x *Circuit) String() string {
 func (*Circuit) ProtoMessage() {}
 
 func (x *Circuit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[32]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2842,7 +3103,7 @@ func (x *Circuit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Circuit.ProtoReflect.Descriptor instead.
 func (*Circuit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{32}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Circuit) GetGates() []*Gate {
@@ -2873,7 +3134,7 @@ type Gate struct {
 
 func (x *Gate) Reset() {
 	*x = Gate{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2885,7 +3146,7 @@ func (x *Gate) String() string {
 func (*Gate) ProtoMessage() {}
 
 func (x *Gate) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[33]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2898,7 +3159,7 @@ func (x *Gate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Gate.ProtoReflect.Descriptor instead.
 func (*Gate) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{33}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Gate) GetOperator() Operator {
@@ -2926,7 +3187,7 @@ type Automaton struct {
 
 func (x *Automaton) Reset() {
 	*x = Automaton{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2938,7 +3199,7 @@ func (x *Automaton) String() string {
 func (*Automaton) ProtoMessage() {}
 
 func (x *Automaton) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[34]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2951,7 +3212,7 @@ func (x *Automaton) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Automaton.ProtoReflect.Descriptor instead.
 func (*Automaton) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{34}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Automaton) GetStates() []*State {
@@ -2978,7 +3239,7 @@ type State struct {
 
 func (x *State) Reset() {
 	*x = State{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2990,7 +3251,7 @@ func (x *State) String() string {
 func (*State) ProtoMessage() {}
 
 func (x *State) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[35]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3003,7 +3264,7 @@ func (x *State) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use State.ProtoReflect.Descriptor instead.
 func (*State) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{35}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *State) GetAccepting() bool {
@@ -3049,7 +3310,7 @@ type Addressing struct {
 
 func (x *Addressing) Reset() {
 	*x = Addressing{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3061,7 +3322,7 @@ func (x *Addressing) String() string {
 func (*Addressing) ProtoMessage() {}
 
 func (x *Addressing) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[36]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3074,7 +3335,7 @@ func (x *Addressing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Addressing.ProtoReflect.Descriptor instead.
 func (*Addressing) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{36}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Addressing) GetMatrix() string {
@@ -3104,7 +3365,7 @@ type Tree struct {
 
 func (x *Tree) Reset() {
 	*x = Tree{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3116,7 +3377,7 @@ func (x *Tree) String() string {
 func (*Tree) ProtoMessage() {}
 
 func (x *Tree) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3129,7 +3390,7 @@ func (x *Tree) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tree.ProtoReflect.Descriptor instead.
 func (*Tree) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Tree) GetNodes() []*Node {
@@ -3157,7 +3418,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3169,7 +3430,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3182,7 +3443,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Node) GetKind() isNode_Kind {
@@ -3276,7 +3537,7 @@ type Amendment struct {
 
 func (x *Amendment) Reset() {
 	*x = Amendment{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3288,7 +3549,7 @@ func (x *Amendment) String() string {
 func (*Amendment) ProtoMessage() {}
 
 func (x *Amendment) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3301,7 +3562,7 @@ func (x *Amendment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Amendment.ProtoReflect.Descriptor instead.
 func (*Amendment) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Amendment) GetBaseRequestId() string {
@@ -3339,7 +3600,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3351,7 +3612,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3364,7 +3625,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Edit) GetPath() []uint32 {
@@ -3463,7 +3724,7 @@ type SetChange struct {
 
 func (x *SetChange) Reset() {
 	*x = SetChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3475,7 +3736,7 @@ func (x *SetChange) String() string {
 func (*SetChange) ProtoMessage() {}
 
 func (x *SetChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3488,7 +3749,7 @@ func (x *SetChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetChange.ProtoReflect.Descriptor instead.
 func (*SetChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *SetChange) GetAdd() []*Literals {
@@ -3516,7 +3777,7 @@ type StateChange struct {
 
 func (x *StateChange) Reset() {
 	*x = StateChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3528,7 +3789,7 @@ func (x *StateChange) String() string {
 func (*StateChange) ProtoMessage() {}
 
 func (x *StateChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3541,7 +3802,7 @@ func (x *StateChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StateChange.ProtoReflect.Descriptor instead.
 func (*StateChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *StateChange) GetStates() map[uint32]*State {
@@ -3568,7 +3829,7 @@ type GetTranscriptRequest struct {
 
 func (x *GetTranscriptRequest) Reset() {
 	*x = GetTranscriptRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3580,7 +3841,7 @@ func (x *GetTranscriptRequest) String() string {
 func (*GetTranscriptRequest) ProtoMessage() {}
 
 func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3593,7 +3854,7 @@ func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptRequest.ProtoReflect.Descriptor instead.
 func (*GetTranscriptRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *GetTranscriptRequest) GetLessonId() string {
@@ -3637,7 +3898,7 @@ type GetTranscriptResponse struct {
 
 func (x *GetTranscriptResponse) Reset() {
 	*x = GetTranscriptResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3649,7 +3910,7 @@ func (x *GetTranscriptResponse) String() string {
 func (*GetTranscriptResponse) ProtoMessage() {}
 
 func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3662,7 +3923,7 @@ func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptResponse.ProtoReflect.Descriptor instead.
 func (*GetTranscriptResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *GetTranscriptResponse) GetEntries() []*Entry {
@@ -3699,7 +3960,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3711,7 +3972,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3724,7 +3985,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *Entry) GetTime() *timestamppb.Timestamp {
@@ -3799,7 +4060,7 @@ type MembershipEntry struct {
 
 func (x *MembershipEntry) Reset() {
 	*x = MembershipEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3811,7 +4072,7 @@ func (x *MembershipEntry) String() string {
 func (*MembershipEntry) ProtoMessage() {}
 
 func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3824,7 +4085,7 @@ func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipEntry.ProtoReflect.Descriptor instead.
 func (*MembershipEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *MembershipEntry) GetPoints() []*Point {
@@ -3872,7 +4133,7 @@ type EquivalenceEntry struct {
 
 func (x *EquivalenceEntry) Reset() {
 	*x = EquivalenceEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3884,7 +4145,7 @@ func (x *EquivalenceEntry) String() string {
 func (*EquivalenceEntry) ProtoMessage() {}
 
 func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3897,7 +4158,7 @@ func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EquivalenceEntry.ProtoReflect.Descriptor instead.
 func (*EquivalenceEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{47}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *EquivalenceEntry) GetRequestId() string {
@@ -4001,7 +4262,7 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"hypothesis\x18\x02 \x01(\v2\x17.fallible.v1.HypothesisR\n" +
 	"hypothesis\"C\n" +
 	"\x14FinishLessonResponse\x12+\n" +
-	"\x06lesson\x18\x01 \x01(\v2\x13.fallible.v1.LessonR\x06lesson\"\x9d\x03\n" +
+	"\x06lesson\x18\x01 \x01(\v2\x13.fallible.v1.LessonR\x06lesson\"\xcd\x03\n" +
 	"\x06Lesson\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
 	"\tchallenge\x18\x02 \x01(\tR\tchallenge\x12(\n" +
@@ -4017,7 +4278,24 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x06graded\x18\t \x01(\bR\x06graded\x12\x1d\n" +
 	"\n" +
 	"replay_url\x18\n" +
-	" \x01(\tR\treplayUrl\"z\n" +
+	" \x01(\tR\treplayUrl\x12.\n" +
+	"\atesting\x18\v \x01(\v2\x14.fallible.v1.TestingR\atesting\"\x86\x01\n" +
+	"\aTesting\x12\x12\n" +
+	"\x04runs\x18\x01 \x01(\x04R\x04runs\x12\x14\n" +
+	"\x05tests\x18\x02 \x01(\x04R\x05tests\x12\x1e\n" +
+	"\n" +
+	"unanswered\x18\x03 \x01(\x04R\n" +
+	"unanswered\x121\n" +
+	"\bfindings\x18\x04 \x01(\v2\x15.fallible.v1.FindingsR\bfindings\"\x9e\x01\n" +
+	"\bFindings\x12\x12\n" +
+	"\x04risk\x18\x01 \x01(\x01R\x04risk\x12\x1b\n" +
+	"\trules_out\x18\x02 \x03(\tR\brulesOut\x120\n" +
+	"\tflakiness\x18\x03 \x03(\v2\x12.fallible.v1.FlakeR\tflakiness\x12/\n" +
+	"\x06silent\x18\x04 \x01(\v2\x17.fallible.v1.HypothesisR\x06silent\"?\n" +
+	"\x05Flake\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04seen\x18\x02 \x01(\x04R\x04seen\x12\x0e\n" +
+	"\x02of\x18\x03 \x01(\x04R\x02of\"z\n" +
 	"\x04Cost\x12\x1e\n" +
 	"\n" +
 	"membership\x18\x01 \x01(\x04R\n" +
@@ -4037,7 +4315,7 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\tOmissions\x123\n" +
 	"\vtrue_points\x18\x01 \x03(\v2\x12.fallible.v1.PointR\n" +
 	"truePoints\x125\n" +
-	"\ffalse_points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\vfalsePoints\"\xe5\x04\n" +
+	"\ffalse_points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\vfalsePoints\"\x91\x05\n" +
 	"\x05Rules\x12+\n" +
 	"\x06domain\x18\x01 \x01(\v2\x13.fallible.v1.DomainR\x06domain\x12#\n" +
 	"\rconcept_class\x18\x02 \x01(\tR\fconceptClass\x12\x1d\n" +
@@ -4058,7 +4336,9 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x06proper\x18\v \x01(\bR\x06proper\x12\x16\n" +
 	"\x06budget\x18\f \x01(\x04R\x06budget\x12+\n" +
 	"\x11equivalence_price\x18\r \x01(\rR\x10equivalencePrice\x12+\n" +
-	"\x06limits\x18\x0e \x01(\v2\x13.fallible.v1.LimitsR\x06limitsB\x0e\n" +
+	"\x06limits\x18\x0e \x01(\v2\x13.fallible.v1.LimitsR\x06limits\x12\x16\n" +
+	"\x06tested\x18\x0f \x01(\bR\x06tested\x12\x12\n" +
+	"\x04jobs\x18\x10 \x01(\rR\x04jobsB\x0e\n" +
 	"\f_fault_boundB\x1d\n" +
 	"\x1b_false_counterexample_bound\"\x93\x01\n" +
 	"\x06Limits\x12\x14\n" +
@@ -4220,7 +4500,7 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x0ecounterexample\x18\x05 \x01(\v2\x12.fallible.v1.PointR\x0ecounterexample\x12(\n" +
 	"\x05trace\x18\x06 \x01(\v2\x12.fallible.v1.TraceR\x05traceB\n" +
 	"\n" +
-	"\bproposal*\xb6\x05\n" +
+	"\bproposal*\xd7\x05\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18ERROR_REASON_BAD_REQUEST\x10\x01\x12\x1a\n" +
@@ -4243,7 +4523,8 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x18ERROR_REASON_NOT_ALLOWED\x10\x11\x12\x1f\n" +
 	"\x1bERROR_REASON_QUOTA_EXCEEDED\x10\x12\x12\x1f\n" +
 	"\x1bERROR_REASON_CONTEST_CLOSED\x10\x13\x12\x19\n" +
-	"\x15ERROR_REASON_INTERNAL\x10\x14*\xe4\x01\n" +
+	"\x15ERROR_REASON_INTERNAL\x10\x14\x12\x1f\n" +
+	"\x1bERROR_REASON_PROGRAM_FAILED\x10\x15*\xfd\x01\n" +
 	"\vLessonState\x12\x1c\n" +
 	"\x18LESSON_STATE_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11LESSON_STATE_OPEN\x10\x01\x12\x17\n" +
@@ -4252,7 +4533,8 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x12LESSON_STATE_WRONG\x10\x04\x12\x1a\n" +
 	"\x16LESSON_STATE_UNDECIDED\x10\x05\x12\x1d\n" +
 	"\x19LESSON_STATE_BUDGET_SPENT\x10\x06\x12\x18\n" +
-	"\x14LESSON_STATE_EXPIRED\x10\a*\x8c\x01\n" +
+	"\x14LESSON_STATE_EXPIRED\x10\a\x12\x17\n" +
+	"\x13LESSON_STATE_TESTED\x10\b*\x8c\x01\n" +
 	"\n" +
 	"Membership\x12\x1a\n" +
 	"\x16MEMBERSHIP_UNSPECIFIED\x10\x00\x12\x13\n" +
@@ -4265,13 +4547,14 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x12ANSWER_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fANSWER_FALSE\x10\x01\x12\x0f\n" +
 	"\vANSWER_TRUE\x10\x02\x12\x15\n" +
-	"\x11ANSWER_UNANSWERED\x10\x03*Z\n" +
+	"\x11ANSWER_UNANSWERED\x10\x03*n\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vOUTCOME_YES\x10\x01\x12\x0e\n" +
 	"\n" +
 	"OUTCOME_NO\x10\x02\x12\x15\n" +
-	"\x11OUTCOME_UNDECIDED\x10\x03*p\n" +
+	"\x11OUTCOME_UNDECIDED\x10\x03\x12\x12\n" +
+	"\x0eOUTCOME_PASSED\x10\x04*p\n" +
 	"\bOperator\x12\x18\n" +
 	"\x14OPERATOR_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11OPERATOR_VARIABLE\x10\x01\x12\x10\n" +
@@ -4305,7 +4588,7 @@ func file_fallible_v1_teacher_proto_rawDescGZIP() []byte {
 }
 
 var file_fallible_v1_teacher_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
+var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
 var file_fallible_v1_teacher_proto_goTypes = []any{
 	(ErrorReason)(0),               // 0: fallible.v1.ErrorReason
 	(LessonState)(0),               // 1: fallible.v1.LessonState
@@ -4323,149 +4606,156 @@ var file_fallible_v1_teacher_proto_goTypes = []any{
 	(*FinishLessonRequest)(nil),    // 13: fallible.v1.FinishLessonRequest
 	(*FinishLessonResponse)(nil),   // 14: fallible.v1.FinishLessonResponse
 	(*Lesson)(nil),                 // 15: fallible.v1.Lesson
-	(*Cost)(nil),                   // 16: fallible.v1.Cost
-	(*Disclosure)(nil),             // 17: fallible.v1.Disclosure
-	(*Omissions)(nil),              // 18: fallible.v1.Omissions
-	(*Rules)(nil),                  // 19: fallible.v1.Rules
-	(*Limits)(nil),                 // 20: fallible.v1.Limits
-	(*Domain)(nil),                 // 21: fallible.v1.Domain
-	(*Assignments)(nil),            // 22: fallible.v1.Assignments
-	(*Words)(nil),                  // 23: fallible.v1.Words
-	(*Addresses)(nil),              // 24: fallible.v1.Addresses
-	(*Point)(nil),                  // 25: fallible.v1.Point
-	(*Word)(nil),                   // 26: fallible.v1.Word
-	(*AddressPoint)(nil),           // 27: fallible.v1.AddressPoint
-	(*DataPoint)(nil),              // 28: fallible.v1.DataPoint
-	(*MembershipRequest)(nil),      // 29: fallible.v1.MembershipRequest
-	(*MembershipResponse)(nil),     // 30: fallible.v1.MembershipResponse
-	(*Trace)(nil),                  // 31: fallible.v1.Trace
-	(*EQRequest)(nil),              // 32: fallible.v1.EQRequest
-	(*EQResponse)(nil),             // 33: fallible.v1.EQResponse
-	(*Hypothesis)(nil),             // 34: fallible.v1.Hypothesis
-	(*Literals)(nil),               // 35: fallible.v1.Literals
-	(*Dnf)(nil),                    // 36: fallible.v1.Dnf
-	(*Cnf)(nil),                    // 37: fallible.v1.Cnf
-	(*Circuit)(nil),                // 38: fallible.v1.Circuit
-	(*Gate)(nil),                   // 39: fallible.v1.Gate
-	(*Automaton)(nil),              // 40: fallible.v1.Automaton
-	(*State)(nil),                  // 41: fallible.v1.State
-	(*Addressing)(nil),             // 42: fallible.v1.Addressing
-	(*Tree)(nil),                   // 43: fallible.v1.Tree
-	(*Node)(nil),                   // 44: fallible.v1.Node
-	(*Amendment)(nil),              // 45: fallible.v1.Amendment
-	(*Edit)(nil),                   // 46: fallible.v1.Edit
-	(*SetChange)(nil),              // 47: fallible.v1.SetChange
-	(*StateChange)(nil),            // 48: fallible.v1.StateChange
-	(*GetTranscriptRequest)(nil),   // 49: fallible.v1.GetTranscriptRequest
-	(*GetTranscriptResponse)(nil),  // 50: fallible.v1.GetTranscriptResponse
-	(*Entry)(nil),                  // 51: fallible.v1.Entry
-	(*MembershipEntry)(nil),        // 52: fallible.v1.MembershipEntry
-	(*EquivalenceEntry)(nil),       // 53: fallible.v1.EquivalenceEntry
-	nil,                            // 54: fallible.v1.StateChange.StatesEntry
-	(*timestamppb.Timestamp)(nil),  // 55: google.protobuf.Timestamp
+	(*Testing)(nil),                // 16: fallible.v1.Testing
+	(*Findings)(nil),               // 17: fallible.v1.Findings
+	(*Flake)(nil),                  // 18: fallible.v1.Flake
+	(*Cost)(nil),                   // 19: fallible.v1.Cost
+	(*Disclosure)(nil),             // 20: fallible.v1.Disclosure
+	(*Omissions)(nil),              // 21: fallible.v1.Omissions
+	(*Rules)(nil),                  // 22: fallible.v1.Rules
+	(*Limits)(nil),                 // 23: fallible.v1.Limits
+	(*Domain)(nil),                 // 24: fallible.v1.Domain
+	(*Assignments)(nil),            // 25: fallible.v1.Assignments
+	(*Words)(nil),                  // 26: fallible.v1.Words
+	(*Addresses)(nil),              // 27: fallible.v1.Addresses
+	(*Point)(nil),                  // 28: fallible.v1.Point
+	(*Word)(nil),                   // 29: fallible.v1.Word
+	(*AddressPoint)(nil),           // 30: fallible.v1.AddressPoint
+	(*DataPoint)(nil),              // 31: fallible.v1.DataPoint
+	(*MembershipRequest)(nil),      // 32: fallible.v1.MembershipRequest
+	(*MembershipResponse)(nil),     // 33: fallible.v1.MembershipResponse
+	(*Trace)(nil),                  // 34: fallible.v1.Trace
+	(*EQRequest)(nil),              // 35: fallible.v1.EQRequest
+	(*EQResponse)(nil),             // 36: fallible.v1.EQResponse
+	(*Hypothesis)(nil),             // 37: fallible.v1.Hypothesis
+	(*Literals)(nil),               // 38: fallible.v1.Literals
+	(*Dnf)(nil),                    // 39: fallible.v1.Dnf
+	(*Cnf)(nil),                    // 40: fallible.v1.Cnf
+	(*Circuit)(nil),                // 41: fallible.v1.Circuit
+	(*Gate)(nil),                   // 42: fallible.v1.Gate
+	(*Automaton)(nil),              // 43: fallible.v1.Automaton
+	(*State)(nil),                  // 44: fallible.v1.State
+	(*Addressing)(nil),             // 45: fallible.v1.Addressing
+	(*Tree)(nil),                   // 46: fallible.v1.Tree
+	(*Node)(nil),                   // 47: fallible.v1.Node
+	(*Amendment)(nil),              // 48: fallible.v1.Amendment
+	(*Edit)(nil),                   // 49: fallible.v1.Edit
+	(*SetChange)(nil),              // 50: fallible.v1.SetChange
+	(*StateChange)(nil),            // 51: fallible.v1.StateChange
+	(*GetTranscriptRequest)(nil),   // 52: fallible.v1.GetTranscriptRequest
+	(*GetTranscriptResponse)(nil),  // 53: fallible.v1.GetTranscriptResponse
+	(*Entry)(nil),                  // 54: fallible.v1.Entry
+	(*MembershipEntry)(nil),        // 55: fallible.v1.MembershipEntry
+	(*EquivalenceEntry)(nil),       // 56: fallible.v1.EquivalenceEntry
+	nil,                            // 57: fallible.v1.StateChange.StatesEntry
+	(*timestamppb.Timestamp)(nil),  // 58: google.protobuf.Timestamp
 }
 var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	8,  // 0: fallible.v1.ListChallengesResponse.challenges:type_name -> fallible.v1.Challenge
-	19, // 1: fallible.v1.Challenge.rules:type_name -> fallible.v1.Rules
+	22, // 1: fallible.v1.Challenge.rules:type_name -> fallible.v1.Rules
 	15, // 2: fallible.v1.OpenLessonResponse.lesson:type_name -> fallible.v1.Lesson
 	15, // 3: fallible.v1.GetLessonResponse.lesson:type_name -> fallible.v1.Lesson
-	34, // 4: fallible.v1.FinishLessonRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	37, // 4: fallible.v1.FinishLessonRequest.hypothesis:type_name -> fallible.v1.Hypothesis
 	15, // 5: fallible.v1.FinishLessonResponse.lesson:type_name -> fallible.v1.Lesson
-	19, // 6: fallible.v1.Lesson.rules:type_name -> fallible.v1.Rules
+	22, // 6: fallible.v1.Lesson.rules:type_name -> fallible.v1.Rules
 	1,  // 7: fallible.v1.Lesson.state:type_name -> fallible.v1.LessonState
-	16, // 8: fallible.v1.Lesson.cost:type_name -> fallible.v1.Cost
-	55, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
-	55, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
-	17, // 11: fallible.v1.Lesson.disclosure:type_name -> fallible.v1.Disclosure
-	25, // 12: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
-	25, // 13: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
-	34, // 14: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
-	18, // 15: fallible.v1.Disclosure.omissions:type_name -> fallible.v1.Omissions
-	25, // 16: fallible.v1.Omissions.true_points:type_name -> fallible.v1.Point
-	25, // 17: fallible.v1.Omissions.false_points:type_name -> fallible.v1.Point
-	21, // 18: fallible.v1.Rules.domain:type_name -> fallible.v1.Domain
-	2,  // 19: fallible.v1.Rules.membership:type_name -> fallible.v1.Membership
-	20, // 20: fallible.v1.Rules.limits:type_name -> fallible.v1.Limits
-	22, // 21: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
-	23, // 22: fallible.v1.Domain.words:type_name -> fallible.v1.Words
-	24, // 23: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
-	23, // 24: fallible.v1.Domain.mealy:type_name -> fallible.v1.Words
-	23, // 25: fallible.v1.Domain.moore:type_name -> fallible.v1.Words
-	26, // 26: fallible.v1.Point.word:type_name -> fallible.v1.Word
-	27, // 27: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
-	28, // 28: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
-	25, // 29: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
-	3,  // 30: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
-	16, // 31: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
-	31, // 32: fallible.v1.MembershipResponse.traces:type_name -> fallible.v1.Trace
-	34, // 33: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
-	45, // 34: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
-	4,  // 35: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
-	25, // 36: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
-	16, // 37: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
-	31, // 38: fallible.v1.EQResponse.trace:type_name -> fallible.v1.Trace
-	36, // 39: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
-	37, // 40: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
-	38, // 41: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
-	40, // 42: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
-	42, // 43: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
-	43, // 44: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
-	40, // 45: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
-	40, // 46: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
-	35, // 47: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
-	35, // 48: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
-	39, // 49: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
-	5,  // 50: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
-	41, // 51: fallible.v1.Automaton.states:type_name -> fallible.v1.State
-	44, // 52: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
-	34, // 53: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
-	46, // 54: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
-	34, // 55: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
-	47, // 56: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
-	47, // 57: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
-	48, // 58: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
-	35, // 59: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
-	35, // 60: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
-	54, // 61: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
-	51, // 62: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
-	55, // 63: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
-	16, // 64: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
-	52, // 65: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
-	53, // 66: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
-	25, // 67: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
-	3,  // 68: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
-	31, // 69: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
-	34, // 70: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
-	45, // 71: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
-	4,  // 72: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
-	25, // 73: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
-	31, // 74: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
-	41, // 75: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
-	6,  // 76: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
-	9,  // 77: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
-	11, // 78: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
-	13, // 79: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
-	49, // 80: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
-	29, // 81: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
-	29, // 82: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
-	29, // 83: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
-	29, // 84: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
-	32, // 85: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
-	7,  // 86: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
-	10, // 87: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
-	12, // 88: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
-	14, // 89: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
-	50, // 90: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
-	30, // 91: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
-	30, // 92: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
-	30, // 93: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
-	30, // 94: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
-	33, // 95: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
-	86, // [86:96] is the sub-list for method output_type
-	76, // [76:86] is the sub-list for method input_type
-	76, // [76:76] is the sub-list for extension type_name
-	76, // [76:76] is the sub-list for extension extendee
-	0,  // [0:76] is the sub-list for field type_name
+	19, // 8: fallible.v1.Lesson.cost:type_name -> fallible.v1.Cost
+	58, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
+	58, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
+	20, // 11: fallible.v1.Lesson.disclosure:type_name -> fallible.v1.Disclosure
+	16, // 12: fallible.v1.Lesson.testing:type_name -> fallible.v1.Testing
+	17, // 13: fallible.v1.Testing.findings:type_name -> fallible.v1.Findings
+	18, // 14: fallible.v1.Findings.flakiness:type_name -> fallible.v1.Flake
+	37, // 15: fallible.v1.Findings.silent:type_name -> fallible.v1.Hypothesis
+	28, // 16: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
+	28, // 17: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
+	37, // 18: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
+	21, // 19: fallible.v1.Disclosure.omissions:type_name -> fallible.v1.Omissions
+	28, // 20: fallible.v1.Omissions.true_points:type_name -> fallible.v1.Point
+	28, // 21: fallible.v1.Omissions.false_points:type_name -> fallible.v1.Point
+	24, // 22: fallible.v1.Rules.domain:type_name -> fallible.v1.Domain
+	2,  // 23: fallible.v1.Rules.membership:type_name -> fallible.v1.Membership
+	23, // 24: fallible.v1.Rules.limits:type_name -> fallible.v1.Limits
+	25, // 25: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
+	26, // 26: fallible.v1.Domain.words:type_name -> fallible.v1.Words
+	27, // 27: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
+	26, // 28: fallible.v1.Domain.mealy:type_name -> fallible.v1.Words
+	26, // 29: fallible.v1.Domain.moore:type_name -> fallible.v1.Words
+	29, // 30: fallible.v1.Point.word:type_name -> fallible.v1.Word
+	30, // 31: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
+	31, // 32: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
+	28, // 33: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
+	3,  // 34: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
+	19, // 35: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
+	34, // 36: fallible.v1.MembershipResponse.traces:type_name -> fallible.v1.Trace
+	37, // 37: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	48, // 38: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
+	4,  // 39: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
+	28, // 40: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
+	19, // 41: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
+	34, // 42: fallible.v1.EQResponse.trace:type_name -> fallible.v1.Trace
+	39, // 43: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
+	40, // 44: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
+	41, // 45: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
+	43, // 46: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
+	45, // 47: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
+	46, // 48: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
+	43, // 49: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
+	43, // 50: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
+	38, // 51: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
+	38, // 52: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
+	42, // 53: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
+	5,  // 54: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
+	44, // 55: fallible.v1.Automaton.states:type_name -> fallible.v1.State
+	47, // 56: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
+	37, // 57: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
+	49, // 58: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
+	37, // 59: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
+	50, // 60: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
+	50, // 61: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
+	51, // 62: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
+	38, // 63: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
+	38, // 64: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
+	57, // 65: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
+	54, // 66: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
+	58, // 67: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
+	19, // 68: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
+	55, // 69: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
+	56, // 70: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
+	28, // 71: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
+	3,  // 72: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
+	34, // 73: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
+	37, // 74: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
+	48, // 75: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
+	4,  // 76: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
+	28, // 77: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
+	34, // 78: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
+	44, // 79: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
+	6,  // 80: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
+	9,  // 81: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
+	11, // 82: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
+	13, // 83: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
+	52, // 84: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
+	32, // 85: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
+	32, // 86: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 87: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 88: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
+	35, // 89: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
+	7,  // 90: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
+	10, // 91: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
+	12, // 92: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
+	14, // 93: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
+	53, // 94: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
+	33, // 95: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
+	33, // 96: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 97: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 98: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
+	36, // 99: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
+	90, // [90:100] is the sub-list for method output_type
+	80, // [80:90] is the sub-list for method input_type
+	80, // [80:80] is the sub-list for extension type_name
+	80, // [80:80] is the sub-list for extension extendee
+	0,  // [0:80] is the sub-list for field type_name
 }
 
 func init() { file_fallible_v1_teacher_proto_init() }
@@ -4473,25 +4763,25 @@ func file_fallible_v1_teacher_proto_init() {
 	if File_fallible_v1_teacher_proto != nil {
 		return
 	}
-	file_fallible_v1_teacher_proto_msgTypes[13].OneofWrappers = []any{}
-	file_fallible_v1_teacher_proto_msgTypes[15].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[16].OneofWrappers = []any{}
+	file_fallible_v1_teacher_proto_msgTypes[18].OneofWrappers = []any{
 		(*Domain_Assignments)(nil),
 		(*Domain_Words)(nil),
 		(*Domain_Addresses)(nil),
 		(*Domain_Mealy)(nil),
 		(*Domain_Moore)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[19].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[22].OneofWrappers = []any{
 		(*Point_Assignment)(nil),
 		(*Point_Word)(nil),
 		(*Point_Address)(nil),
 		(*Point_Data)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[26].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[29].OneofWrappers = []any{
 		(*EQRequest_Hypothesis)(nil),
 		(*EQRequest_Amendment)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[28].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[31].OneofWrappers = []any{
 		(*Hypothesis_Constant)(nil),
 		(*Hypothesis_Dnf)(nil),
 		(*Hypothesis_Cnf)(nil),
@@ -4502,23 +4792,23 @@ func file_fallible_v1_teacher_proto_init() {
 		(*Hypothesis_Mealy)(nil),
 		(*Hypothesis_Moore)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[38].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[41].OneofWrappers = []any{
 		(*Node_Leaf)(nil),
 		(*Node_Branch)(nil),
 		(*Node_Prefix)(nil),
 		(*Node_Conjunction)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[40].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[43].OneofWrappers = []any{
 		(*Edit_Replace)(nil),
 		(*Edit_Terms)(nil),
 		(*Edit_Clauses)(nil),
 		(*Edit_States)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[45].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[48].OneofWrappers = []any{
 		(*Entry_Membership)(nil),
 		(*Entry_Equivalence)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[47].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[50].OneofWrappers = []any{
 		(*EquivalenceEntry_Hypothesis)(nil),
 		(*EquivalenceEntry_Amendment)(nil),
 	}
@@ -4528,7 +4818,7 @@ func file_fallible_v1_teacher_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_v1_teacher_proto_rawDesc), len(file_fallible_v1_teacher_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   49,
+			NumMessages:   52,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,6 +21,11 @@
 // Unknown values. This file only grows. On a domain, form, outcome or state that
 // it does not know, a client must stop with an error, and never guess.
 //
+// Programs. If Rules.tested is set, the target is a real program that the teacher
+// runs. EQ then tests and cannot prove, so its best outcome is OUTCOME_PASSED. A
+// call lasts as long as its runs. If the caller leaves, it is refused, and the runs
+// so far count towards its repeat. Any query may fail with PROGRAM_FAILED.
+//
 // Persistence. A reply is sent only once it is on disk. Within a lesson a point
 // never changes its answer, whatever happens to the teacher in between.
 // Calls on one lesson take effect one at a time.

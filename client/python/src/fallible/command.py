@@ -13,7 +13,7 @@ from .teacher import AlreadyAttempted, Attempt, Learner, Teacher, play
 
 
 def main(learner: Learner) -> NoReturn:
-    """Run a learner as the command line says. Exit with 0 only if it solved every lesson."""
+    """Run a learner as the command line says. Exit with 0 only if every lesson succeeded."""
     parser = argparse.ArgumentParser(
         description="Play a lesson against a fallible teacher.", allow_abbrev=False
     )
@@ -52,7 +52,7 @@ def main(learner: Learner) -> NoReturn:
         if started:
             raise
         parser.exit(1 if isinstance(error, Unreachable) else 2, f"{parser.prog}: {error}\n")
-    sys.exit(0 if all(report.solved for report in reports) else 1)
+    sys.exit(0 if all(report.succeeded for report in reports) else 1)
 
 
 def _run(teacher: Teacher, learner: Learner, args: argparse.Namespace) -> list[Report]:

@@ -77,6 +77,10 @@ class ContestClosed(Refusal):
     """The contest has not started, or is over."""
 
 
+class ProgramFailed(Refusal):
+    """The program that is the target cannot be tested. Only the teacher's operator can mend that."""
+
+
 def refusal(message: str) -> Refusal:
     """Return the exception for a status message, which starts as "BAD_POINT: " does."""
     reason, _, explanation = message.partition(": ")

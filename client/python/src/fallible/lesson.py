@@ -64,7 +64,7 @@ class Lesson(Generic[P]):
         return [self._answers[p] for p in points]
 
     def guess(self, hypothesis: Hypothesis) -> P | None:
-        """Return a counterexample, or None if the hypothesis is right, which ends the lesson.
+        """Return a counterexample, or None if the hypothesis is accepted, which ends the lesson.
 
         Test the result with "is None": the empty word is a counterexample too.
         """
@@ -78,7 +78,7 @@ class Lesson(Generic[P]):
             verdict = self._query("EQ", request, pb.EQResponse)
             self.cost = decode_cost(verdict.cost, self.rules.price)
         self._guesses += 1
-        if verdict.outcome == pb.OUTCOME_YES:
+        if verdict.outcome in (pb.OUTCOME_YES, pb.OUTCOME_PASSED):
             return None
         if verdict.outcome == pb.OUTCOME_NO:
             return cast(P, decode_point(verdict.counterexample))

@@ -33,15 +33,20 @@ class Report:
 
     lesson: str
     state: str
-    """One of "open", "solved", "abandoned", "wrong", "undecided", "budget spent" and "expired"."""
+    """One of "open", "solved", "tested", "abandoned", "wrong", "undecided", "budget spent", "expired"."""
     cost: Cost
     disclosure: Disclosure | None
     replay_url: str
 
     @property
     def solved(self) -> bool:
-        """Whether the teacher has proved a hypothesis right. Nothing else is success."""
+        """Whether the teacher has proved a hypothesis right."""
         return self.state == "solved"
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether it is solved, or a hypothesis has passed the tests of a program, which is no proof."""
+        return self.state in ("solved", "tested")
 
     def __str__(self) -> str:
         c, told = self.cost, self.disclosure

@@ -41,6 +41,10 @@ class Rules:
     """Whether Lesson.guess is granted."""
     false_counterexamples: int | None
     """The most points that are falsely given as counterexamples. None if that is secret."""
+    tested: bool
+    """Whether the target is a program, so that a yes means "passed the tests" and is no proof."""
+    jobs: int
+    """How many points of a batch such a teacher runs at once."""
 
     budget: int | None
     """The most that the lesson may cost."""
@@ -72,6 +76,8 @@ def decode_rules(r: pb.Rules) -> Rules:
         false_counterexamples=r.false_counterexample_bound
         if r.HasField("false_counterexample_bound")
         else None,
+        tested=r.tested,
+        jobs=r.jobs,
         budget=r.budget or None,
         price=r.equivalence_price,
     )

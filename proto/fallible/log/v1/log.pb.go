@@ -57,7 +57,12 @@ type Header struct {
 	// What is shown afterwards: "", "faults" or "all".
 	Reveal string `protobuf:"bytes,11,opt,name=reveal,proto3" json:"reveal,omitempty"`
 	// Unless 0, the most bytes that the steps may take.
-	MaxBytes      uint64 `protobuf:"varint,12,opt,name=max_bytes,json=maxBytes,proto3" json:"max_bytes,omitempty"`
+	MaxBytes uint64 `protobuf:"varint,12,opt,name=max_bytes,json=maxBytes,proto3" json:"max_bytes,omitempty"`
+	// If the target is a program, a digest of it. There is then no target here, and
+	// nothing by which the program could be started.
+	Program string `protobuf:"bytes,13,opt,name=program,proto3" json:"program,omitempty"`
+	// Whether the lesson's runs are in the log that all lessons on the program share.
+	SharedRuns    bool `protobuf:"varint,14,opt,name=shared_runs,json=sharedRuns,proto3" json:"shared_runs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -176,6 +181,20 @@ func (x *Header) GetMaxBytes() uint64 {
 	return 0
 }
 
+func (x *Header) GetProgram() string {
+	if x != nil {
+		return x.Program
+	}
+	return ""
+}
+
+func (x *Header) GetSharedRuns() bool {
+	if x != nil {
+		return x.SharedRuns
+	}
+	return false
+}
+
 // A Step is one change to a lesson. Its first fields sum up the lesson so far,
 // so that the last step alone tells how it stands. Times are microseconds since 1970.
 type Step struct {
@@ -207,8 +226,16 @@ type Step struct {
 	Digest []uint64 `protobuf:"fixed64,12,rep,packed,name=digest,proto3" json:"digest,omitempty"`
 	// Whether its counterexample is false.
 	FalseCounterexample bool `protobuf:"varint,13,opt,name=false_counterexample,json=falseCounterexample,proto3" json:"false_counterexample,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	// If its hypothesis passed the tests, what they were.
+	Findings *v1.Findings `protobuf:"bytes,14,opt,name=findings,proto3" json:"findings,omitempty"`
+	// Of a machine with outputs, the lesson's resets so far.
+	Resets uint64 `protobuf:"varint,20,opt,name=resets,proto3" json:"resets,omitempty"`
+	// The same for its symbols.
+	Symbols uint64 `protobuf:"varint,21,opt,name=symbols,proto3" json:"symbols,omitempty"`
+	// For each of the points, what the teacher said of such a machine.
+	Traces        []*v1.Trace `protobuf:"bytes,22,rep,name=traces,proto3" json:"traces,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Step) Reset() {
@@ -332,11 +359,112 @@ func (x *Step) GetFalseCounterexample() bool {
 	return false
 }
 
+func (x *Step) GetFindings() *v1.Findings {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
+func (x *Step) GetResets() uint64 {
+	if x != nil {
+		return x.Resets
+	}
+	return 0
+}
+
+func (x *Step) GetSymbols() uint64 {
+	if x != nil {
+		return x.Symbols
+	}
+	return 0
+}
+
+func (x *Step) GetTraces() []*v1.Trace {
+	if x != nil {
+		return x.Traces
+	}
+	return nil
+}
+
+// A Run is one run of a program. A lesson's runs have a log of their own.
+type Run struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Where it was run, packed.
+	Point []byte `protobuf:"bytes,1,opt,name=point,proto3" json:"point,omitempty"`
+	// The bytes of each concepts.Answer.
+	Outputs [][]byte `protobuf:"bytes,2,rep,name=outputs,proto3" json:"outputs,omitempty"`
+	// Whether the teacher chose the point, to test a hypothesis.
+	Test bool `protobuf:"varint,3,opt,name=test,proto3" json:"test,omitempty"`
+	// The end of what the program wrote, if that was kept.
+	Printed       []byte `protobuf:"bytes,4,opt,name=printed,proto3" json:"printed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Run) Reset() {
+	*x = Run{}
+	mi := &file_fallible_log_v1_log_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Run) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Run) ProtoMessage() {}
+
+func (x *Run) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_log_v1_log_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Run.ProtoReflect.Descriptor instead.
+func (*Run) Descriptor() ([]byte, []int) {
+	return file_fallible_log_v1_log_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Run) GetPoint() []byte {
+	if x != nil {
+		return x.Point
+	}
+	return nil
+}
+
+func (x *Run) GetOutputs() [][]byte {
+	if x != nil {
+		return x.Outputs
+	}
+	return nil
+}
+
+func (x *Run) GetTest() bool {
+	if x != nil {
+		return x.Test
+	}
+	return false
+}
+
+func (x *Run) GetPrinted() []byte {
+	if x != nil {
+		return x.Printed
+	}
+	return nil
+}
+
 var File_fallible_log_v1_log_proto protoreflect.FileDescriptor
 
 const file_fallible_log_v1_log_proto_rawDesc = "" +
 	"\n" +
-	"\x19fallible/log/v1/log.proto\x12\x0ffallible.log.v1\x1a\x19fallible/v1/teacher.proto\"\xa4\x03\n" +
+	"\x19fallible/log/v1/log.proto\x12\x0ffallible.log.v1\x1a\x19fallible/v1/teacher.proto\"\xdf\x03\n" +
 	"\x06Header\x12\x1c\n" +
 	"\tchallenge\x18\x01 \x01(\tR\tchallenge\x12(\n" +
 	"\x05rules\x18\x02 \x01(\v2\x12.fallible.v1.RulesR\x05rules\x12/\n" +
@@ -350,7 +478,10 @@ const file_fallible_log_v1_log_proto_rawDesc = "" +
 	"\x06region\x18\n" +
 	" \x01(\v2\x17.fallible.v1.HypothesisR\x06region\x12\x16\n" +
 	"\x06reveal\x18\v \x01(\tR\x06reveal\x12\x1b\n" +
-	"\tmax_bytes\x18\f \x01(\x04R\bmaxBytes\"\xb5\x03\n" +
+	"\tmax_bytes\x18\f \x01(\x04R\bmaxBytes\x12\x18\n" +
+	"\aprogram\x18\r \x01(\tR\aprogram\x12\x1f\n" +
+	"\vshared_runs\x18\x0e \x01(\bR\n" +
+	"sharedRuns\"\xc6\x04\n" +
 	"\x04Step\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x03R\x04time\x12\x1b\n" +
 	"\topen_time\x18\x02 \x01(\x03R\bopenTime\x12\x1f\n" +
@@ -368,7 +499,16 @@ const file_fallible_log_v1_log_proto_rawDesc = "" +
 	" \x03(\fR\x04lies\x123\n" +
 	"\x05guess\x18\v \x01(\v2\x1d.fallible.v1.EquivalenceEntryR\x05guess\x12\x16\n" +
 	"\x06digest\x18\f \x03(\x06R\x06digest\x121\n" +
-	"\x14false_counterexample\x18\r \x01(\bR\x13falseCounterexampleB?Z=github.com/fallible/fallible/proto/fallible/log/v1;logv1b\x06proto3"
+	"\x14false_counterexample\x18\r \x01(\bR\x13falseCounterexample\x121\n" +
+	"\bfindings\x18\x0e \x01(\v2\x15.fallible.v1.FindingsR\bfindings\x12\x16\n" +
+	"\x06resets\x18\x14 \x01(\x04R\x06resets\x12\x18\n" +
+	"\asymbols\x18\x15 \x01(\x04R\asymbols\x12*\n" +
+	"\x06traces\x18\x16 \x03(\v2\x12.fallible.v1.TraceR\x06traces\"c\n" +
+	"\x03Run\x12\x14\n" +
+	"\x05point\x18\x01 \x01(\fR\x05point\x12\x18\n" +
+	"\aoutputs\x18\x02 \x03(\fR\aoutputs\x12\x12\n" +
+	"\x04test\x18\x03 \x01(\bR\x04test\x12\x18\n" +
+	"\aprinted\x18\x04 \x01(\fR\aprintedB?Z=github.com/fallible/fallible/proto/fallible/log/v1;logv1b\x06proto3"
 
 var (
 	file_fallible_log_v1_log_proto_rawDescOnce sync.Once
@@ -382,26 +522,31 @@ func file_fallible_log_v1_log_proto_rawDescGZIP() []byte {
 	return file_fallible_log_v1_log_proto_rawDescData
 }
 
-var file_fallible_log_v1_log_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_fallible_log_v1_log_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_fallible_log_v1_log_proto_goTypes = []any{
 	(*Header)(nil),              // 0: fallible.log.v1.Header
 	(*Step)(nil),                // 1: fallible.log.v1.Step
-	(*v1.Rules)(nil),            // 2: fallible.v1.Rules
-	(*v1.Hypothesis)(nil),       // 3: fallible.v1.Hypothesis
-	(v1.LessonState)(0),         // 4: fallible.v1.LessonState
-	(*v1.EquivalenceEntry)(nil), // 5: fallible.v1.EquivalenceEntry
+	(*Run)(nil),                 // 2: fallible.log.v1.Run
+	(*v1.Rules)(nil),            // 3: fallible.v1.Rules
+	(*v1.Hypothesis)(nil),       // 4: fallible.v1.Hypothesis
+	(v1.LessonState)(0),         // 5: fallible.v1.LessonState
+	(*v1.EquivalenceEntry)(nil), // 6: fallible.v1.EquivalenceEntry
+	(*v1.Findings)(nil),         // 7: fallible.v1.Findings
+	(*v1.Trace)(nil),            // 8: fallible.v1.Trace
 }
 var file_fallible_log_v1_log_proto_depIdxs = []int32{
-	2, // 0: fallible.log.v1.Header.rules:type_name -> fallible.v1.Rules
-	3, // 1: fallible.log.v1.Header.target:type_name -> fallible.v1.Hypothesis
-	3, // 2: fallible.log.v1.Header.region:type_name -> fallible.v1.Hypothesis
-	4, // 3: fallible.log.v1.Step.state:type_name -> fallible.v1.LessonState
-	5, // 4: fallible.log.v1.Step.guess:type_name -> fallible.v1.EquivalenceEntry
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	3, // 0: fallible.log.v1.Header.rules:type_name -> fallible.v1.Rules
+	4, // 1: fallible.log.v1.Header.target:type_name -> fallible.v1.Hypothesis
+	4, // 2: fallible.log.v1.Header.region:type_name -> fallible.v1.Hypothesis
+	5, // 3: fallible.log.v1.Step.state:type_name -> fallible.v1.LessonState
+	6, // 4: fallible.log.v1.Step.guess:type_name -> fallible.v1.EquivalenceEntry
+	7, // 5: fallible.log.v1.Step.findings:type_name -> fallible.v1.Findings
+	8, // 6: fallible.log.v1.Step.traces:type_name -> fallible.v1.Trace
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_fallible_log_v1_log_proto_init() }
@@ -415,7 +560,7 @@ func file_fallible_log_v1_log_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_log_v1_log_proto_rawDesc), len(file_fallible_log_v1_log_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -30,6 +30,7 @@ class ErrorReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ERROR_REASON_QUOTA_EXCEEDED: _ClassVar[ErrorReason]
     ERROR_REASON_CONTEST_CLOSED: _ClassVar[ErrorReason]
     ERROR_REASON_INTERNAL: _ClassVar[ErrorReason]
+    ERROR_REASON_PROGRAM_FAILED: _ClassVar[ErrorReason]
 
 class LessonState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -41,6 +42,7 @@ class LessonState(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     LESSON_STATE_UNDECIDED: _ClassVar[LessonState]
     LESSON_STATE_BUDGET_SPENT: _ClassVar[LessonState]
     LESSON_STATE_EXPIRED: _ClassVar[LessonState]
+    LESSON_STATE_TESTED: _ClassVar[LessonState]
 
 class Membership(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -64,6 +66,7 @@ class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     OUTCOME_YES: _ClassVar[Outcome]
     OUTCOME_NO: _ClassVar[Outcome]
     OUTCOME_UNDECIDED: _ClassVar[Outcome]
+    OUTCOME_PASSED: _ClassVar[Outcome]
 
 class Operator(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -93,6 +96,7 @@ ERROR_REASON_NOT_ALLOWED: ErrorReason
 ERROR_REASON_QUOTA_EXCEEDED: ErrorReason
 ERROR_REASON_CONTEST_CLOSED: ErrorReason
 ERROR_REASON_INTERNAL: ErrorReason
+ERROR_REASON_PROGRAM_FAILED: ErrorReason
 LESSON_STATE_UNSPECIFIED: LessonState
 LESSON_STATE_OPEN: LessonState
 LESSON_STATE_SOLVED: LessonState
@@ -101,6 +105,7 @@ LESSON_STATE_WRONG: LessonState
 LESSON_STATE_UNDECIDED: LessonState
 LESSON_STATE_BUDGET_SPENT: LessonState
 LESSON_STATE_EXPIRED: LessonState
+LESSON_STATE_TESTED: LessonState
 MEMBERSHIP_UNSPECIFIED: Membership
 MEMBERSHIP_NONE: Membership
 MEMBERSHIP_MQ: Membership
@@ -115,6 +120,7 @@ OUTCOME_UNSPECIFIED: Outcome
 OUTCOME_YES: Outcome
 OUTCOME_NO: Outcome
 OUTCOME_UNDECIDED: Outcome
+OUTCOME_PASSED: Outcome
 OPERATOR_UNSPECIFIED: Operator
 OPERATOR_VARIABLE: Operator
 OPERATOR_AND: Operator
@@ -182,7 +188,7 @@ class FinishLessonResponse(_message.Message):
     def __init__(self, lesson: _Optional[_Union[Lesson, _Mapping]] = ...) -> None: ...
 
 class Lesson(_message.Message):
-    __slots__ = ("id", "challenge", "rules", "state", "cost", "open_time", "expire_time", "disclosure", "graded", "replay_url")
+    __slots__ = ("id", "challenge", "rules", "state", "cost", "open_time", "expire_time", "disclosure", "graded", "replay_url", "testing")
     ID_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
@@ -193,6 +199,7 @@ class Lesson(_message.Message):
     DISCLOSURE_FIELD_NUMBER: _ClassVar[int]
     GRADED_FIELD_NUMBER: _ClassVar[int]
     REPLAY_URL_FIELD_NUMBER: _ClassVar[int]
+    TESTING_FIELD_NUMBER: _ClassVar[int]
     id: str
     challenge: str
     rules: Rules
@@ -203,7 +210,42 @@ class Lesson(_message.Message):
     disclosure: Disclosure
     graded: bool
     replay_url: str
-    def __init__(self, id: _Optional[str] = ..., challenge: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., state: _Optional[_Union[LessonState, str]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., open_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expire_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., disclosure: _Optional[_Union[Disclosure, _Mapping]] = ..., graded: bool = ..., replay_url: _Optional[str] = ...) -> None: ...
+    testing: Testing
+    def __init__(self, id: _Optional[str] = ..., challenge: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., state: _Optional[_Union[LessonState, str]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., open_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expire_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., disclosure: _Optional[_Union[Disclosure, _Mapping]] = ..., graded: bool = ..., replay_url: _Optional[str] = ..., testing: _Optional[_Union[Testing, _Mapping]] = ...) -> None: ...
+
+class Testing(_message.Message):
+    __slots__ = ("runs", "tests", "unanswered", "findings")
+    RUNS_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    UNANSWERED_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    runs: int
+    tests: int
+    unanswered: int
+    findings: Findings
+    def __init__(self, runs: _Optional[int] = ..., tests: _Optional[int] = ..., unanswered: _Optional[int] = ..., findings: _Optional[_Union[Findings, _Mapping]] = ...) -> None: ...
+
+class Findings(_message.Message):
+    __slots__ = ("risk", "rules_out", "flakiness", "silent")
+    RISK_FIELD_NUMBER: _ClassVar[int]
+    RULES_OUT_FIELD_NUMBER: _ClassVar[int]
+    FLAKINESS_FIELD_NUMBER: _ClassVar[int]
+    SILENT_FIELD_NUMBER: _ClassVar[int]
+    risk: float
+    rules_out: _containers.RepeatedScalarFieldContainer[str]
+    flakiness: _containers.RepeatedCompositeFieldContainer[Flake]
+    silent: Hypothesis
+    def __init__(self, risk: _Optional[float] = ..., rules_out: _Optional[_Iterable[str]] = ..., flakiness: _Optional[_Iterable[_Union[Flake, _Mapping]]] = ..., silent: _Optional[_Union[Hypothesis, _Mapping]] = ...) -> None: ...
+
+class Flake(_message.Message):
+    __slots__ = ("kind", "seen", "of")
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SEEN_FIELD_NUMBER: _ClassVar[int]
+    OF_FIELD_NUMBER: _ClassVar[int]
+    kind: str
+    seen: int
+    of: int
+    def __init__(self, kind: _Optional[str] = ..., seen: _Optional[int] = ..., of: _Optional[int] = ...) -> None: ...
 
 class Cost(_message.Message):
     __slots__ = ("membership", "equivalence", "resets", "symbols")
@@ -240,7 +282,7 @@ class Omissions(_message.Message):
     def __init__(self, true_points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., false_points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ...) -> None: ...
 
 class Rules(_message.Message):
-    __slots__ = ("domain", "concept_class", "size_bound", "width_bound", "membership", "unanswered_probability", "fault_bound", "region", "equivalence", "false_counterexample_bound", "proper", "budget", "equivalence_price", "limits")
+    __slots__ = ("domain", "concept_class", "size_bound", "width_bound", "membership", "unanswered_probability", "fault_bound", "region", "equivalence", "false_counterexample_bound", "proper", "budget", "equivalence_price", "limits", "tested", "jobs")
     DOMAIN_FIELD_NUMBER: _ClassVar[int]
     CONCEPT_CLASS_FIELD_NUMBER: _ClassVar[int]
     SIZE_BOUND_FIELD_NUMBER: _ClassVar[int]
@@ -255,6 +297,8 @@ class Rules(_message.Message):
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     EQUIVALENCE_PRICE_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
+    TESTED_FIELD_NUMBER: _ClassVar[int]
+    JOBS_FIELD_NUMBER: _ClassVar[int]
     domain: Domain
     concept_class: str
     size_bound: int
@@ -269,7 +313,9 @@ class Rules(_message.Message):
     budget: int
     equivalence_price: int
     limits: Limits
-    def __init__(self, domain: _Optional[_Union[Domain, _Mapping]] = ..., concept_class: _Optional[str] = ..., size_bound: _Optional[int] = ..., width_bound: _Optional[int] = ..., membership: _Optional[_Union[Membership, str]] = ..., unanswered_probability: _Optional[float] = ..., fault_bound: _Optional[int] = ..., region: bool = ..., equivalence: bool = ..., false_counterexample_bound: _Optional[int] = ..., proper: bool = ..., budget: _Optional[int] = ..., equivalence_price: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ...) -> None: ...
+    tested: bool
+    jobs: int
+    def __init__(self, domain: _Optional[_Union[Domain, _Mapping]] = ..., concept_class: _Optional[str] = ..., size_bound: _Optional[int] = ..., width_bound: _Optional[int] = ..., membership: _Optional[_Union[Membership, str]] = ..., unanswered_probability: _Optional[float] = ..., fault_bound: _Optional[int] = ..., region: bool = ..., equivalence: bool = ..., false_counterexample_bound: _Optional[int] = ..., proper: bool = ..., budget: _Optional[int] = ..., equivalence_price: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., tested: bool = ..., jobs: _Optional[int] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("batch", "word_length", "hypothesis_size", "hypothesis_depth")
