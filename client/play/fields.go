@@ -118,7 +118,31 @@ func (r Report) faults() []Field {
 	if r.Rules.FalseCounterexamples != 0 {
 		fields = append(fields, r.told("false counterexample", t.FalseCounterexamples, nil))
 	}
-	return fields
+	return append(fields, r.unspent())
+}
+
+// Unspent returns how many omissions or lies the teacher had left at the end, or
+// 0 if that is secret.
+func (r Report) Unspent() int {
+	if r.Told == nil {
+		return 0
+	}
+	spent := len(r.Told.Lies)
+	if r.Rules.Membership == concepts.LMQ {
+		spent = r.Told.Unanswered
+	}
+	return max(0, r.Rules.Faults-spent)
+}
+
+// unspent warns that the cost is not that of a teacher who does its worst.
+func (r Report) unspent() Field {
+	if r.Unspent() == 0 || !r.Solved {
+		return Field{}
+	}
+	return Field{
+		Label: "unspent", Text: show.Sprintf("%d of the teacher's %s, so it could have been harder", r.Unspent(), show.Count(r.Rules.Faults, "fault")),
+		JSON: map[string]any{"unspent": r.Unspent()},
+	}
 }
 
 // told lists the first faults, and what was said there if the truth is given.

@@ -130,8 +130,24 @@ func (l *lesson) public() *pb.Lesson {
 	}
 	if l.setup.Reveal == teacher.RevealAll {
 		m.Disclosure.Target = wire.EncodeHypothesis(l.setup.Target)
+	} else if rules := l.setup.Rules; rules.Membership == concepts.LMQ && !rules.Region && l.teacher.State() == teacher.Solved {
+		m.Disclosure.Omissions = omissions(l.setup, told.Unanswered)
 	}
 	return m
+}
+
+func omissions(setup teacher.Setup, unanswered []concepts.Point) *pb.Omissions {
+	omitted := unanswered
+	if setup.Adversary == "" {
+		omitted = setup.Fixed // which EQ passes over whether or not they were asked
+	}
+	byValue := map[bool][]concepts.Point{}
+	for _, p := range omitted {
+		value := setup.Target.Eval(p)
+		byValue[value] = append(byValue[value], p)
+	}
+	domain := setup.Rules.Domain
+	return &pb.Omissions{TruePoints: wire.EncodePoints(domain, byValue[true]), FalsePoints: wire.EncodePoints(domain, byValue[false])}
 }
 
 // timestamp returns nil for 0, which stands for never.

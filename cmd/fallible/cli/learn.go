@@ -30,8 +30,8 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 	graded := addGradedFlags(cmd)
 	learner := addLearnerFlags(app, cmd)
 	cmd.RunE = server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, _ []string) (err error) {
-		if graded.on && (id != "" || learner.out != "") {
-			return errors.New("--graded plays the several lessons of an attempt, and --lesson and --out are for a single one")
+		if graded.on && (id != "" || learner.out != "" || learner.partial != "") {
+			return errors.New("--graded plays the several lessons of an attempt, and --lesson, --out and --partial are for a single one")
 		} else if graded.on {
 			return graded.learn(cmd.Context(), conn, learner, challenge)
 		}
@@ -45,10 +45,7 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 			return err
 		}
 		report, err := learner.play(cmd.Context(), lesson)
-		if err != nil {
-			return err
-		}
-		return learner.conclude(cmd.Context(), report)
+		return learner.conclude(cmd.Context(), report, err)
 	})
 	return cmd
 }

@@ -38,6 +38,7 @@ type app struct {
 	Algorithms
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	inputs         []string // the files that the command has read
 }
 
 // Main runs the command in [os.Args] and returns its exit status. A first
@@ -52,12 +53,16 @@ func Main(algorithms Algorithms) int {
 // Run runs a command and returns its exit status: 0 for success, 1 for a lesson
 // that was not solved or a teacher that failed, and 2 for bad input.
 func Run(ctx context.Context, algorithms Algorithms, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRoot(&app{algorithms, stdin, stdout, stderr})
+	out := &checkedWriter{w: stdout}
+	root := newRoot(&app{Algorithms: algorithms, stdin: stdin, stdout: out, stderr: stderr})
 	root.SetArgs(args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	root.SetOut(out)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
+	if out.err != nil && (err == nil || errors.Is(err, out.err)) {
+		err = failure{fmt.Errorf("cannot write to standard output: %w", out.err)}
+	}
 	if err == nil {
 		return 0
 	}
@@ -87,6 +92,7 @@ func newRoot(app *app) *cobra.Command {
 		newServe(app),
 		newLearn(app),
 		newLesson(app),
+		newWorst(app),
 		newExperiment(app),
 		newContest(app),
 		newDemo(app),

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/server/daemon"
 )
@@ -28,35 +28,26 @@ func newRun(app *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, file := range recipe.Files() {
-			if sameFile(file, learner.out) {
-				return fmt.Errorf("--out would overwrite the target, %s", file)
-			}
-		}
 		method, err := learner.method(recipe.Rules)
 		if err != nil {
 			return err
 		}
 		seed := teacher.chosenSeed()
-		watch, done := learner.watcher()
 		conn, stop := daemon.Embedded(seed, recipe)
 		defer stop()
-		report, err := play.Open(cmd.Context(), conn, method, learner.seed, watch...)
-		done()
+		lesson, err := client.Open(cmd.Context(), conn, "")
 		if err != nil {
 			return err
+		}
+		report, err := learner.attend(cmd.Context(), lesson, method)
+		if report.Solved && recipe.Rules.Region { // whose omitted points are too many to disclose
+			report.Told.Target = recipe.Draw(seed).Target
 		}
 		if !learner.json {
 			printField(app.stdout, "seed", "%s", fmt.Sprint(seed))
 		}
 		report.Extra = append(report.Extra, play.Output(recipe.OutputName))
-		return learner.conclude(cmd.Context(), report)
+		return learner.conclude(cmd.Context(), report, err)
 	}
 	return cmd
-}
-
-func sameFile(a, b string) bool {
-	x, _ := os.Stat(a)
-	y, _ := os.Stat(b)
-	return os.SameFile(x, y)
 }

@@ -47,6 +47,7 @@ func (f *serverFlags) dial() (*grpc.ClientConn, error) {
 		}
 	})}
 	if name := f.ticketFile(); name != "" {
+		f.app.inputs = append(f.app.inputs, name)
 		t, err := ticket.Read(name)
 		if err != nil {
 			return nil, err

@@ -55,7 +55,12 @@ func addTeacherFlags(app *app, cmd *cobra.Command) *teacherFlags {
 func (f *teacherFlags) compile(app *app, target string) (*challenge.Recipe, error) {
 	c := f.challenge
 	c.Name, c.Target, c.Reveal = "default", target, teacher.RevealFaults
-	return challenge.Compile(c, challenge.Env{Adversaries: app.Adversaries})
+	recipe, err := challenge.Compile(c, challenge.Env{ReadFile: app.readFile, Adversaries: app.Adversaries})
+	if err != nil {
+		return nil, err
+	}
+	app.inputs = append(app.inputs, recipe.Files()...)
+	return recipe, nil
 }
 
 // chosenSeed returns the seed that the user gave, or else a new random one.

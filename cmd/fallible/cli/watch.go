@@ -4,60 +4,58 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+	"sync/atomic"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/catalog"
 )
 
-// isTerminal reports whether a reader or writer is a terminal.
-func isTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
-// watcher returns what shows a lesson as it goes, and a function for its end.
-func (f *learnerFlags) watcher() ([]play.Decorator, func()) {
+// attend runs a lesson under the limits that the flags set, and shows how it goes.
+func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method catalog.Method) (play.Report, error) {
+	ctx, stop := limited(ctx, f.limit.Duration)
+	defer stop()
 	w := f.app.stderr
-	switch {
-	case f.trace:
-		return []play.Decorator{func(l *client.Lesson, o learners.Oracle) learners.Oracle { return tracer{o, l.Rules().Domain, w} }}, func() {}
-	case !isTerminal(w) || f.program.Command != "": // a program has the terminal to itself
-		return nil, func() {}
+	if f.trace {
+		return play.Lesson(ctx, lesson, method, f.seed, func(l *client.Lesson, o learners.Oracle) learners.Oracle { return tracer{o, l.Rules().Domain, w} })
 	}
-	bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(w), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish(), progressbar.OptionSpinnerType(14))
-	show := func(l *client.Lesson, o learners.Oracle) learners.Oracle { return progress{o, l, bar} }
-	return []play.Decorator{show}, func() { _ = bar.Finish() }
+	m := &meter{lesson: lesson}
+	defer showProgress(w, isTerminal(w) && f.program.Command == "", m.String)() // a program shares the terminal
+	return play.Lesson(ctx, lesson, method, f.seed, func(_ *client.Lesson, o learners.Oracle) learners.Oracle {
+		m.Oracle = o
+		return m
+	})
 }
 
-// progress keeps the running cost on one line of a terminal.
-type progress struct {
+// A meter lets another goroutine read the running cost.
+type meter struct {
 	learners.Oracle
-	lesson *client.Lesson
-	bar    *progressbar.ProgressBar
+	lesson                  *client.Lesson
+	membership, equivalence atomic.Int64
 }
 
-func (p progress) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
-	p.show()
-	return p.Oracle.Ask(ctx, points...)
+func (m *meter) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	defer m.update()
+	return m.Oracle.Ask(ctx, points...)
 }
 
-func (p progress) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
-	p.show()
-	return p.Oracle.Guess(ctx, h)
+func (m *meter) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	defer m.update()
+	return m.Oracle.Guess(ctx, h)
 }
 
-func (p progress) show() {
-	c := p.lesson.Cost()
-	p.bar.Describe(fmt.Sprintf("%d membership, %d equivalence", c.Membership, c.Equivalence))
+func (m *meter) update() {
+	cost := m.lesson.Cost()
+	m.membership.Store(int64(cost.Membership))
+	m.equivalence.Store(int64(cost.Equivalence))
+}
+
+func (m *meter) String() string {
+	return show.Sprintf("%d membership, %d equivalence", m.membership.Load(), m.equivalence.Load())
 }
 
 // A tracer prints the dialogue, in the notation of --exec.

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/fallible/fallible/cmd/internal/memory"
+)
+
+const (
+	// redraw is the time between two states of a terminal's line of progress.
+	redraw = 100 * time.Millisecond
+	// A log hears nothing of a short run, and then ever less often of a long one.
+	firstLog, rarestLog = 5 * time.Second, time.Minute
+)
+
+// isTerminal reports whether a reader or writer is a terminal.
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// showProgress keeps saying how work stands until stop is called: on one line
+// that it redraws, or else as a log. It calls status on a goroutine of its own.
+func showProgress(w io.Writer, oneLine bool, status func() string) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var shown sync.WaitGroup
+	if oneLine {
+		shown.Go(func() { redrawProgress(ctx, w, status) })
+	} else {
+		shown.Go(func() { logProgress(ctx, w, status) })
+	}
+	return func() { cancel(); shown.Wait() }
+}
+
+func redrawProgress(ctx context.Context, w io.Writer, status func() string) {
+	const dots = 14 // the spinner
+	bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(w), progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionClearOnFinish(), progressbar.OptionSpinnerType(dots))
+	for pause(ctx, redraw) {
+		bar.Describe(status())
+	}
+	_ = bar.Finish() // progress that cannot be shown is no failure
+}
+
+func logProgress(ctx context.Context, w io.Writer, status func() string) {
+	start := time.Now()
+	for wait := firstLog; pause(ctx, wait); wait = min(time.Since(start), rarestLog) {
+		fmt.Fprintf(w, "after %v: %s\n", time.Since(start).Round(time.Second), status())
+	}
+}
+
+// pause waits, and reports whether ctx outlasted that.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// limited returns a context that ends at the time limit, unless that is 0, and
+// before the memory is gone. Its cause says which.
+func limited(ctx context.Context, limit time.Duration) (_ context.Context, stop func()) {
+	ctx, stopWatch := memory.Watch(ctx)
+	if limit == 0 {
+		return ctx, stopWatch
+	}
+	// Not a deadline, which gRPC would pass on to a teacher with another clock.
+	ctx, cancel := context.WithCancelCause(ctx)
+	timer := time.AfterFunc(limit, func() { cancel(failure{fmt.Errorf("the time limit of %v is up", limit)}) })
+	return ctx, func() { timer.Stop(); cancel(nil); stopWatch() }
+}
+
+// A timeLimit is the value of a flag, and refuses to be negative.
+type timeLimit struct{ time.Duration }
+
+func (l *timeLimit) Type() string { return "duration" }
+
+func (l *timeLimit) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return errors.New("want a duration such as 30s, 5m or 2h, or 0 for no limit")
+	}
+	l.Duration = d
+	return nil
+}
