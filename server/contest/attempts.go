@@ -161,7 +161,7 @@ func (c *Contest) encodeTeam(y *tally, e *entry) *pb.Team {
 		m.Deadline = timestamppb.New(y.datesFor(e.team, "").Due)
 	}
 	for _, member := range e.Members {
-		m.Members = append(m.Members, &pb.Member{Id: member.ID, Name: member.Name, Email: member.Email})
+		m.Members = append(m.Members, &pb.Member{Id: member.ID, Name: member.Name, Email: member.Email, OtherIds: member.OtherIDs})
 	}
 	for i, ch := range y.course.Graded() {
 		p := &pb.Progress{

@@ -45,7 +45,8 @@ func (c instructorService) UpdateContest(ctx context.Context, req *pb.UpdateCont
 func (c instructorService) Enrol(ctx context.Context, req *pb.EnrolRequest) (reply *pb.EnrolResponse, err error) {
 	list := roster.Roster{Anonymous: req.GetAnonymous()}
 	for _, r := range req.GetRows() {
-		member := roster.Member{ID: r.GetMember().GetId(), Name: r.GetMember().GetName(), Email: r.GetMember().GetEmail()}
+		m := r.GetMember()
+		member := roster.Member{ID: m.GetId(), Name: m.GetName(), Email: m.GetEmail(), OtherIDs: m.GetOtherIds()}
 		list.Rows = append(list.Rows, roster.Row{Line: int(r.GetLine()), Member: member, Team: r.GetTeam(), Alias: r.GetAlias()})
 	}
 	_, err = c.ledger.update(ctx, func(s *state) (*event, error) {

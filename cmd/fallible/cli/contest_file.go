@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/cmd/internal/par"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners/catalog"
@@ -82,6 +83,7 @@ func newCheck(app *app) *cobra.Command {
 		for _, ch := range file.Challenges {
 			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, either(ch.Graded(), "graded", "for practice only"))
 			printField(app.stdout, "target", "%s", ch.Rules.DescribeTarget())
+			play.Print(app.stdout, play.Output(ch.OutputName), play.Letters(ch.Rules.Domain))
 			printField(app.stdout, "teacher", "%s", ch.Rules.DescribeTeacher())
 			for _, fact := range ch.Grading() {
 				printField(app.stdout, strings.ToLower(fact.Label), "%s", fact.Text)

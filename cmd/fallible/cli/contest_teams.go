@@ -81,7 +81,7 @@ func printRoster(app *app, file string, list roster.Roster) error {
 func (o office) enrol(ctx context.Context, file string, list roster.Roster, folder string) error {
 	request := &pb.EnrolRequest{Anonymous: list.Anonymous}
 	for _, r := range list.Rows {
-		member := &pb.Member{Id: r.ID, Name: r.Name, Email: r.Email}
+		member := &pb.Member{Id: r.ID, Name: r.Name, Email: r.Email, OtherIds: r.OtherIDs}
 		request.Rows = append(request.Rows, &pb.RosterRow{Line: uint32(r.Line), Member: member, Team: r.Team, Alias: r.Alias})
 	}
 	if err := readyForTickets(folder); err != nil {

@@ -277,7 +277,9 @@ type Member struct {
 	// The full name.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// The e-mail address.
-	Email         string `protobuf:"bytes,3,opt,name=email,proto3" json:"email,omitempty"`
+	Email string `protobuf:"bytes,3,opt,name=email,proto3" json:"email,omitempty"`
+	// Further ids that the roster gives, such as a login or the course system's own.
+	OtherIds      []string `protobuf:"bytes,4,rep,name=other_ids,json=otherIds,proto3" json:"other_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -331,6 +333,13 @@ func (x *Member) GetEmail() string {
 		return x.Email
 	}
 	return ""
+}
+
+func (x *Member) GetOtherIds() []string {
+	if x != nil {
+		return x.OtherIds
+	}
+	return nil
 }
 
 // Progress is a team's record on one graded challenge.
@@ -980,11 +989,12 @@ const file_fallible_v1_contest_proto_rawDesc = "" +
 	"\x06points\x18\t \x01(\x01R\x06points\x12\x1b\n" +
 	"\tfile_name\x18\n" +
 	" \x01(\tR\bfileName\x12\x1c\n" +
-	"\twithdrawn\x18\v \x01(\bR\twithdrawn\"B\n" +
+	"\twithdrawn\x18\v \x01(\bR\twithdrawn\"_\n" +
 	"\x06Member\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
-	"\x05email\x18\x03 \x01(\tR\x05email\"\x97\x03\n" +
+	"\x05email\x18\x03 \x01(\tR\x05email\x12\x1b\n" +
+	"\tother_ids\x18\x04 \x03(\tR\botherIds\"\x97\x03\n" +
 	"\bProgress\x12\x1c\n" +
 	"\tchallenge\x18\x01 \x01(\tR\tchallenge\x120\n" +
 	"\battempts\x18\x02 \x03(\v2\x14.fallible.v1.AttemptR\battempts\x12#\n" +

@@ -28,9 +28,9 @@ func column(role, heading string) roster.Options {
 
 func TestNoOneIsLostOrGroupedOnAGuess(t *testing.T) {
 	for text, want := range map[string]string{
-		"Student,ID,SIS User ID\nPoints Possible\nAsh,1,\nElm,2,92\nAsh,3,":            "Ash:1 Elm:1 Ash:1",
-		"name,sid,login\nAsh,1,\nAsh,,ash2\nElm,3,":                                    "Ash:1 Ash:1 Elm:1",
-		"name,id,email\nAsh,-,a@example.org\nAsh,-,b@example.org":                      "Ash:1 Ash:1",
+		"Student,ID,SIS User ID\nPoints Possible\nAsh,1,\nElm,2,92\nAsh,3,":            "Ash:1 Elm:1 Ash (2):1",
+		"name,sid,login\nAsh,1,\nAsh,,ash2\nElm,3,":                                    "Ash:1 Ash (2):1 Elm:1",
+		"name,id,email\nAsh,-,a@example.org\nAsh,-,b@example.org":                      "Ash:1 Ash (2):1",
 		"identifier,github_username,name,group_name\nAsh White,aw,,owls\nElm Red,,,":   "owls:1 Elm Red:1",
 		"Name,Group\nAsh,Default group\nElm,Default group\nOak,Standard-Gruppe":        "Ash:1 Elm:1 Oak:1",
 		"Name,Team\nAsh,no team yet\nElm,no team yet\nOak,#N/A\nFir,#N/A":              "Ash:1 Elm:1 Oak:1 Fir:1",
@@ -64,9 +64,9 @@ func TestARefusalNamesTheFlagThatSettlesIt(t *testing.T) {
 		{sections, `--column section=`, column("section", ""), "1:4 2:4"},
 		{"name,role\nAsh,Student\nElm,Auditor", "--students", roster.Options{Students: []string{"student"}}, "Ash:1"},
 		{"name,role\nAsh,\"Student, Teacher\"\nElm,TA", "--column role=", column("role", ""), "Ash:1 Elm:1"},
-		{"name\nAsh\nAsh", "--namesakes", roster.Options{Namesakes: true}, "Ash:1 Ash:1"},
+		{"name\nAsh\nAsh", "--namesakes", roster.Options{Namesakes: true}, "Ash:1 Ash (2):1"},
 		{"Kennung,name\n1,Ash\n2,\n3,Elm", "--column id=HEADING", column("id", "Kennung"), "Ash:1 2:1 Elm:1"},
-		{"name,id,email\nAsh,0,a@example.org\nAsh,0,b@example.org", "--column id=", column("id", ""), "Ash:1 Ash:1"},
+		{"name,id,email\nAsh,0,a@example.org\nAsh,0,b@example.org", "--column id=", column("id", ""), "Ash:1 Ash (2):1"},
 	} {
 		if got := shape(nil, c.text, roster.Options{}); !strings.HasPrefix(got, "line ") || !strings.Contains(got, c.flag) {
 			t.Errorf("%q: got %s, want a refusal with %s", c.text, got, c.flag)
@@ -103,7 +103,7 @@ func TestPeopleAreKnownAcrossExports(t *testing.T) {
 
 func TestTheStandingsImportUnchanged(t *testing.T) {
 	const standings = "\ufeffrank,id,name,email,team,alias,status,points\n" +
-		"1,,Ash,,Ash,Ash,ranked,9\n2,,Ash,,Ash,Ash (2),ranked,8\n" +
+		"1,,Ash,,Ash,Ash,ranked,9\n2,,Ash,,Ash (2),Ash (2),ranked,8\n" +
 		"3,1,'=Elm,,'-None,'-None,ranked,7\n3,2,Oak,,'-None,'-None,ranked,7\n" +
 		",,,,built-in,built-in,reference,5\n"
 	options := roster.Options{Namesakes: true, Teams: []string{"*"}}

@@ -11,7 +11,8 @@ import (
 
 // A Team is those who share a ticket.
 type Team struct {
-	// Name is the team's own or, if it is Solo, that of its member.
+	// Name is the team's own or, if it is Solo, that of its member, numbered if
+	// another team has it.
 	Name string `json:"name"`
 	Solo bool   `json:"solo,omitempty"`
 	// Alias is what the scoreboard shows, and File the name of its ticket's file.
@@ -175,9 +176,13 @@ func (m *merger) find(row Row) *seat {
 	return best
 }
 
-// christen gives each new team an alias and a file of its own.
+// christen gives each new team a name, an alias and a file of its own.
 func (m *merger) christen(anonymous bool) {
 	aliases, files := map[string]bool{}, map[string]bool{"instructor": true}
+	names := map[string]bool{}
+	for name := range m.named {
+		names[name] = true
+	}
 	for i := range m.teams {
 		t := &m.teams[i]
 		if i >= m.old {
@@ -190,8 +195,11 @@ func (m *merger) christen(anonymous bool) {
 				m.notef("two teams are called %s: the scoreboard shows the later as %s", wanted, t.Alias)
 			}
 			t.File = unused(files, slug(t.Name), "%s-%d")
+			if t.Solo {
+				t.Name = unused(names, t.Name, "%s (%d)")
+			}
 		}
-		aliases[fold(t.Alias)], files[t.File] = true, true
+		names[fold(t.Name)], aliases[fold(t.Alias)], files[t.File] = true, true, true
 	}
 }
 

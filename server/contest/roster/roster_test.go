@@ -74,7 +74,7 @@ func TestTeams(t *testing.T) {
 		{"name\nAsh, White", "Ash, White|Ash, White|ash-white|[{ Ash, White }]\n", ""},
 		{"team\nCON\n../..\nInstructor\n松", "CON|CON|team-con|[]\n../..|../..|team|[]\nInstructor|Instructor|instructor-2|[]\n松|松|松|[]\n", ""},
 		{"id,name\n1,Ash\n01,ASH", "Ash|Ash|ash|[{1 Ash }]\n", "line 3: ASH is a duplicate of line 2"},
-		{"id,name\n1,Ash\n2,Ash", "Ash|Ash|ash|[{1 Ash }]\nAsh|Ash (2)|ash-2|[{2 Ash }]\n", "two teams are called Ash"},
+		{"id,name\n1,Ash\n2,Ash", "Ash|Ash|ash|[{1 Ash }]\nAsh (2)|Ash (2)|ash-2|[{2 Ash }]\n", "two teams are called Ash"},
 	} {
 		_, teams, notes, err := enrol(nil, c.text, roster.Options{})
 		if err != nil || teams != c.teams || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {

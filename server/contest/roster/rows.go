@@ -234,14 +234,14 @@ func (t table) isStandings() bool {
 }
 
 // restoreSolos clears the team of those who play alone, where the standings give
-// their own name. Namesakes differ in their aliases.
+// their own name, perhaps numbered. No two teams have one alias.
 func restoreSolos(entries []entry) {
 	sizes := map[string]int{}
 	for _, e := range entries {
 		sizes[e.Alias]++
 	}
 	for i, e := range entries {
-		if sizes[e.Alias] == 1 && e.Team == e.label() {
+		if sizes[e.Alias] == 1 && (e.Team == e.label() || strings.HasPrefix(e.Team, e.label()+" (")) {
 			entries[i].Team = ""
 		}
 	}

@@ -26,7 +26,7 @@ from fallible.v1 import teacher_pb2 as fallible_dot_v1_dot_teacher__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61llible/v1/contest.proto\x12\x0b\x66\x61llible.v1\x1a\x19\x66\x61llible/v1/teacher.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x1e\n\x0eGetTeamRequest\x12\x0c\n\x04team\x18\x01 \x01(\t\"2\n\x0fGetTeamResponse\x12\x1f\n\x04team\x18\x01 \x01(\x0b\x32\x11.fallible.v1.Team\"\x90\x02\n\x04Team\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12$\n\x07members\x18\x03 \x03(\x0b\x32\x13.fallible.v1.Member\x12\x11\n\treference\x18\x04 \x01(\x08\x12\x14\n\x0c\x64isqualified\x18\x05 \x01(\x08\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12,\n\x08\x64\x65\x61\x64line\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x08progress\x18\x08 \x03(\x0b\x32\x15.fallible.v1.Progress\x12\x0e\n\x06points\x18\t \x01(\x01\x12\x11\n\tfile_name\x18\n \x01(\t\x12\x11\n\twithdrawn\x18\x0b \x01(\x08\"1\n\x06Member\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05\x65mail\x18\x03 \x01(\t\"\xa2\x02\n\x08Progress\x12\x11\n\tchallenge\x18\x01 \x01(\t\x12&\n\x08\x61ttempts\x18\x02 \x03(\x0b\x32\x14.fallible.v1.Attempt\x12\x15\n\rattempts_left\x18\x03 \x01(\r\x12\x0e\n\x06points\x18\x04 \x01(\x01\x12\x17\n\x0f\x63ounted_attempt\x18\x05 \x01(\r\x12\x13\n\x0b\x62\x65st_counts\x18\x06 \x01(\x08\x12,\n\x08\x64\x65\x61\x64line\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nclose_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x18\n\x10submissions_only\x18\t \x01(\x08\x12\x0e\n\x06weight\x18\n \x01(\x01\"\xdc\x01\n\x07\x41ttempt\x12\x0e\n\x06number\x18\x01 \x01(\r\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\x07lessons\x18\x03 \x03(\x0b\x32\x19.fallible.v1.GradedLesson\x12\x0c\n\x04open\x18\x04 \x01(\x08\x12\x0e\n\x06voided\x18\x05 \x01(\x08\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x14\n\x0clate_penalty\x18\x07 \x01(\x01\x12\x11\n\tsubmitted\x18\x08 \x01(\x08\x12\x0e\n\x06\x65rrors\x18\t \x01(\t\"\xc1\x01\n\x0cGradedLesson\x12\x11\n\tlesson_id\x18\x01 \x01(\t\x12\'\n\x05state\x18\x02 \x01(\x0e\x32\x18.fallible.v1.LessonState\x12\x1f\n\x04\x63ost\x18\x03 \x01(\x0b\x32\x11.fallible.v1.Cost\x12\x12\n\ntotal_cost\x18\x04 \x01(\x04\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nreplay_url\x18\x06 \x01(\t\"8\n\x13StartAttemptRequest\x12\x11\n\tchallenge\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\r\"=\n\x14StartAttemptResponse\x12%\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32\x14.fallible.v1.Attempt\"\x15\n\x13GetStandingsRequest\"\x92\x01\n\x14GetStandingsResponse\x12\x0f\n\x07\x63ontest\x18\x01 \x01(\t\x12\x12\n\nchallenges\x18\x02 \x03(\t\x12$\n\x05teams\x18\x03 \x03(\x0b\x32\x15.fallible.v1.Standing\x12/\n\x0b\x66reeze_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"P\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12\x18\n\x10\x63hallenge_points\x18\x04 \x03(\x01\x32\x80\x02\n\x0e\x43ontestService\x12\x44\n\x07GetTeam\x12\x1b.fallible.v1.GetTeamRequest\x1a\x1c.fallible.v1.GetTeamResponse\x12S\n\x0cStartAttempt\x12 .fallible.v1.StartAttemptRequest\x1a!.fallible.v1.StartAttemptResponse\x12S\n\x0cGetStandings\x12 .fallible.v1.GetStandingsRequest\x1a!.fallible.v1.GetStandingsResponseB]\n\x0b\x66\x61llible.v1B\x0c\x43ontestProtoP\x01Z>github.com/fallible/fallible/proto/fallible/v1;falliblev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61llible/v1/contest.proto\x12\x0b\x66\x61llible.v1\x1a\x19\x66\x61llible/v1/teacher.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x1e\n\x0eGetTeamRequest\x12\x0c\n\x04team\x18\x01 \x01(\t\"2\n\x0fGetTeamResponse\x12\x1f\n\x04team\x18\x01 \x01(\x0b\x32\x11.fallible.v1.Team\"\x90\x02\n\x04Team\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61lias\x18\x02 \x01(\t\x12$\n\x07members\x18\x03 \x03(\x0b\x32\x13.fallible.v1.Member\x12\x11\n\treference\x18\x04 \x01(\x08\x12\x14\n\x0c\x64isqualified\x18\x05 \x01(\x08\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12,\n\x08\x64\x65\x61\x64line\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\'\n\x08progress\x18\x08 \x03(\x0b\x32\x15.fallible.v1.Progress\x12\x0e\n\x06points\x18\t \x01(\x01\x12\x11\n\tfile_name\x18\n \x01(\t\x12\x11\n\twithdrawn\x18\x0b \x01(\x08\"D\n\x06Member\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05\x65mail\x18\x03 \x01(\t\x12\x11\n\tother_ids\x18\x04 \x03(\t\"\xa2\x02\n\x08Progress\x12\x11\n\tchallenge\x18\x01 \x01(\t\x12&\n\x08\x61ttempts\x18\x02 \x03(\x0b\x32\x14.fallible.v1.Attempt\x12\x15\n\rattempts_left\x18\x03 \x01(\r\x12\x0e\n\x06points\x18\x04 \x01(\x01\x12\x17\n\x0f\x63ounted_attempt\x18\x05 \x01(\r\x12\x13\n\x0b\x62\x65st_counts\x18\x06 \x01(\x08\x12,\n\x08\x64\x65\x61\x64line\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nclose_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x18\n\x10submissions_only\x18\t \x01(\x08\x12\x0e\n\x06weight\x18\n \x01(\x01\"\xdc\x01\n\x07\x41ttempt\x12\x0e\n\x06number\x18\x01 \x01(\r\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\x07lessons\x18\x03 \x03(\x0b\x32\x19.fallible.v1.GradedLesson\x12\x0c\n\x04open\x18\x04 \x01(\x08\x12\x0e\n\x06voided\x18\x05 \x01(\x08\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x14\n\x0clate_penalty\x18\x07 \x01(\x01\x12\x11\n\tsubmitted\x18\x08 \x01(\x08\x12\x0e\n\x06\x65rrors\x18\t \x01(\t\"\xc1\x01\n\x0cGradedLesson\x12\x11\n\tlesson_id\x18\x01 \x01(\t\x12\'\n\x05state\x18\x02 \x01(\x0e\x32\x18.fallible.v1.LessonState\x12\x1f\n\x04\x63ost\x18\x03 \x01(\x0b\x32\x11.fallible.v1.Cost\x12\x12\n\ntotal_cost\x18\x04 \x01(\x04\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nreplay_url\x18\x06 \x01(\t\"8\n\x13StartAttemptRequest\x12\x11\n\tchallenge\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\r\"=\n\x14StartAttemptResponse\x12%\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32\x14.fallible.v1.Attempt\"\x15\n\x13GetStandingsRequest\"\x92\x01\n\x14GetStandingsResponse\x12\x0f\n\x07\x63ontest\x18\x01 \x01(\t\x12\x12\n\nchallenges\x18\x02 \x03(\t\x12$\n\x05teams\x18\x03 \x03(\x0b\x32\x15.fallible.v1.Standing\x12/\n\x0b\x66reeze_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"P\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12\x18\n\x10\x63hallenge_points\x18\x04 \x03(\x01\x32\x80\x02\n\x0e\x43ontestService\x12\x44\n\x07GetTeam\x12\x1b.fallible.v1.GetTeamRequest\x1a\x1c.fallible.v1.GetTeamResponse\x12S\n\x0cStartAttempt\x12 .fallible.v1.StartAttemptRequest\x1a!.fallible.v1.StartAttemptResponse\x12S\n\x0cGetStandings\x12 .fallible.v1.GetStandingsRequest\x1a!.fallible.v1.GetStandingsResponseB]\n\x0b\x66\x61llible.v1B\x0c\x43ontestProtoP\x01Z>github.com/fallible/fallible/proto/fallible/v1;falliblev1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,23 +41,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TEAM']._serialized_start=187
   _globals['_TEAM']._serialized_end=459
   _globals['_MEMBER']._serialized_start=461
-  _globals['_MEMBER']._serialized_end=510
-  _globals['_PROGRESS']._serialized_start=513
-  _globals['_PROGRESS']._serialized_end=803
-  _globals['_ATTEMPT']._serialized_start=806
-  _globals['_ATTEMPT']._serialized_end=1026
-  _globals['_GRADEDLESSON']._serialized_start=1029
-  _globals['_GRADEDLESSON']._serialized_end=1222
-  _globals['_STARTATTEMPTREQUEST']._serialized_start=1224
-  _globals['_STARTATTEMPTREQUEST']._serialized_end=1280
-  _globals['_STARTATTEMPTRESPONSE']._serialized_start=1282
-  _globals['_STARTATTEMPTRESPONSE']._serialized_end=1343
-  _globals['_GETSTANDINGSREQUEST']._serialized_start=1345
-  _globals['_GETSTANDINGSREQUEST']._serialized_end=1366
-  _globals['_GETSTANDINGSRESPONSE']._serialized_start=1369
-  _globals['_GETSTANDINGSRESPONSE']._serialized_end=1515
-  _globals['_STANDING']._serialized_start=1517
-  _globals['_STANDING']._serialized_end=1597
-  _globals['_CONTESTSERVICE']._serialized_start=1600
-  _globals['_CONTESTSERVICE']._serialized_end=1856
+  _globals['_MEMBER']._serialized_end=529
+  _globals['_PROGRESS']._serialized_start=532
+  _globals['_PROGRESS']._serialized_end=822
+  _globals['_ATTEMPT']._serialized_start=825
+  _globals['_ATTEMPT']._serialized_end=1045
+  _globals['_GRADEDLESSON']._serialized_start=1048
+  _globals['_GRADEDLESSON']._serialized_end=1241
+  _globals['_STARTATTEMPTREQUEST']._serialized_start=1243
+  _globals['_STARTATTEMPTREQUEST']._serialized_end=1299
+  _globals['_STARTATTEMPTRESPONSE']._serialized_start=1301
+  _globals['_STARTATTEMPTRESPONSE']._serialized_end=1362
+  _globals['_GETSTANDINGSREQUEST']._serialized_start=1364
+  _globals['_GETSTANDINGSREQUEST']._serialized_end=1385
+  _globals['_GETSTANDINGSRESPONSE']._serialized_start=1388
+  _globals['_GETSTANDINGSRESPONSE']._serialized_end=1534
+  _globals['_STANDING']._serialized_start=1536
+  _globals['_STANDING']._serialized_end=1616
+  _globals['_CONTESTSERVICE']._serialized_start=1619
+  _globals['_CONTESTSERVICE']._serialized_end=1875
 # @@protoc_insertion_point(module_scope)

@@ -46,14 +46,16 @@ class Team(_message.Message):
     def __init__(self, name: _Optional[str] = ..., alias: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., reference: bool = ..., disqualified: bool = ..., revoked: bool = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., progress: _Optional[_Iterable[_Union[Progress, _Mapping]]] = ..., points: _Optional[float] = ..., file_name: _Optional[str] = ..., withdrawn: bool = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("id", "name", "email")
+    __slots__ = ("id", "name", "email", "other_ids")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     EMAIL_FIELD_NUMBER: _ClassVar[int]
+    OTHER_IDS_FIELD_NUMBER: _ClassVar[int]
     id: str
     name: str
     email: str
-    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., email: _Optional[str] = ...) -> None: ...
+    other_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., email: _Optional[str] = ..., other_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Progress(_message.Message):
     __slots__ = ("challenge", "attempts", "attempts_left", "points", "counted_attempt", "best_counts", "deadline", "close_time", "submissions_only", "weight")
