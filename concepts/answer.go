@@ -72,7 +72,4 @@ func (b *Branch) Answer(p Point) Answer { return AnswerOf(b.Eval(p)) }
 func (a *And) Answer(p Point) Answer { return AnswerOf(a.Eval(p)) }
 
 // Answer implements [Concept].
-func (t *Prefix) Answer(p Point) Answer { return AnswerOf(t.Eval(p)) }
-
-// Answer implements [Concept].
 func (a *Address) Answer(p Point) Answer { return AnswerOf(a.Eval(p)) }

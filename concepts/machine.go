@@ -277,6 +277,9 @@ func (m *Machine) Eval(w Point) bool { return m.states[m.Run(0, w)].Accepting }
 // A Trace has the answers at the prefixes of a word w: element i is that at w[:i].
 type Trace []Answer
 
+// Last returns the answer at w itself.
+func (t Trace) Last() Answer { return t[len(t)-1] }
+
 // Trace returns the answers at all the prefixes of w, in one run.
 func (m *Machine) Trace(w Point) Trace {
 	trace := make(Trace, len(w)+1)

@@ -108,3 +108,34 @@ func TestATraceTreeIsAMapOfPrefixes(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingWordsAreTheFewestToRun(t *testing.T) {
+	domain := concepts.Words{Letters: []string{"a", "b"}, Kind: concepts.Mealy}
+	tree, x := concepts.NewTraceTree(domain), concepts.Output("x")
+	tree.Add(must(domain.Parse("ab")), concepts.Trace{concepts.Blank, x, x})
+	asked := must(concepts.ParsePoints(domain, []string{"bb", "-", "a", "aba", "b", "bba", "ab", "aba", "ba"}))
+	if got, want := tree.Missing(asked), must(concepts.ParsePoints(domain, []string{"aba", "bba", "ba"})); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestATreeOfMachinesFlattensToItsOwnAnswers(t *testing.T) {
+	for _, domain := range concepttest.Machines() {
+		for seed := range 100 {
+			c := concepttest.New(domain, seed).Concept(3)
+			m := concepts.Automaton(c, 2)
+			if domain.Admit(c) != nil || domain.Admit(m) != nil || concepttest.Table(domain, m) != concepttest.Table(domain, c) {
+				t.Fatalf("seed %d: the flat %v is another function", seed, m.Kind())
+			}
+		}
+	}
+}
+
+func TestATraceIsWrittenWithoutAmbiguity(t *testing.T) {
+	trace := concepts.Trace{concepts.Output("idle"), concepts.Unanswered, concepts.Output("*"), concepts.Output(""), concepts.Output("-"), concepts.Output("1.0 ok")}
+	for kind, want := range map[concepts.Kind]string{concepts.Moore: "idle.*.%2A.-.%2D.1%2E0%20ok", concepts.Mealy: "*.%2A.-.%2D.1%2E0%20ok"} {
+		if got := (concepts.Words{Kind: kind}).FormatTrace(trace); got != want {
+			t.Errorf("%v: got %s, want %s", kind, got, want)
+		}
+	}
+}

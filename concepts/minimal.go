@@ -11,17 +11,18 @@ func Automaton(c Concept, letters int) *Machine {
 	}
 	f := flattener{letters: letters, starts: map[Concept]int32{}}
 	f.start(c)
-	return sound(Acceptor, f.states)
+	return sound(f.kind, f.states)
 }
 
 // A flattener lays the parts of a tree side by side in one list of states.
 type flattener struct {
 	letters int
+	kind    Kind
 	states  []State
 	starts  map[Concept]int32
 }
 
-// start returns the state whose language is c.
+// start returns the state that behaves as c.
 func (f *flattener) start(c Concept) int32 {
 	if q, ok := f.starts[c]; ok {
 		return q
@@ -33,11 +34,12 @@ func (f *flattener) start(c Concept) int32 {
 		f.states = append(f.states, State{Accepting: bool(c), Next: slices.Repeat([]int32{q}, f.letters)})
 	case *Prefix:
 		next := make([]int32, f.letters)
-		f.states = append(f.states, State{Accepting: c.Eval(""), Next: next})
+		f.states = append(f.states, Automaton(c.parts[0], f.letters).states[0].leadingTo(next))
 		for a := range next {
 			next[a] = f.start(c.parts[1+a])
 		}
 	case *Machine:
+		f.kind = c.kind
 		for _, s := range c.states {
 			next := slices.Clone(s.Next)
 			for a := range next {

@@ -1,5 +1,7 @@
 package concepts
 
+import "strings"
+
 // A TraceTree holds answers at words, with one node for each prefix. The zero
 // TraceTree is empty.
 //
@@ -9,6 +11,19 @@ type TraceTree struct {
 	nodes []traceNode // node 0 is the empty word
 	word  Point       // the prefix of the latest word that is in the tree
 	path  []int32     // the node of each of its prefixes
+}
+
+// NewTraceTree returns a tree with all that is known of a machine over the domain
+// before it is run. If the domain has no outputs, it returns nil.
+func NewTraceTree(d Domain) *TraceTree {
+	if !HasOutputs(d) {
+		return nil
+	}
+	t := new(TraceTree)
+	if d.(Words).Kind == Mealy {
+		t.Add("", Trace{Blank})
+	}
+	return t
 }
 
 // A traceNode has its children in a list, which 0 ends. Most have one or none.
@@ -50,6 +65,43 @@ func (t *TraceTree) Answer(w Point) Answer {
 		return ""
 	}
 	return t.nodes[t.path[len(w)]].answer
+}
+
+// Answers returns the answer at each of the words.
+func (t *TraceTree) Answers(words []Point) []Answer {
+	answers := make([]Answer, len(words))
+	for i, w := range words {
+		answers[i] = t.Answer(w)
+	}
+	return answers
+}
+
+// Missing returns, in order, the fewest words to run so that each of the given
+// ones has an answer: those that have none, and are no prefix of another.
+func (t *TraceTree) Missing(words []Point) []Point {
+	var unknown []Point
+	for i, w := range words {
+		extended := i+1 < len(words) && len(words[i+1]) > len(w) && strings.HasPrefix(string(words[i+1]), string(w))
+		if !extended && t.Answer(w) == "" {
+			unknown = append(unknown, w)
+		}
+	}
+	if len(unknown) <= 1 {
+		return unknown
+	}
+	var batch TraceTree
+	ends := make([]int32, len(unknown))
+	for i, w := range unknown {
+		ends[i] = batch.grow(w)[len(w)]
+	}
+	leaves := unknown[:0]
+	for i, w := range unknown {
+		if end := &batch.nodes[ends[i]]; end.child == 0 && end.answer == "" {
+			end.answer = True // so that a repeat is passed over
+			leaves = append(leaves, w)
+		}
+	}
+	return leaves
 }
 
 // Trace returns the answers at the prefixes of w, with "" where there is none.

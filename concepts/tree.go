@@ -64,22 +64,30 @@ func (*Branch) monotone() bool { return false }
 func (b *Branch) withParts(parts []Concept) Tree { return NewBranch(b.variable, parts[0], parts[1]) }
 
 // A Prefix reads one letter. Part 0 decides the empty word, and part 1+a
-// decides what follows a first letter a.
+// decides what follows a first letter a. A Mealy machine has no answer before
+// its first step, so there part 0 also decides the words of one letter.
 type Prefix struct{ node }
 
 // NewPrefix returns the concept with the given parts, one more than there are
 // letters. It keeps the slice.
 func NewPrefix(parts ...Concept) *Prefix {
-	return &Prefix{newNode('p', needs{letters: len(parts) - 1, kinds: onWords}, parts)}
+	own := needs{letters: len(parts) - 1}
+	if slices.ContainsFunc(parts, func(part Concept) bool { return part.Shape().needs.kinds == 0 }) {
+		own.kinds = onWords // a constant is Boolean, and so cannot stand beside outputs
+	}
+	return &Prefix{newNode('p', own, parts)}
+}
+
+// Answer implements [Concept].
+func (t *Prefix) Answer(w Point) Answer {
+	if w == "" || len(w) == 1 && t.shape.needs.kinds == onWords<<Mealy {
+		return t.parts[0].Answer(w)
+	}
+	return t.parts[1+int(w[0])].Answer(w[1:])
 }
 
 // Eval implements [Concept].
-func (t *Prefix) Eval(w Point) bool {
-	if w == "" {
-		return t.parts[0].Eval(w)
-	}
-	return t.parts[1+int(w[0])].Eval(w[1:])
-}
+func (t *Prefix) Eval(w Point) bool { return t.Answer(w) == True }
 
 func (*Prefix) monotone() bool { return false }
 

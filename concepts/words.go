@@ -1,6 +1,7 @@
 package concepts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -21,8 +22,8 @@ const MaxLetters = 256
 type Words struct {
 	// Letters is the alphabet, in order. Letters are distinct and not empty.
 	Letters []string
-	// Kind is that of the machines over the domain. Unless it is [Acceptor], they
-	// are the only concepts there, and their outputs are not known in advance.
+	// Kind is that of the machines over the domain. Unless it is [Acceptor], no
+	// [Const] is a concept there, and the outputs are not known in advance.
 	Kind Kind
 }
 
@@ -63,21 +64,50 @@ func (d Words) Format(p Point) string {
 	if p == "" {
 		return "-"
 	}
-	var text []byte
-	for i := range len(p) {
-		letter := d.Letters[p[i]]
-		for _, r := range letter {
-			if r == '.' || r == '%' || letter == "-" || unicode.IsSpace(r) || !unicode.IsPrint(r) {
-				for _, b := range []byte(string(r)) {
-					text = fmt.Appendf(text, "%%%02X", b)
-				}
-			} else {
-				text = append(text, string(r)...)
-			}
-		}
-		text = append(text, '.')
+	letters := make([]string, len(p))
+	for i := range letters {
+		letters[i] = escape(d.Letters[p[i]])
 	}
-	return string(text[:len(text)-1])
+	return strings.Join(letters, ".")
+}
+
+// FormatTrace writes a machine's outputs as a word is written, with "*" for one
+// that is unanswered and "-" for one that is empty.
+func (d Words) FormatTrace(t Trace) string {
+	var outputs []string
+	for _, a := range d.Steps(t) {
+		switch a {
+		case Unanswered:
+			outputs = append(outputs, "*")
+		case Output("*"):
+			outputs = append(outputs, "%2A")
+		default:
+			outputs = append(outputs, cmp.Or(escape(a.String()), "-"))
+		}
+	}
+	return cmp.Or(strings.Join(outputs, "."), "-")
+}
+
+// Steps returns what the machine puts out of a trace: all but a Mealy machine's [Blank].
+func (d Words) Steps(t Trace) []Answer {
+	if d.Kind == Mealy {
+		return t[1:]
+	}
+	return t
+}
+
+func escape(name string) string {
+	var text []byte
+	for _, r := range name {
+		if r == '.' || r == '%' || name == "-" || unicode.IsSpace(r) || !unicode.IsPrint(r) {
+			for _, b := range []byte(string(r)) {
+				text = fmt.Appendf(text, "%%%02X", b)
+			}
+		} else {
+			text = append(text, string(r)...)
+		}
+	}
+	return string(text)
 }
 
 // Check implements [Domain].

@@ -44,7 +44,7 @@ func Whole(domain concepts.Domain) (Cell, bool) {
 	case concepts.Assignments:
 		return CubeOf(d.N(), nil), true
 	case concepts.Words:
-		return cone{letters: len(d.Letters)}, true
+		return cone{letters: len(d.Letters), kind: d.Kind}, true
 	}
 	return nil, false
 }
@@ -121,37 +121,5 @@ func (c Cube) SplitOn(v int) Split {
 		Parts: []Cell{c.Fix(v, false), c.Fix(v, true)},
 		Route: func(p concepts.Point) int { return int(p[v] & 1) },
 		Join:  func(h []concepts.Concept) concepts.Concept { return concepts.NewBranch(v, h[0], h[1]) },
-	}
-}
-
-// A cone is the words that start with a prefix or, if single, the prefix alone.
-// An inner point is the rest of a word, so a projection is a residual language,
-// which needs no more states than the language.
-type cone struct {
-	prefix  concepts.Point
-	letters int
-	single  bool
-}
-
-func (c cone) Narrow(rules concepts.Rules) concepts.Rules { return rules }
-func (c cone) Lift(inner concepts.Point) concepts.Point   { return c.prefix + inner }
-func (c cone) Project(p concepts.Point) concepts.Point    { return p[len(c.prefix):] }
-func (c cone) Single() bool                               { return c.single }
-
-// Split gives the prefix alone, and then one cone for each next letter.
-func (c cone) Split() Split {
-	parts := []Cell{cone{c.prefix, c.letters, true}}
-	for a := range c.letters {
-		parts = append(parts, cone{c.prefix + concepts.Letter(a), c.letters, false})
-	}
-	return Split{
-		Parts: parts,
-		Route: func(w concepts.Point) int {
-			if len(w) == len(c.prefix) {
-				return 0
-			}
-			return 1 + int(w[len(c.prefix)])
-		},
-		Join: func(h []concepts.Concept) concepts.Concept { return concepts.NewPrefix(h...) },
 	}
 }

@@ -161,12 +161,10 @@ func (d Drawer) Concept(depth int) concepts.Concept {
 	case concepts.Addresses:
 		return must(concepts.NewAddress(domain, string(d.Bits(domain.Bits*domain.Columns)), d.IntN(domain.Columns)))
 	case concepts.Words:
-		if domain.Kind != concepts.Acceptor {
-			return d.DFA(1 + form)
-		} else if form >= 6 {
+		if form >= 6 {
 			return concepts.NewPrefix(parts(1 + len(domain.Letters))...)
-		} else if form > 0 {
-			return d.DFA(form)
+		} else if form > 0 || domain.Kind != concepts.Acceptor {
+			return d.DFA(max(1, form))
 		}
 	}
 	switch form {

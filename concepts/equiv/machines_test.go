@@ -13,7 +13,7 @@ func TestMachinesDifferWhereBruteForceSaysSo(t *testing.T) {
 	for _, domain := range concepttest.Machines() {
 		for seed := range 300 {
 			draw := concepttest.New(domain, seed)
-			target := draw.DFA(1 + seed%4)
+			target := draw.Concept(2)
 			h, words := draw.Revise(target), concepttest.Points(domain)
 			search := equiv.Search{Style: equiv.Style(seed % 3), Rand: draw.Rand}
 			for range seed % 5 {

@@ -163,6 +163,11 @@ func (p *product) firstInTree(from position) (word concepts.Point, found bool) {
 	if p.differs(from.concept.Answer(""), from.states) {
 		return "", true
 	}
+	for a, output := range p.target.State(int(from.target)).Outputs { // those of a Mealy machine
+		if output != from.concept.Answer(concepts.Letter(a)) && p.within.accepting[p.next(from, a).within] {
+			return concepts.Letter(a), true
+		}
+	}
 	for a := 0; a < p.letters && p.ctx.Err() == nil; a++ {
 		if rest, ok := p.first(p.next(from, a)); ok && (!found || 1+len(rest) < len(word)) {
 			word, found = concepts.Letter(a)+rest, true

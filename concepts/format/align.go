@@ -9,7 +9,7 @@ import (
 
 // Align returns c, a concept over from, as one over to. Variables and letters are
 // matched by name; failing that, x1…xk stand for the first k variables. A word
-// with a letter that from lacks is rejected.
+// with a letter that from lacks is rejected, which only a DFA can do.
 func Align(from concepts.Domain, c concepts.Concept, to concepts.Domain) (concepts.Concept, error) {
 	switch from := from.(type) {
 	case concepts.Assignments:
@@ -17,7 +17,9 @@ func Align(from concepts.Domain, c concepts.Concept, to concepts.Domain) (concep
 			return alignVariables(from, c, to)
 		}
 	case concepts.Words:
-		if to, ok := to.(concepts.Words); ok {
+		if to, ok := to.(concepts.Words); ok && from.Kind != to.Kind {
+			return nil, fmt.Errorf("found a %v, want a %v", from.Kind, to.Kind)
+		} else if ok {
 			return alignLetters(from, concepts.Automaton(c, len(from.Letters)), to)
 		}
 	case concepts.Addresses:
@@ -76,23 +78,32 @@ func rename(c concepts.Concept, places []int) concepts.Concept {
 	return b.Circuit(b.Substitute(c, func(v int) concepts.Wire { return b.Var(places[v]) }))
 }
 
-func alignLetters(from concepts.Words, d *concepts.DFA, to concepts.Words) (concepts.Concept, error) {
+func alignLetters(from concepts.Words, d *concepts.Machine, to concepts.Words) (concepts.Concept, error) {
 	places, missing := match(from.Letters, to.Letters)
 	if missing != "" {
 		return nil, fmt.Errorf("the letter %.40q is not in the alphabet", missing)
 	}
-	sink := d.Len()
-	states := make([]concepts.State, sink+1)
+	if _, lacking := match(to.Letters, from.Letters); lacking != "" && to.Kind != concepts.Acceptor {
+		return nil, fmt.Errorf("the %v has no output for the letter %.40q", to.Kind, lacking)
+	}
+	sink := int32(d.Len())
+	states := make([]concepts.State, d.Len())
 	for q := range states {
-		states[q].Next = slices.Repeat([]int32{int32(sink)}, len(to.Letters))
-	}
-	for q := range sink {
-		states[q].Accepting = d.State(q).Accepting
-		for a, next := range d.State(q).Next {
-			states[q].Next[places[a]] = next
+		s := d.State(q)
+		next, outputs := slices.Repeat([]int32{sink}, len(to.Letters)), make([]concepts.Answer, len(s.Outputs))
+		for a, to := range s.Next {
+			next[places[a]] = to
 		}
+		for a, output := range s.Outputs {
+			outputs[places[a]] = output
+		}
+		s.Next, s.Outputs = next, outputs
+		states[q] = s
 	}
-	aligned, err := concepts.NewDFA(states)
+	if to.Kind == concepts.Acceptor {
+		states = append(states, concepts.State{Next: slices.Repeat([]int32{sink}, len(to.Letters))})
+	}
+	aligned, err := concepts.NewMachine(to.Kind, states)
 	if err != nil {
 		return nil, err
 	}

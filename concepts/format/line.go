@@ -1,8 +1,6 @@
 package format
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -17,6 +15,8 @@ import (
 //   - Over assignments it is a formula: x1&x2 | !x3.
 //   - Over words it is 0, 1 or an automaton that starts in state 0, with each
 //     state's successors in the alphabet's order: {"next":[[1,0],[0,1]],"accepting":[1]}.
+//     In place of "accepting", a Moore machine has "outputs":["off","on"] by state, and
+//     a Mealy machine "outputs":[["x","y"],["y","y"]] by state and letter.
 //   - Over addresses it is the address bits, 011, or with several columns the rows
 //     of the matrix and the column of the true data point, from 1: 01/11/00.2.
 func Line(domain concepts.Domain, c concepts.Concept) string {
@@ -24,7 +24,7 @@ func Line(domain concepts.Domain, c concepts.Concept) string {
 	case concepts.Assignments:
 		return formula.Format(d, c)
 	case concepts.Words:
-		return automatonLine(concepts.Automaton(c, len(d.Letters)))
+		return machineLine(concepts.Automaton(c, len(d.Letters)))
 	}
 	return addressLine(domain.(concepts.Addresses), c.(*concepts.Address))
 }
@@ -35,52 +35,9 @@ func ParseLine(domain concepts.Domain, text string) (concepts.Concept, error) {
 	case concepts.Assignments:
 		return formula.ParseIn(d, text)
 	case concepts.Words:
-		return parseAutomaton(d, strings.TrimSpace(text))
+		return parseMachine(d, strings.TrimSpace(text))
 	}
 	return parseAddress(domain.(concepts.Addresses), strings.TrimSpace(text))
-}
-
-type automaton struct {
-	Next      [][]int32 `json:"next"`
-	Accepting []int     `json:"accepting"`
-}
-
-func automatonLine(d *concepts.DFA) string {
-	a := automaton{Accepting: []int{}}
-	for q := range d.Len() {
-		if a.Next = append(a.Next, d.State(q).Next); d.State(q).Accepting {
-			a.Accepting = append(a.Accepting, q)
-		}
-	}
-	text, _ := json.Marshal(a) // numbers cannot fail
-	return string(text)
-}
-
-func parseAutomaton(d concepts.Words, text string) (concepts.Concept, error) {
-	if text == "0" || text == "1" {
-		return concepts.Const(text == "1"), nil
-	}
-	var a automaton
-	err := json.Unmarshal([]byte(text), &a)
-	if err == nil && (a.Next == nil || a.Accepting == nil) {
-		err = errors.New("a key is missing")
-	}
-	if err != nil {
-		return nil, fmt.Errorf(`want 0, 1 or an automaton such as {"next":[[1,0],[0,1]],"accepting":[1]}: %w`, err)
-	}
-	states := make([]concepts.State, len(a.Next))
-	for q, next := range a.Next {
-		if states[q].Next = next; len(next) != len(d.Letters) {
-			return nil, fmt.Errorf("state %d has %d successors, want one for each of the %d letters", q, len(next), len(d.Letters))
-		}
-	}
-	for _, q := range a.Accepting {
-		if q < 0 || q >= len(states) {
-			return nil, fmt.Errorf("state %d is accepting, but there are %d states, counted from 0", q, len(states))
-		}
-		states[q].Accepting = true
-	}
-	return concept(concepts.NewDFA(states))
 }
 
 // concept keeps a nil pointer from becoming a Concept that is not nil.

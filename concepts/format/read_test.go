@@ -40,7 +40,7 @@ func samples(t testing.TB) (all []sample) {
 }
 
 // describe returns the names of a small domain, and c's truth table or the words
-// of up to 3 letters that it accepts.
+// of up to 3 letters that it accepts, or the whole of a machine with outputs.
 func describe(domain concepts.Domain, c concepts.Concept) string {
 	if d, ok := domain.(concepts.Assignments); ok {
 		table := make([]byte, 1<<d.N())
@@ -48,6 +48,9 @@ func describe(domain concepts.Domain, c concepts.Concept) string {
 			table[i] = concepts.Digit(c.Eval(concepts.Point(fmt.Sprintf("%0*b", d.N(), i))))
 		}
 		return strings.Join(d.Names, " ") + ": " + string(table)
+	}
+	if concepts.HasOutputs(domain) {
+		return format.Line(domain, c)
 	}
 	d := domain.(concepts.Words)
 	text := strings.Join(d.Letters, " ") + ":"
@@ -164,9 +167,9 @@ func TestExamples(t *testing.T) {
 		{"adder.aag", "carry-out", "*concepts.Circuit", "011"},
 		{"compare.pla", "greater", "*concepts.DNF", "1001"},
 		{"one-of-three.cnf", "", "*concepts.CNF", "010"},
-		{"lock.dot", "", "*concepts.DFA", "red.red.green"},
-		{"session.dot", "data", "*concepts.DFA", "guess.login.fetch"},
-		{"thirds.jff", "", "*concepts.DFA", "1001"},
+		{"lock.dot", "", "*concepts.Machine", "red.red.green"},
+		{"session.dot", "data", "*concepts.Machine", "guess.login.fetch"},
+		{"thirds.jff", "", "*concepts.Machine", "1001"},
 	} {
 		data, err := os.ReadFile("../../docs/examples/" + example.name)
 		if err != nil {

@@ -45,7 +45,9 @@ func List() []Family {
 		{"cnf", "cnf:n=16,clauses=8,width=3", "k-CNF: distinct clauses of width literals each", cnf},
 		{"tree", "tree:n=16,leaves=16", "decision tree that tests no variable twice on a path", tree},
 		{"parity", "parity:n=64", "parity of a random set of variables, or its negation", parity},
-		{"dfa", "dfa:states=20,letters=2", "minimal DFA with exactly that many states", dfa},
+		{"dfa", "dfa:states=20,letters=2", "minimal DFA with exactly that many states", machines(concepts.Acceptor)},
+		{"mealy", "mealy:states=20,letters=2,outputs=3", "minimal Mealy machine with exactly that many states", machines(concepts.Mealy)},
+		{"moore", "moore:states=20,letters=2,outputs=3", "minimal Moore machine with exactly that many states", machines(concepts.Moore)},
 		{"addressing", "addressing:n=8", "Simon's ADDRESSING with n address bits", addressing},
 		{"parity-addressing", "parity-addressing:n=8,columns=8", "Simon's PARITY-ADDRESSING; columns defaults to n", parityAddressing},
 	}

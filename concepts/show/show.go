@@ -4,7 +4,9 @@ package show
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -36,8 +38,11 @@ func Concept(domain concepts.Domain, c concepts.Concept, legible int) Listing {
 		terms := formula.ShortestFirst(c)
 		l.Len, l.Set = len(terms), true
 		l.Line = func(i int) string { return formula.Term(domain.(concepts.Assignments), terms[i]) }
-	case *concepts.DFA:
-		l.Heading += "; it starts in 0, and * accepts"
+	case *concepts.Machine:
+		l.Heading += "; it starts in 0"
+		if c.Kind() == concepts.Acceptor {
+			l.Heading += ", and * accepts"
+		}
 		l.Len = c.Len()
 		l.Line = func(q int) string { return stateLine(domain, q, c.State(q)) }
 	default:
@@ -55,7 +60,10 @@ func Kind(c concepts.Concept) string {
 	switch c := c.(type) {
 	case *concepts.DNF:
 		return Count(c.Len(), "term")
-	case *concepts.DFA:
+	case *concepts.Machine:
+		if c.Kind() != concepts.Acceptor {
+			return Sprintf("a %v with %s", c.Kind(), Count(c.Len(), "state"))
+		}
 		return "an automaton with " + Count(c.Len(), "state")
 	default:
 		return Sprintf("a formula of size %d", c.Shape().Size)
@@ -66,13 +74,29 @@ func stateLine(domain concepts.Domain, q int, s concepts.State) string {
 	mark := " "
 	if s.Accepting {
 		mark = "*"
+	} else if s.Output != "" {
+		mark = " says " + Output(s.Output) + " "
 	}
 	var line strings.Builder
 	fmt.Fprintf(&line, "%2d%s", q, mark)
 	for a, to := range s.Next {
-		fmt.Fprintf(&line, "  %s:%d", domain.Format(concepts.Letter(a)), to)
+		step := domain.Format(concepts.Letter(a))
+		if len(s.Outputs) > 0 {
+			step += "/" + Output(s.Outputs[a])
+		}
+		fmt.Fprintf(&line, "  %s:%d", step, to)
 	}
 	return line.String()
+}
+
+// Output words an answer. The text of an output is quoted unless it is one plain word.
+func Output(a concepts.Answer) string {
+	text := a.String()
+	odd := func(r rune) bool { return r == '"' || unicode.IsSpace(r) || !unicode.IsPrint(r) }
+	if a.IsOutput() && (text == "" || text == "*" || strings.ContainsFunc(text, odd)) {
+		return strconv.Quote(text)
+	}
+	return text
 }
 
 // Names returns what a person needs to write points of the domain, and what those

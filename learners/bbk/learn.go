@@ -213,6 +213,9 @@ func (t *team) copyIn(ctx context.Context, c cells.Cell) *driver.Run {
 //
 // Without equivalence queries it asks the point, and takes an omission for 0.
 func onePoint(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
+	if concepts.HasOutputs(rules.Domain) {
+		return oneOutput(ctx, o)
+	}
 	if !rules.Equivalence {
 		answers, err := o.Ask(ctx, "")
 		return concepts.Const(err == nil && answers[0] == concepts.True), err
@@ -223,6 +226,25 @@ func onePoint(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ ui
 		}
 	}
 	return nil, errors.New("the teacher lied about a point that it had returned truthfully")
+}
+
+// oneOutput is [onePoint] for a machine, whose outputs are too many to try. It asks
+// the point. If that answer is refuted, the counterexample has brought the true one.
+func oneOutput(ctx context.Context, o learners.Oracle) (concepts.Concept, error) {
+	for range 2 {
+		answers, err := o.Ask(ctx, "")
+		if err != nil {
+			return nil, err
+		}
+		h := cells.Saying(concepts.Blank)
+		if answers[0] != concepts.Unanswered {
+			h = cells.Saying(answers[0])
+		}
+		if _, equal, err := o.Guess(ctx, h); equal || err != nil {
+			return h, err
+		}
+	}
+	return nil, errors.New("the teacher refuted an output that came with a counterexample")
 }
 
 // fits says why a wrapper that handles the given faults cannot serve base.

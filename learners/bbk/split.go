@@ -36,7 +36,8 @@ func Split(schedule Schedule) learners.Wrapper {
 			if _, boolean := rules.Domain.(concepts.Assignments); schedule.Paper && !boolean {
 				return errors.New("the paper's schedule is made for n variables, so it needs assignments")
 			}
-			if learners.FaultsOf(rules)&(learners.Lies|learners.FalseCounterexamples) != 0 {
+			lying := learners.FaultsOf(rules)&(learners.Lies|learners.FalseCounterexamples) != 0
+			if lying && !concepts.HasOutputs(rules.Domain) { // the other wrappers guess Boolean labels
 				return fits(handled|learners.Missing, base, rules)
 			}
 			return fits(handled, base, rules)

@@ -32,6 +32,9 @@ var Wrapper = learners.Wrapper{
 		if left := base.Untolerated(rules) &^ learners.Missing; left != 0 {
 			return fmt.Errorf("neither copes with %v", left)
 		}
+		if concepts.HasOutputs(rules.Domain) {
+			return errors.New("a missing output could be any text, so not all can be tried")
+		}
 		if !rules.Equivalence {
 			return errors.New("only equivalence queries can tell the right simulation, and none are granted")
 		}

@@ -75,7 +75,11 @@ func (dec decoder) hypothesis(m *pb.Hypothesis) (concepts.Concept, error) {
 	case *pb.Hypothesis_Circuit:
 		return dec.circuit(form.Circuit)
 	case *pb.Hypothesis_Automaton:
-		return built(concepts.NewDFA(each(form.Automaton.GetStates(), decodeState)))
+		return decodeMachine(concepts.Acceptor, form.Automaton)
+	case *pb.Hypothesis_Moore:
+		return decodeMachine(concepts.Moore, form.Moore)
+	case *pb.Hypothesis_Mealy:
+		return decodeMachine(concepts.Mealy, form.Mealy)
 	case *pb.Hypothesis_Addressing:
 		d, ok := dec.domain.(concepts.Addresses)
 		if !ok {
@@ -90,7 +94,7 @@ func (dec decoder) hypothesis(m *pb.Hypothesis) (concepts.Concept, error) {
 		}
 		return c, err
 	}
-	return nil, bad("no form is set")
+	return nil, bad("no form is set, or one that this version does not know")
 }
 
 func built(c concepts.Concept, err error) (concepts.Concept, error) {
@@ -193,14 +197,6 @@ func decodeWire(earlier []concepts.Wire, number int32) (concepts.Wire, error) {
 	return earlier[gate-1], nil
 }
 
-func decodeState(m *pb.State) concepts.State {
-	const beyond = 1<<31 - 1 // no automaton has this state, so it is refused by name
-	return concepts.State{
-		Accepting: m.GetAccepting(),
-		Next:      each(m.GetNext(), func(q uint32) int32 { return int32(min(q, beyond)) }),
-	}
-}
-
 // tree reads the subtree that starts at nodes[i], and returns the index after it.
 func (dec decoder) tree(nodes []*pb.Node, i, depth int) (concepts.Concept, int, error) {
 	if i >= len(nodes) {
@@ -245,7 +241,7 @@ func (dec decoder) node(m *pb.Node) (int, func([]concepts.Concept) concepts.Conc
 	case *pb.Node_Conjunction:
 		return int(kind.Conjunction), func(p parts) concepts.Concept { return concepts.NewAnd(p...) }, nil
 	}
-	return 0, nil, bad("no kind is set")
+	return 0, nil, bad("no kind is set, or one that this version does not know")
 }
 
 func (dec decoder) edit(m *pb.Edit) (e concepts.Edit, err error) {
@@ -263,8 +259,9 @@ func (dec decoder) edit(m *pb.Edit) (e concepts.Edit, err error) {
 		err = dec.setChange(&e, change.Clauses)
 	case *pb.Edit_States:
 		e.States = make(map[int]concepts.State, len(change.States.GetStates()))
+		words, _ := dec.domain.(concepts.Words) // over any other domain the edit fits nothing
 		for q, s := range change.States.GetStates() {
-			e.States[int(q)] = decodeState(s)
+			e.States[int(q)] = decodeState(words.Kind, s)
 		}
 	default:
 		err = bad("no change is set")

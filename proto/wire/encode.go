@@ -20,12 +20,8 @@ func EncodeHypothesis(c concepts.Concept) *pb.Hypothesis {
 		m.Form = &pb.Hypothesis_Cnf{Cnf: &pb.Cnf{Clauses: encodeTerms(slices.Collect(c.Excluded().Terms()), true)}}
 	case *concepts.Circuit:
 		m.Form = &pb.Hypothesis_Circuit{Circuit: &pb.Circuit{Gates: each(c.Gates(), encodeGate), Output: encodeWire(c.Output())}}
-	case *concepts.DFA:
-		states := make([]*pb.State, c.Len())
-		for q := range states {
-			states[q] = encodeState(c.State(q))
-		}
-		m.Form = &pb.Hypothesis_Automaton{Automaton: &pb.Automaton{States: states}}
+	case *concepts.Machine:
+		return encodeMachine(c)
 	case *concepts.Address:
 		m.Form = &pb.Hypothesis_Addressing{Addressing: &pb.Addressing{Matrix: c.Matrix(), Column: uint32(c.Column())}}
 	case concepts.Tree:
@@ -87,10 +83,6 @@ func encodeGate(g concepts.Gate) *pb.Gate {
 		return &pb.Gate{Operator: pb.Operator_OPERATOR_XOR, Inputs: []int32{encodeWire(g.A), encodeWire(g.B)}}
 	}
 	return &pb.Gate{Operator: pb.Operator_OPERATOR_OR} // of nothing, so false
-}
-
-func encodeState(s concepts.State) *pb.State {
-	return &pb.State{Accepting: s.Accepting, Next: each(s.Next, func(q int32) uint32 { return uint32(q) })}
 }
 
 func appendNodes(nodes []*pb.Node, c concepts.Concept) []*pb.Node {

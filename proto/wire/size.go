@@ -8,6 +8,8 @@ func size(m *pb.Hypothesis) int {
 		sum(m.GetCnf().GetClauses(), literalsSize) +
 		sum(m.GetCircuit().GetGates(), func(g *pb.Gate) int { return 1 + len(g.GetInputs()) }) +
 		sum(m.GetAutomaton().GetStates(), stateSize) +
+		sum(m.GetMealy().GetStates(), stateSize) +
+		sum(m.GetMoore().GetStates(), stateSize) +
 		len(m.GetAddressing().GetMatrix()) +
 		sum(m.GetTree().GetNodes(), func(n *pb.Node) int { return 1 + size(n.GetLeaf()) })
 }
@@ -25,7 +27,7 @@ func editSize(m *pb.Edit) int {
 
 func literalsSize(m *pb.Literals) int { return 1 + len(m.GetLiterals()) }
 
-func stateSize(m *pb.State) int { return 1 + len(m.GetNext()) }
+func stateSize(m *pb.State) int { return 1 + max(len(m.GetNext()), len(m.GetOutputs())) }
 
 func sum[T any](items []T, measure func(T) int) int {
 	total := 0

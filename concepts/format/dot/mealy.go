@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/machine"
 	"github.com/fallible/fallible/concepts/format/internal/source"
 )
@@ -11,12 +12,6 @@ import (
 // isMealy reports whether there are transitions, and each has an output.
 func (d *drawing) isMealy() bool {
 	return len(d.transitions) > 0 && !slices.ContainsFunc(d.transitions, func(e edge) bool { return !paired(e.label) })
-}
-
-// isMoore reports whether each state has an output: AALpy draws a record
-// "name|output", and LearnLib writes "name / output".
-func (d *drawing) isMoore() bool {
-	return !slices.ContainsFunc(d.states(), func(n *node) bool { return !strings.ContainsAny(shown(n.label), "|/") })
 }
 
 func paired(label token) bool {
@@ -27,6 +22,41 @@ func paired(label token) bool {
 type pair struct {
 	inputs []string
 	output string
+}
+
+func (d *drawing) readMealy(output string) (concepts.Domain, concepts.Concept, error) {
+	read := d.mealy
+	if d.literal() {
+		read = d.literalMealy
+	}
+	m, err := read()
+	if err != nil {
+		return nil, nil, err
+	}
+	return m.WithOutputs(concepts.Mealy, output)
+}
+
+// literalMealy reads each label as "in/out" or, in HTML, as <in<br/>out>.
+func (d *drawing) literalMealy() (*machine.Machine, error) {
+	m := d.machine()
+	for _, e := range d.transitions {
+		input, output, ok := halves(e.label, "/")
+		if !ok {
+			return nil, source.Errorf(e.line, "the label %v is not input/output", e.label)
+		}
+		if err := m.Add(e.reading(input, output)); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// halves cuts a label, as it stands, at its first separator or HTML line break.
+func halves(label token, separator string) (first, second string, ok bool) {
+	if parts := lineBreak.Split(label.text, 2); label.kind == markup && len(parts) == 2 {
+		return unmark(parts[0]), unmark(parts[1]), true
+	}
+	return strings.Cut(verbatim(label), separator)
 }
 
 // mealy reads each label as inputs and their outputs.

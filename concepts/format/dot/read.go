@@ -1,9 +1,9 @@
-// Package dot reads automata and Mealy machines in Graphviz's DOT, and writes automata.
+// Package dot reads and writes automata, Mealy machines and Moore machines in Graphviz's DOT.
 //
 // DOT describes pictures, and each tool has its own way to draw an automaton. A
 // file is read in three steps: parse.go gives the graph as Graphviz sees it,
-// drawing.go finds its start and its transitions, and acceptor.go or mealy.go says
-// what their labels mean. What could mean two things is refused.
+// drawing.go finds its start and its transitions, and acceptor.go, mealy.go or
+// moore.go says what their labels mean. What could mean two things is refused.
 package dot
 
 import (
@@ -15,14 +15,15 @@ import (
 )
 
 // literalClass is the class of a graph that is an acceptor and whose every label is
-// exactly one letter, whatever else it may look like.
+// exactly one letter, whatever else it may look like. The classes "mealy" and "moore"
+// say the same of those machines: an edge has one input, and all text is as it stands.
 const literalClass = "dfa"
 
 // ifLiteral ends a refusal that the class would settle.
 const ifLiteral = `if each label is one letter, add class="` + literalClass + `" to the graph`
 
-// Read returns a minimal [*concepts.DFA]. For a Mealy machine, its language is
-// the words whose last output is the given one.
+// Read returns a minimal [*concepts.Machine]. If an output is given, a Mealy or Moore
+// machine becomes the DFA of the words whose last output that is.
 func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	g, err := parse(text)
 	if err != nil {
@@ -34,17 +35,17 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	}
 	accepts := slices.ContainsFunc(d.states(), (*node).accepting)
 	switch {
-	case d.literal():
+	case d.is(concepts.Acceptor):
+	case d.is(concepts.Mealy):
+		return d.readMealy(output)
+	case d.is(concepts.Moore):
+		return d.readMoore(output)
 	case d.isMealy() && accepts && output == "":
-		return nil, nil, errors.New("every label is input/output, yet some states accept: for a Mealy machine, set output; " + ifLiteral)
+		return nil, nil, errors.New(`every label is input/output, yet some states accept: for a Mealy machine, add class="mealy" to the graph or set output; ` + ifLiteral)
 	case d.isMealy():
-		m, err := d.mealy()
-		if err != nil {
-			return nil, nil, err
-		}
-		return m.Mealy(output)
+		return d.readMealy(output)
 	case !accepts && d.isMoore():
-		return nil, nil, errors.New("no state accepts, and each has an output: Moore machines are not supported")
+		return d.readMoore(output)
 	case !accepts:
 		return nil, nil, d.whyNoAcceptor()
 	}
@@ -58,7 +59,12 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	return m.DFA()
 }
 
-func (g *graph) literal() bool { return g.class.text == literalClass }
+func (g *graph) literal() bool {
+	return g.is(concepts.Acceptor) || g.is(concepts.Mealy) || g.is(concepts.Moore)
+}
+
+// is reports whether the graph's class says that it is that kind of machine.
+func (g *graph) is(kind concepts.Kind) bool { return g.class.text == string(kind.Class()) }
 
 // whyNoAcceptor explains the refusal of a graph in which no state accepts. Hardly
 // anyone draws the empty language, so it is most likely something else.

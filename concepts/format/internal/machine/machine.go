@@ -2,6 +2,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -27,7 +28,9 @@ type Edge struct {
 type Machine struct {
 	Starts    []string
 	Accepting map[string]bool
-	Edges     []Edge
+	// Outputs has the output of each state of a Moore machine.
+	Outputs map[string]string
+	Edges   []Edge
 }
 
 // Add adds an edge, within the limits on a file.
@@ -35,7 +38,7 @@ func (m *Machine) Add(e Edge) error {
 	if len(m.Edges) == source.MaxSize {
 		return source.Errorf(e.Line, "there are more than %d transitions", source.MaxSize)
 	}
-	if err := source.CheckName(e.Letter); err != nil {
+	if err := cmp.Or(source.CheckName(e.Letter), source.CheckName(e.Output)); err != nil {
 		return source.Errorf(e.Line, "%w", err)
 	}
 	m.Edges = append(m.Edges, e)
@@ -53,28 +56,6 @@ func (m *Machine) DFA() (concepts.Domain, concepts.Concept, error) {
 		return nil, nil, err
 	}
 	return concepts.Words{Letters: letters}, d.Minimal(), nil
-}
-
-// Mealy returns the minimal automaton of the words whose last output is the given one.
-func (m *Machine) Mealy(output string) (concepts.Domain, concepts.Concept, error) {
-	if err := m.Deterministic(); err != nil {
-		return nil, nil, err
-	}
-	outputs := m.distinct(func(e Edge) string { return e.Output })
-	if output == "" {
-		return nil, nil, fmt.Errorf("this is a Mealy machine: set output to one of %s", source.List(outputs))
-	} else if !slices.Contains(outputs, output) {
-		return nil, nil, fmt.Errorf("no edge has the output %.40q: set output to one of %s", output, source.List(outputs))
-	}
-	// Each edge with that output may also end the word, in a state of its own.
-	const said = "\x00said"
-	language := Machine{Starts: m.Starts, Accepting: map[string]bool{said: true}, Edges: slices.Clip(m.Edges)}
-	for _, e := range m.Edges {
-		if e.Output == output {
-			language.Edges = append(language.Edges, Edge{From: e.From, To: said, Letter: e.Letter})
-		}
-	}
-	return language.DFA()
 }
 
 // Letters returns the alphabet, in order.
