@@ -54,6 +54,7 @@ type Contest struct {
 	book    *lessons.Book
 	ledger  *ledger
 	secret  []byte
+	founded bool
 
 	mu    sync.Mutex
 	desks map[int]*desk // by team
@@ -76,7 +77,8 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 	}
 	c := &Contest{options: o, ledger: newLedger(s, o), desks: map[int]*desk{}, ended: map[string]lessons.Summary{}}
 	now, err := c.ledger.update(ctx, func(now *state) (*event, error) {
-		if now.keys == nil {
+		c.founded = now.keys == nil
+		if c.founded {
 			pem, err := certificate.New()
 			if err != nil {
 				return nil, err
@@ -144,6 +146,9 @@ func (c *Contest) Configure(config *daemon.Config) {
 		pb.RegisterInstructorServiceServer(r, instructorService{Contest: c})
 	}
 }
+
+// Founded reports whether [Open] found no contest in the store, and started a new one.
+func (c *Contest) Founded() bool { return c.founded }
 
 // Identity returns the certificate that the contest presents.
 func (c *Contest) Identity() *certificate.Identity { return c.options.Identity }

@@ -68,13 +68,11 @@ func (l *ledger) catchUp(ctx context.Context) (*state, error) {
 		if s == old {
 			s = old.next()
 		}
-		decoder, e := json.NewDecoder(bytes.NewReader(record)), new(event)
-		decoder.DisallowUnknownFields() // a ruling that is not understood must not be passed over
-		if err := decoder.Decode(e); err != nil {
-			return wire.Errorf(wire.Internal, "record %d of the contest is damaged, or was written by a later version", s.length)
+		e, err := decodeEvent(record, s.length)
+		if err == nil {
+			s.apply(e)
 		}
-		s.apply(e)
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, lessons.Unavailable(err)
@@ -87,6 +85,15 @@ func (l *ledger) catchUp(ctx context.Context) (*state, error) {
 	l.state.Store(s)
 	l.read = count
 	return s, nil
+}
+
+func decodeEvent(record []byte, position int) (*event, error) {
+	decoder, e := json.NewDecoder(bytes.NewReader(record)), new(event)
+	decoder.DisallowUnknownFields() // a ruling that is not understood must not be passed over
+	if err := decoder.Decode(e); err != nil {
+		return nil, wire.Errorf(wire.Internal, "record %d of the contest is damaged, or was written by a later version", position)
+	}
+	return e, nil
 }
 
 // update commits the event that decide returns, if any, and returns the state after

@@ -1,16 +1,22 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/pressly/goose/v3"
 )
+
+// originLog, in a backup of a folder, names that. It is not restored.
+const originLog = "origin"
 
 // Backup copies the store at a location, as it is at one moment, to a new file
 // that only its owner can read. Daemons may go on using the store. The file is
@@ -20,18 +26,24 @@ func Backup(ctx context.Context, location, file string) error {
 		return fmt.Errorf("%s: %w", file, fs.ErrExist)
 	}
 	from, err := connectLive(location)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no data to back up: %w", err)
+	} else if err != nil {
+		return err
 	}
 	defer from.Close()
 
+	var origin []Append
+	if folder, err := filepath.Abs(location); err == nil && IsFolder(location) {
+		origin = append(origin, Append{Log: originLog, Record: []byte(folder)})
+	}
 	// The file gets its name only once it is whole.
 	partial, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".partial-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(partial.Name())
-	if err := errors.Join(partial.Close(), fill(ctx, partial.Name(), from)); err != nil {
+	if err := errors.Join(partial.Close(), fill(ctx, partial.Name(), from, origin)); err != nil {
 		return fmt.Errorf("writing %s: %w", file, err)
 	}
 	return os.Rename(partial.Name(), file)
@@ -41,39 +53,77 @@ func connectLive(location string) (*sql.DB, error) {
 	if isPostgres(location) {
 		return connectPostgres(location)
 	}
-	if err := checkFolder(location); err != nil {
+	if err := cmp.Or(checkFolder(location), checkCurrent(location)); err != nil {
 		return nil, err
 	}
 	return connectSQLite(filepath.Join(location, databaseFile), readOnly, 1)
 }
 
-func fill(ctx context.Context, file string, from *sql.DB) error {
+func fill(ctx context.Context, file string, from *sql.DB, more []Append) error {
 	to, err := connectSQLite(file, "_pragma=fullfsync(1)", 1)
 	if err != nil {
 		return err
 	}
 	if err = migrate(ctx, to, goose.DialectSQLite3, "sqlite"); err == nil {
-		err = (&tables{writer: to}).load(ctx, from)
+		err = (&tables{writer: to}).load(ctx, from, more)
 	}
 	return errors.Join(err, to.Close())
 }
 
-// Restore copies all of a backup, or nothing, into the store at a location. It
-// refuses a store that has any data.
-func Restore(ctx context.Context, file, location string) error {
-	from, err := connectSQLite(file, readOnly, 1)
+// A view reads a store that may be in use, and changes nothing.
+type view struct{ tables }
+
+// Peek opens the store at a location for reading.
+func Peek(location string) (interface {
+	Reader
+	io.Closer
+}, error) {
+	db, err := connectLive(location)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer from.Close()
-	if err := verify(ctx, file, from); err != nil {
-		return fmt.Errorf("%s is not a whole backup: %w", file, err)
+	return &view{tables{reader: db, patience: time.Minute}}, nil
+}
+
+func (v *view) Close() error { return v.reader.Close() }
+
+// An Archive is a backup that has been found whole. It is a [Store] that takes no change.
+type Archive struct {
+	view
+	// Origin is the folder of which it was taken, if that is known.
+	Origin string
+}
+
+// OpenArchive opens a file that [Backup] wrote.
+func OpenArchive(ctx context.Context, file string) (_ *Archive, err error) {
+	a := &Archive{view: view{sqliteTables()}}
+	if a.reader, err = connectSQLite(file, readOnly, 1); err != nil {
+		return nil, err
 	}
+	a.writer = a.reader
+	if err := verify(ctx, file, a.reader); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s is not a whole backup: %w", file, err), a.Close())
+	}
+	if origin, _ := a.Read(ctx, originLog, 0); len(origin) > 0 { // it is only a hint
+		a.Origin = string(origin[0])
+	}
+	return a, nil
+}
+
+// Commit implements [Store].
+func (*Archive) Commit(context.Context, ...Append) error { return errors.ErrUnsupported }
+
+// Shared implements [Store].
+func (*Archive) Shared() bool { return false }
+
+// Restore copies all of the backup and more appends, or nothing, into the store at
+// a location. It refuses a store that has any data.
+func (a *Archive) Restore(ctx context.Context, location string, more ...Append) error {
 	to, err := Open(ctx, location)
 	if err != nil {
 		return err
 	}
-	return errors.Join(to.(loader).load(ctx, from), to.Close())
+	return errors.Join(to.(loader).load(ctx, a.reader, more), to.Close())
 }
 
 func verify(ctx context.Context, file string, db *sql.DB) error {
@@ -97,12 +147,12 @@ func verify(ctx context.Context, file string, db *sql.DB) error {
 
 // A loader is a store that [Open] returns.
 type loader interface {
-	load(ctx context.Context, from *sql.DB) error
+	load(ctx context.Context, from *sql.DB, more []Append) error
 }
 
 // load copies every record in one transaction. One SELECT sees one moment.
-func (t *tables) load(ctx context.Context, from *sql.DB) error {
-	rows, err := from.QueryContext(ctx, `SELECT log, position, record FROM records ORDER BY log, position`)
+func (t *tables) load(ctx context.Context, from *sql.DB, more []Append) error {
+	rows, err := from.QueryContext(ctx, `SELECT log, position, record FROM records WHERE log <> $1 ORDER BY log, position`, originLog)
 	if err != nil {
 		return err
 	}
@@ -120,6 +170,11 @@ func (t *tables) load(ctx context.Context, from *sql.DB) error {
 				return err
 			}
 			if _, err := tx.ExecContext(ctx, `INSERT INTO records (log, position, record) VALUES ($1, $2, $3)`, a.values()...); err != nil {
+				return err
+			}
+		}
+		for _, a := range more {
+			if err := a.check(tx.ExecContext(ctx, appendRecord, a.values()...)); err != nil {
 				return err
 			}
 		}

@@ -58,21 +58,25 @@ func createPrivate(file string) error {
 	return errors.Join(f.Chmod(0o600), f.Close())
 }
 
+func sqliteTables() tables {
+	return tables{
+		selectLast: `
+				SELECT log, position, record FROM json_each($1) CROSS JOIN records
+				ON records.rowid = (SELECT rowid FROM records WHERE log = value ORDER BY position DESC LIMIT 1)`,
+		deleteLogs: `DELETE FROM records WHERE log IN (SELECT value FROM json_each($1))`,
+		patience:   time.Minute,
+	}
+}
+
 func openSQLite(ctx context.Context, folder string) (Store, error) {
+	if err := checkCurrent(folder); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
 	// The system releases the lock when the process ends, however it ends.
-	s := &sqlite{
-		tables: tables{
-			selectLast: `
-				SELECT log, position, record FROM json_each($1) CROSS JOIN records
-				ON records.rowid = (SELECT rowid FROM records WHERE log = value ORDER BY position DESC LIMIT 1)`,
-			deleteLogs: `DELETE FROM records WHERE log IN (SELECT value FROM json_each($1))`,
-			patience:   time.Minute,
-		},
-		lock: flock.New(filepath.Join(folder, lockFile)),
-	}
+	s := &sqlite{tables: sqliteTables(), lock: flock.New(filepath.Join(folder, lockFile))}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the data folder: %w", err)
 	} else if !locked {

@@ -11,13 +11,18 @@ import (
 	"errors"
 )
 
-// A Store holds logs. A log exists once it has a record, and a record never
-// changes. A Store is safe for concurrent use.
-type Store interface {
+// A Reader reads logs.
+type Reader interface {
 	// Read returns the records of a log from position from on, counting from 0.
 	// It returns a page of modest size, which is empty only at the log's end; see
 	// [Scan]. The records must not be changed.
 	Read(ctx context.Context, log string, from int) ([][]byte, error)
+}
+
+// A Store holds logs. A log exists once it has a record, and a record never
+// changes. A Store is safe for concurrent use.
+type Store interface {
+	Reader
 	// Commit makes all of the appends or none, and returns nil only once they are
 	// durable. After a [*ConflictError] none was made. After any other error it
 	// is unknown whether they were.
@@ -81,7 +86,7 @@ func Open(ctx context.Context, location string) (Store, error) {
 
 // Scan calls visit with each record of a log from position from on, until the
 // log ends or visit fails.
-func Scan(ctx context.Context, s Store, log string, from int, visit func(record []byte) error) error {
+func Scan(ctx context.Context, s Reader, log string, from int, visit func(record []byte) error) error {
 	for {
 		page, err := s.Read(ctx, log, from)
 		if err != nil || len(page) == 0 {

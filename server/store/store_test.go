@@ -196,8 +196,8 @@ func testBackup(t *testing.T, fresh func() string) {
 	}
 
 	for _, to := range []string{fresh(), t.TempDir()} {
-		must(t, store.Restore(t.Context(), file, to))
-		wantError(t, store.Restore(t.Context(), file, to), "holds data already")
+		must(t, restore(t, file, to))
+		wantError(t, restore(t, file, to), "holds data already")
 		restored := open(t, to)
 		if a, z := length(t, restored, "a"), length(t, restored, "z"); a != z || a < before {
 			t.Errorf("the restored logs have %d and %d records, want the same and at least %d", a, z, before)
@@ -219,7 +219,7 @@ func TestRestoreRefusesWhatIsNoWholeBackup(t *testing.T) {
 	} {
 		file, to := filepath.Join(folder, name), filepath.Join(folder, "restored")
 		must(t, os.WriteFile(file, data, 0o600))
-		wantError(t, store.Restore(t.Context(), file, to), file+" is not a whole backup")
+		wantError(t, restore(t, file, to), file+" is not a whole backup")
 		if _, err := os.Stat(to); err == nil {
 			t.Fatalf("restoring %q made a data folder", name)
 		}
@@ -284,4 +284,13 @@ func TestOpenRefuses(t *testing.T) {
 			t.Errorf("the error shows the password: %v", err)
 		}
 	}
+}
+
+func restore(t *testing.T, file, location string) error {
+	a, err := store.OpenArchive(t.Context(), file)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	return a.Restore(t.Context(), location)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fallible/fallible/client/gradebook"
-	"github.com/fallible/fallible/server/store"
 	"github.com/fallible/fallible/server/whole"
 )
 
@@ -50,48 +49,4 @@ func newExport(app *app) *cobra.Command {
 		}
 		return nil
 	})
-}
-
-func addDataFlag(cmd *cobra.Command) *daemonFlags {
-	f := new(daemonFlags)
-	cmd.Flags().StringVar(&f.data, "data", "", "the contest's `folder` or postgres:// URL (default $"+dataVariable+", or "+defaultData+")")
-	return f
-}
-
-func newBackup(app *app) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "backup FILE",
-		Short: "Copy a contest, running or not, to one new file",
-		Long: `Copy a contest, as it is at one moment, to one new file. It may be running. The
-file holds the roster, every target and the contest's key, so keep it private.`,
-		Args: arguments(1, 1),
-	}
-	where := addDataFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		err := store.Backup(cmd.Context(), where.location(), args[0])
-		if err == nil {
-			fmt.Fprintln(app.stdout, "wrote", args[0], "from", where.described())
-		}
-		return err
-	}
-	return cmd
-}
-
-func newRestore(app *app) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "restore FILE",
-		Short:   "Put a backup into a new folder or an empty database",
-		Example: "  fallible contest restore monday.backup --data restored\n  fallible serve contest.yaml --data restored",
-		Args:    arguments(1, 1),
-	}
-	where := addDataFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		err := store.Restore(cmd.Context(), args[0], where.location())
-		if err == nil {
-			fmt.Fprintf(app.stdout, "restored to %s; give the same --data to serve and to later backups\n"+
-				"tickets are as at the backup: one revoked since works again, and one issued since does not\n", where.described())
-		}
-		return err
-	}
-	return cmd
 }

@@ -83,6 +83,9 @@ func (f *hostFlags) serve(ctx context.Context, where *daemonFlags, file *course.
 			return err
 		}
 		where.alongside = append(where.alongside, h.ServePages, func(ctx context.Context) error {
+			if h.Founded() {
+				fmt.Fprintf(where.app.stdout, "this is a new contest, with no teams yet, in %s; to go on with another, give its --data\n", where.described())
+			}
 			h.Announce(where.app.stdout)
 			return then(ctx, h.Instructor)
 		})

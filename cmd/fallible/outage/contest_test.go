@@ -129,7 +129,7 @@ func TestAWholeContest(t *testing.T) {
 	says(t, 0, "wrote saved from the folder data", "contest backup saved --data data")
 	kill(t, s.Cmd)
 	says(t, 2, "the folder data holds a contest", "serve mdnf --data data --listen "+anyPort)
-	says(t, 0, "one revoked since works again", "contest restore saved --data restored")
+	says(t, 0, "carried over 0 later changes", "contest restore saved --data restored")
 	moved := red + " --server " + serve(t, anyPort, "contest.yaml", "--data", "restored").address
 	edit(t, "par", "201")
 	says(t, 2, `contest.yaml: line \d+: par: changing it from 200 would alter`, "contest update")
@@ -223,7 +223,7 @@ func TestAContestOnReplicas(t *testing.T) {
 	points := says(t, 0, `(?s)liar: ([\d.]+) points, 2 attempts left.*resuming attempt 1 at liar\n(?:lesson \d of 2: solved.{0,30}\n)+$`, learn+b.address)
 
 	says(t, 0, "wrote", "contest backup saved --data "+database.URL)
-	says(t, 0, "restored", "contest restore saved --data folder")
+	says(t, 0, "restored", "contest restore saved --data folder --replaces "+database.URL)
 	serve(t, anyPort, "contest.yaml", "--data", "folder")
 	says(t, 0, "liar: "+points, "contest status Red")
 }
