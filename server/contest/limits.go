@@ -32,6 +32,7 @@ const (
 type desk struct {
 	practice, graded *allowance
 	shelf            *shelf
+	replaying        *semaphore.Weighted
 }
 
 func (c *Contest) desk(team int) *desk {
@@ -39,7 +40,7 @@ func (c *Contest) desk(team int) *desk {
 	defer c.mu.Unlock()
 	if c.desks[team] == nil {
 		proving := semaphore.NewWeighted(1)
-		c.desks[team] = &desk{newAllowance(proving), newAllowance(proving), newShelf(team)}
+		c.desks[team] = &desk{newAllowance(proving), newAllowance(proving), newShelf(team), semaphore.NewWeighted(1)}
 	}
 	return c.desks[team]
 }

@@ -93,7 +93,7 @@ func (c policy) Annotate(ctx context.Context, lesson *pb.Lesson) {
 	if closes := s.closes(t, a); graded && !closes.Equal(never) {
 		lesson.ExpireTime = timestamppb.New(closes)
 	}
-	if lesson.GetState() != pb.LessonState_LESSON_STATE_OPEN && (!graded || s.replayable(a, c.options.Now())) {
+	if !graded || lesson.GetState() != pb.LessonState_LESSON_STATE_OPEN && s.replayable(a, c.options.Now()) {
 		lesson.ReplayUrl = c.replayURL(lesson.GetId())
 	}
 }

@@ -23,7 +23,7 @@ func TestPracticeRevealsAfterwardsAndScoresNothing(t *testing.T) {
 	s.At(-time.Hour)
 	request := &pb.OpenLessonRequest{Challenge: "liar", RequestId: "r"}
 	open := ok(ash.OpenLesson(ctx, request)).GetLesson()
-	if open.GetDisclosure() != nil || open.GetReplayUrl() != "" || open.GetGraded() {
+	if open.GetDisclosure() != nil || open.GetReplayUrl() == "" || open.GetGraded() {
 		t.Errorf("an open practice lesson: %v", open)
 	}
 	expect(t, "a repeated request", ok(ash.OpenLesson(ctx, request)).GetLesson().GetId(), open.GetId())

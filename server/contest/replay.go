@@ -15,7 +15,8 @@ func (c *Contest) replayURL(id string) string {
 	return c.options.Pages + "/replay/" + id + "/" + c.sign("replay", id)
 }
 
-// A Replay is a lesson that has ended, with all its secrets.
+// A Replay is a lesson with all its secrets. A practice lesson may still be open,
+// as one is whose learner has crashed, and then they must not be shown.
 type Replay struct {
 	*lessons.History
 	// Contest is the contest's name, and Team the team's alias.
@@ -27,10 +28,25 @@ type Replay struct {
 	Par int
 }
 
+// TurnToReplay waits until no other replay of the link's team is being made, so that
+// heavy ones hold up only their own team. The caller must call done.
+func (c *Contest) TurnToReplay(ctx context.Context, id, key string) (done func(), err error) {
+	if !c.opensReplay(id, key) {
+		return nil, errNoLesson
+	}
+	owner, _ := parseLessonID(id)
+	turn := c.desk(owner).replaying
+	return func() { turn.Release(1) }, turn.Acquire(ctx, 1)
+}
+
+func (c *Contest) opensReplay(id, key string) bool {
+	return hmac.Equal([]byte(key), []byte(c.sign("replay", id)))
+}
+
 // Replay returns the lesson of a replay link. It fails with LESSON_NOT_FOUND on a
 // wrong key, and with NOT_ALLOWED if it is too early.
 func (c *Contest) Replay(ctx context.Context, id, key string) (*Replay, error) {
-	if !hmac.Equal([]byte(key), []byte(c.sign("replay", id))) {
+	if !c.opensReplay(id, key) {
 		return nil, errNoLesson
 	}
 	s, err := c.ledger.current(ctx)
@@ -56,8 +72,8 @@ func (c *Contest) Replay(ctx context.Context, id, key string) (*Replay, error) {
 	if graded && !h.Last.Before(s.closes(t, a)) {
 		r.State, r.Voided = teacher.Expired, a.struck
 	}
-	if r.State == teacher.Open {
-		return nil, wire.Errorf(wire.NotAllowed, "a lesson can be replayed once it has ended")
+	if graded && r.State == teacher.Open {
+		return nil, wire.Errorf(wire.NotAllowed, "a graded lesson can be replayed once it has ended")
 	}
 	if ch := s.course.Challenge(h.Challenge); ch != nil {
 		r.Par = ch.Par

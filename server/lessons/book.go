@@ -149,6 +149,7 @@ func with[T any](ctx context.Context, b *Book, id string, call func(*lesson) (T,
 		d.lesson = nil
 		if l, err = b.refresh(ctx, id, l); err == nil {
 			reply, err = call(l)
+			l.note(err)
 		}
 		if l != nil && !l.ahead {
 			d.lesson = l

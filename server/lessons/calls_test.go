@@ -181,3 +181,18 @@ func TestAFullLogTakesOnlyRepeatsAndEndings(t *testing.T) {
 	must(b.Ask(ctx, concepts.MQ, batch(id, 0, 1)))
 	wantSame(t, must(b.Finish(ctx, id, nil)).GetState(), pb.LessonState_LESSON_STATE_ABANDONED)
 }
+
+func TestAnEndingKeepsTheRefusalThatLedToIt(t *testing.T) {
+	b := newBook(t, newStore(), lessons.Options{})
+	for wentOn, want := range map[bool]string{false: "the rules grant MQ, not MMQ", true: ""} {
+		id := open(t, b, draft(concepts.MQ))
+		wantRefusal(t, failure(b.Ask(t.Context(), concepts.MMQ, batch(id, 1))), wire.NotGranted, "")
+		if wentOn {
+			must(b.Ask(t.Context(), concepts.MQ, batch(id, 1)))
+		}
+		must(b.Get(t.Context(), id))
+		must(b.Finish(t.Context(), id, nil))
+		all := steps(t, must(b.History(t.Context(), id)))
+		wantSame(t, all[len(all)-1].Refusal, want)
+	}
+}

@@ -86,6 +86,8 @@ type Step struct {
 	Cost concepts.Cost
 	// Hypothesis is the whole of what an EQ proposed or FinishLesson handed in, or nil.
 	Hypothesis concepts.Concept
+	// Refusal is, for an ending, the message of a refused call that led to it.
+	Refusal string
 }
 
 // History reads how a lesson opened and how it stands. It is not for the eyes of its learner.
@@ -141,7 +143,7 @@ func (h *History) Steps(ctx context.Context) iter.Seq2[Step, error] {
 
 func (h *History) step(record []byte, proposals *wire.Proposals) (Step, error) {
 	stored, r, err := decodeStep(h.Setup.Rules.Domain, record)
-	step := Step{Record: r, Time: time.UnixMicro(stored.GetTime()), Cost: cost(stored)}
+	step := Step{Record: r, Time: time.UnixMicro(stored.GetTime()), Cost: cost(stored), Refusal: stored.GetRefusal()}
 	if err == nil && stored.GetGuess() != nil {
 		step.Hypothesis, err = proposals.Next(&h.Setup.Rules, stored.GetGuess())
 	}

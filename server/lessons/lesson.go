@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -30,6 +31,9 @@ type lesson struct {
 	ahead bool
 	// length counts the log's records, and bytes measures its steps.
 	length, bytes int
+	// refused is the message of a refusal since the last step, if the learner was at
+	// fault. A refusal is free, so it is stored only as the cause of an ending.
+	refused string
 
 	findings  *concepts.Findings // of the EQ that passed
 	replies   map[string]reply   // by request id
@@ -121,6 +125,9 @@ func (b *Book) commit(ctx context.Context, l *lesson, r teacher.Record, step *lo
 	step.Time, step.OpenTime, step.ExpireTime = b.Now().UnixMicro(), l.opened, l.expires
 	step.Membership, step.Equivalence, step.EarlierBytes = uint64(cost.Membership), uint64(cost.Equivalence), uint64(l.bytes)
 	encodeRecord(l.setup.Rules.Domain, r, step)
+	if r.State == teacher.Abandoned || r.State == teacher.Expired {
+		step.Refusal = l.refused
+	}
 	record, err := proto.Marshal(step)
 	if err != nil {
 		return b.internal("write the step down", err)
@@ -145,8 +152,17 @@ func (l *lesson) advance(r teacher.Record, step *logpb.Step, size int) {
 		l.replies[step.GetGuess().GetRequestId()] = reply{l.length, [2]uint64(step.GetDigest()), r.Verdict, l.teacher.Cost()}
 		l.findings = r.Verdict.Findings
 	}
+	l.refused = ""
 	l.length++
 	l.bytes += size
+}
+
+// note remembers the error of a call, if that broke the lesson's rules.
+func (l *lesson) note(err error) {
+	switch wire.Reason(err) {
+	case wire.BudgetExceeded, wire.QuotaExceeded, wire.LimitExceeded, wire.NotGranted, wire.BadPoint, wire.BadHypothesis, wire.ImproperHypothesis:
+		l.refused = strings.ToValidUTF8(wire.AsRefusal(err).Message, "?")
+	}
 }
 
 // room refuses a step of about the given size if the log has no room for it.

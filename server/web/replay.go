@@ -8,6 +8,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/teacher"
@@ -72,6 +73,9 @@ func (s *site) prepareReplay(r *http.Request) (*replayPage, error) {
 	found, err := s.contest.Replay(r.Context(), r.PathValue("lesson"), r.PathValue("key"))
 	if err != nil {
 		return nil, err
+	}
+	if found.State == teacher.Open {
+		return nil, wire.Errorf(wire.NotAllowed, "a lesson can be replayed once it has ended")
 	}
 	replay := &loaded{Replay: found}
 	for step, err := range found.Steps(r.Context()) {

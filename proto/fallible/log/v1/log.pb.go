@@ -228,6 +228,9 @@ type Step struct {
 	FalseCounterexample bool `protobuf:"varint,13,opt,name=false_counterexample,json=falseCounterexample,proto3" json:"false_counterexample,omitempty"`
 	// If its hypothesis passed the tests, what they were.
 	Findings *v1.Findings `protobuf:"bytes,14,opt,name=findings,proto3" json:"findings,omitempty"`
+	// If the lesson is given up or expires right after a call that broke its rules,
+	// the message with which that call was refused.
+	Refusal string `protobuf:"bytes,15,opt,name=refusal,proto3" json:"refusal,omitempty"`
 	// Of a machine with outputs, the lesson's resets so far.
 	Resets uint64 `protobuf:"varint,20,opt,name=resets,proto3" json:"resets,omitempty"`
 	// The same for its symbols.
@@ -366,6 +369,13 @@ func (x *Step) GetFindings() *v1.Findings {
 	return nil
 }
 
+func (x *Step) GetRefusal() string {
+	if x != nil {
+		return x.Refusal
+	}
+	return ""
+}
+
 func (x *Step) GetResets() uint64 {
 	if x != nil {
 		return x.Resets
@@ -481,7 +491,7 @@ const file_fallible_log_v1_log_proto_rawDesc = "" +
 	"\tmax_bytes\x18\f \x01(\x04R\bmaxBytes\x12\x18\n" +
 	"\aprogram\x18\r \x01(\tR\aprogram\x12\x1f\n" +
 	"\vshared_runs\x18\x0e \x01(\bR\n" +
-	"sharedRuns\"\xc6\x04\n" +
+	"sharedRuns\"\xe0\x04\n" +
 	"\x04Step\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x03R\x04time\x12\x1b\n" +
 	"\topen_time\x18\x02 \x01(\x03R\bopenTime\x12\x1f\n" +
@@ -500,7 +510,8 @@ const file_fallible_log_v1_log_proto_rawDesc = "" +
 	"\x05guess\x18\v \x01(\v2\x1d.fallible.v1.EquivalenceEntryR\x05guess\x12\x16\n" +
 	"\x06digest\x18\f \x03(\x06R\x06digest\x121\n" +
 	"\x14false_counterexample\x18\r \x01(\bR\x13falseCounterexample\x121\n" +
-	"\bfindings\x18\x0e \x01(\v2\x15.fallible.v1.FindingsR\bfindings\x12\x16\n" +
+	"\bfindings\x18\x0e \x01(\v2\x15.fallible.v1.FindingsR\bfindings\x12\x18\n" +
+	"\arefusal\x18\x0f \x01(\tR\arefusal\x12\x16\n" +
 	"\x06resets\x18\x14 \x01(\x04R\x06resets\x12\x18\n" +
 	"\asymbols\x18\x15 \x01(\x04R\asymbols\x12*\n" +
 	"\x06traces\x18\x16 \x03(\v2\x12.fallible.v1.TraceR\x06traces\"c\n" +
