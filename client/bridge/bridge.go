@@ -7,9 +7,12 @@
 //	! x1&x2 | !x3   yes, no 0101 or undecided
 //	= x1&x2         done (hands in a conclusion)
 //	quit            done (gives up)
+//
+// A library, such as the Python package, may send the protocol's own messages instead.
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,7 +47,7 @@ func (p Program) Learn(ctx context.Context, o learners.Oracle, rules concepts.Ru
 	}
 	defer c.stop()
 	c.send(greeting(rules, seed))
-	d := dialogue{oracle: o, domain: rules.Domain}
+	d := dialogue{oracle: o, domain: rules.Domain, limits: rules.Limits}
 	for number := 1; d.conclusion == nil; number++ {
 		line, err := c.receive(ctx)
 		if err != nil {
@@ -57,7 +60,7 @@ func (p Program) Learn(ctx context.Context, o learners.Oracle, rules concepts.Ru
 		switch {
 		case errors.Is(err, ErrGaveUp):
 			c.send(reply)
-			return nil, err
+			return nil, cmp.Or(d.shortfall, err)
 		case err != nil:
 			return nil, fmt.Errorf("line %d of the program's output, %.60q: %w", number, line, err)
 		}
@@ -70,7 +73,9 @@ func (p Program) Learn(ctx context.Context, o learners.Oracle, rules concepts.Ru
 type dialogue struct {
 	oracle     learners.Oracle
 	domain     concepts.Domain
+	limits     concepts.Limits
 	conclusion concepts.Concept
+	shortfall  error // of the budget, which is then why the program gives up
 }
 
 func (d *dialogue) reply(ctx context.Context, line string) (reply string, err error) {
@@ -82,6 +87,8 @@ func (d *dialogue) reply(ctx context.Context, line string) (reply string, err er
 	case line[0] == '=':
 		d.conclusion, err = format.ParseLine(d.domain, strings.TrimSpace(line[1:]))
 		return "done", err
+	case line[0] == '@':
+		return d.call(ctx, strings.TrimSpace(line[1:]))
 	case line == "quit":
 		return "done", ErrGaveUp
 	}
@@ -106,9 +113,14 @@ func (d *dialogue) guess(ctx context.Context, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	v, err := d.propose(ctx, h)
+	return v.Format(d.domain), err
+}
+
+func (d *dialogue) propose(ctx context.Context, h concepts.Concept) (concepts.Verdict, error) {
 	v, err := learners.VerdictOf(d.oracle.Guess(ctx, h))
 	if v.Outcome == concepts.Equal {
 		d.conclusion = h
 	}
-	return v.Format(d.domain), err
+	return v, err
 }

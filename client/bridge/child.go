@@ -37,6 +37,7 @@ type child struct {
 
 func start(p Program) (*child, error) {
 	c := &child{cmd: process.Shell(p.Command), idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string), exited: make(chan struct{})}
+	c.cmd.Env = append(c.cmd.Environ(), Variable+"=1")
 	input, err := c.cmd.StdinPipe()
 	if err != nil {
 		return nil, err

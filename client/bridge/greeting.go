@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/proto/wire"
 )
 
 // greeting returns the line of JSON that a program reads first.
@@ -13,6 +14,7 @@ func greeting(r concepts.Rules, seed uint64) string {
 		"membership": r.Membership, "p": bound(r.P), "faults": bound(r.Faults), "region": r.Region,
 		"equivalence": r.Equivalence, "false_counterexamples": bound(r.FalseCounterexamples),
 		"budget": r.Budget, "price": r.Price, "tested": r.Tested, "jobs": r.Jobs, "seed": seed,
+		"message": encode(wire.EncodeRules(r)),
 	}
 	switch d := r.Domain.(type) {
 	case concepts.Assignments:

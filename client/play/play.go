@@ -44,7 +44,7 @@ func Lesson(ctx context.Context, lesson *client.Lesson, method catalog.Method, s
 		o = decorate(lesson, o)
 	}
 	start := time.Now()
-	h, failure := method.Learn(ctx, o, lesson.Rules(), seed)
+	h, failure := method.Learn(ctx, counted{o, lesson}, lesson.Rules(), seed)
 	if failure == nil && lesson.Accepted() == nil {
 		seen.latest = h
 		failure = submit(ctx, lesson, o, h)
@@ -83,6 +83,14 @@ func settle(ctx context.Context, lesson *client.Lesson, failure error) error {
 	}
 	return lesson.Refresh(ctx)
 }
+
+// counted lets the bridge tell a program its cost, through any decorators.
+type counted struct {
+	learners.Oracle
+	lesson *client.Lesson
+}
+
+func (c counted) Cost() concepts.Cost { return c.lesson.Cost() }
 
 // A witness notes what a report needs of the dialogue.
 type witness struct {

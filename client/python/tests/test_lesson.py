@@ -8,6 +8,7 @@ from conftest import Serve
 
 import fallible
 from fallible import Dnf, Lesson, Teacher, practice
+from fallible.connection import Connection
 from fallible.errors import refusal
 from fallible.v1 import teacher_pb2 as pb
 
@@ -147,6 +148,7 @@ def test_lost_replies_are_not_paid_twice(monkeypatch: pytest.MonkeyPatch) -> Non
     with practice(*MONOTONE) as teacher:
         undisturbed = teacher.play(monotone.learn)
     with practice(*MONOTONE, "--max-lessons", "1") as teacher:
+        assert isinstance(teacher._connection, Connection)
         channel, sent = teacher._connection._channel, []
         unary_unary = channel.unary_unary
 

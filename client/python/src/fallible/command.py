@@ -8,6 +8,7 @@ from .errors import FallibleError, Unreachable
 from .hypotheses import Hypothesis
 from .lesson import Lesson
 from .local import practice
+from .pipe import pipe
 from .report import Report
 from .teacher import AlreadyAttempted, Attempt, Learner, Teacher, play
 
@@ -56,6 +57,9 @@ def main(learner: Learner) -> NoReturn:
 
 
 def _run(teacher: Teacher, learner: Learner, args: argparse.Namespace) -> list[Report]:
+    if pipe():  # whoever started the script prints the report
+        teacher.play(learner)
+        return []
     if args.list:
         for challenge in teacher.challenges():
             print(f"{challenge.name}\t{challenge.description}")

@@ -6,10 +6,13 @@ True and False are hypotheses too, over assignments or words.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from operator import index
+from typing import Literal, TypeVar
 
+from .errors import BadHypothesis
 from .points import AddressPoint, DataPoint, Point
 
+T = TypeVar("T")
 Operator = Literal["variable", "and", "or", "xor"]
 
 
@@ -17,7 +20,30 @@ class _Normal:
     """A set of sets of literals."""
 
     def __init__(self, sets: Iterable[Iterable[int]] = ()) -> None:
-        self.sets = frozenset(frozenset(literals) for literals in sets)
+        self.sets = frozenset(map(self._literals, self._items(sets)))
+
+    def _literals(self, literals: Iterable[int]) -> frozenset[int]:
+        items = self._items(literals)
+        try:
+            return frozenset(map(index, items))
+        except TypeError:
+            raise self._misshapen(literals) from None
+
+    def _items(self, items: Iterable[T]) -> list[T]:
+        if isinstance(items, str):
+            raise self._misshapen(items)
+        try:
+            iterator = iter(items)
+        except TypeError:
+            raise self._misshapen(items) from None
+        return list(iterator)
+
+    def _misshapen(self, part: object) -> BadHypothesis:
+        name = type(self).__name__
+        return BadHypothesis(
+            f"a {name} takes a list of lists of whole numbers, as in {name}([[1, 2], [-3]]),"
+            f" so {part!r:.80} is out of place"
+        )
 
     def sorted(self) -> list[list[int]]:
         """Return the terms or clauses in an order that depends on nothing else."""

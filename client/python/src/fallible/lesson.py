@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 from .connection import Connection, Reply, log
 from .errors import BadPoint, BudgetExceeded, LessonEnded, Undecided
 from .hypotheses import Hypothesis
+from .pipe import Pipe
 from .points import Point, decode_point, encode_point
 from .report import Report, decode_cost, decode_report
 from .rules import decode_rules
@@ -28,7 +29,7 @@ class Lesson(Generic[P]):
     nothing for it. One thread at a time may use a lesson.
     """
 
-    def __init__(self, connection: Connection, lesson: pb.Lesson) -> None:
+    def __init__(self, connection: Connection | Pipe, lesson: pb.Lesson) -> None:
         self.id = lesson.id
         self.rules = decode_rules(lesson.rules)
         self.cost = decode_cost(lesson.cost, self.rules.price)
@@ -85,7 +86,14 @@ class Lesson(Generic[P]):
         raise Undecided("the teacher could not decide the equivalence query within its work limit")
 
     def finish(self, conclusion: Hypothesis | None = None) -> Report:
-        """Hand in a conclusion, where there is no guess, or give up. An ended lesson stays as it is."""
+        """End the lesson with a conclusion, or give up. An ended lesson stays as it is.
+
+        Where guesses are granted the conclusion is a last one, and is charged.
+        """
+        if conclusion is not None and self.rules.equivalence:
+            if self.report().state == "open":
+                self.guess(conclusion)
+            conclusion = None
         message = None if conclusion is None else encode_hypothesis(conclusion)
         request = pb.FinishLessonRequest(lesson_id=self.id, hypothesis=message)
         return decode_report(self._call("FinishLesson", request, pb.FinishLessonResponse).lesson)

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import FallibleError
+from .pipe import pipe
 from .teacher import Teacher
 
 
@@ -25,6 +26,9 @@ def practice(target: str | os.PathLike[str], *flags: str) -> Iterator[Teacher]:
         with practice("mdnf:n=32,terms=8,width=4", "--oracle", "mmq:lies=2") as teacher:
             print(teacher.play(learn))
     """
+    if pipe():  # under --exec the lesson has been chosen
+        yield Teacher()
+        return
     path, arguments, folder = Path(target), [os.fspath(target)], None
     if path.suffix.lower() == ".json":
         arguments, folder = _read_arguments(path), path.parent

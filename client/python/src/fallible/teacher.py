@@ -11,6 +11,7 @@ from .connection import Connection, log
 from .errors import BudgetExceeded, ChallengeNotFound, FallibleError, LessonEnded, Undecided, Unreachable
 from .hypotheses import Hypothesis
 from .lesson import Lesson
+from .pipe import Pipe, pipe
 from .report import Report
 from .rules import Rules, decode_rules
 from .ticket import Ticket
@@ -50,6 +51,8 @@ class Teacher:
     The ticket defaults to the file that FALLIBLE_TICKET names, and "none" means no ticket. The
     server defaults to the ticket's address, or else to 127.0.0.1:7400. While a teacher is busy
     or restarting, calls are repeated for patience seconds. A repeat is never charged.
+
+    Under --exec all that is set aside, and the teacher has the one lesson that is being played.
     """
 
     def __init__(
@@ -59,6 +62,10 @@ class Teacher:
         *,
         patience: float = 300,
     ) -> None:
+        self._connection: Connection | Pipe
+        if piped := pipe():
+            self.address, self._connection = "", piped
+            return
         path = ticket or os.environ.get("FALLIBLE_TICKET")
         admission = Ticket.read(path) if path and path != "none" else None
         usual = admission.address if admission else "127.0.0.1:7400"
@@ -99,8 +106,9 @@ class Teacher:
         except Unreachable:
             raise
         except BaseException:
-            with suppress(FallibleError):
-                lesson.finish()
+            if not pipe():  # whoever started the script decides what becomes of the lesson
+                with suppress(FallibleError):
+                    lesson.finish()
             raise
 
     def play_graded(self, learner: Learner, challenge: str, *, another: bool = False) -> Attempt:
@@ -109,6 +117,8 @@ class Teacher:
         A later one uses up an attempt, and may count even if it is worse, so it starts only if
         another is set. If the learner crashes, the attempt stays open for the next call.
         """
+        if pipe():
+            return Attempt(1, [self.play(learner)], 0, 0)
         progress = self._progress(challenge)
         number = next((a.number for a in progress.attempts if a.open and not a.voided), 0)
         if not number:
@@ -146,11 +156,7 @@ class Teacher:
 def play(learner: Learner, lesson: Lesson[Any]) -> Report:
     """Run a learner and end its lesson. An exception that is the learner's fault leaves it open."""
     try:
-        conclusion = learner(lesson)
-        if not lesson.rules.equivalence:
-            return lesson.finish(conclusion)
-        if conclusion is not None and lesson.report().state == "open":
-            lesson.guess(conclusion)
+        return lesson.finish(learner(lesson))
     except (BudgetExceeded, LessonEnded, Undecided) as error:
         log.warning("%s", error)
     return lesson.finish()
