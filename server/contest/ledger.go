@@ -78,8 +78,11 @@ func (l *ledger) catchUp(ctx context.Context) (*state, error) {
 		return nil, lessons.Unavailable(err)
 	}
 	if s.course == nil && len(s.sources) > 0 {
-		if s.course, err = course.Parse(s.sources[len(s.sources)-1], l.options.Adversaries); err != nil {
+		if s.course, err = course.Reopen(s.sources[len(s.sources)-1], l.options.Adversaries); err != nil {
 			return nil, wire.Errorf(wire.Internal, "this program cannot run the stored contest: %v", err)
+		}
+		for _, cause := range s.course.Withdrawn {
+			l.options.Log.Warn("a practice challenge of the stored contest is withdrawn until its target is mended", "cause", cause)
 		}
 	}
 	l.state.Store(s)

@@ -26,6 +26,8 @@ type Course struct {
 	Start, End, Freeze time.Time
 	Limits             Limits
 	Challenges         []*Challenge
+	// Withdrawn says why [Reopen] has left challenges out.
+	Withdrawn []error
 
 	scoring Scoring // what each challenge starts from
 	lines   lines
@@ -90,16 +92,23 @@ func (c *Course) Graded() []*Challenge {
 
 // Parse checks a contest's file, but for [Course.Fair] and [Course.Ready]. Adversaries may be zero.
 func Parse(source Source, adversaries adversary.Catalog) (*Course, error) {
-	return parse(source, challenge.Env{ReadFile: source.file, Adversaries: adversaries})
+	return parse(source, challenge.Env{ReadFile: source.file, Adversaries: adversaries}, false)
 }
 
-func parse(source Source, env challenge.Env) (*Course, error) {
+// Reopen is [Parse] for a file that is in force. A challenge whose target an
+// earlier version misread, and this one refuses, is withdrawn, so that the rest of
+// the contest opens. Files are targets for practice only, so no points are lost.
+func Reopen(source Source, adversaries adversary.Catalog) (*Course, error) {
+	return parse(source, challenge.Env{ReadFile: source.file, Adversaries: adversaries}, true)
+}
+
+func parse(source Source, env challenge.Env, inForce bool) (*Course, error) {
 	c := &Course{Source: source, scoring: defaultScoring, Limits: Limits{
 		CallsPerSecond: 2000, OpenLessons: 8, LessonMegabytes: 16, PracticeMegabytes: 256, EQSeconds: 5, EQShare: 0.1,
 	}}
 	root, err := document(source.Text)
 	if err == nil {
-		err = c.read(root, env)
+		err = c.read(root, env, inForce)
 	}
 	return c, c.locate(err)
 }
@@ -112,7 +121,7 @@ func (c *Course) locate(err error) error {
 	return fmt.Errorf("%s: %w", c.Source.Name, err)
 }
 
-func (c *Course) read(root *yaml.Node, env challenge.Env) (err error) {
+func (c *Course) read(root *yaml.Node, env challenge.Env, inForce bool) (err error) {
 	var challenges []*yaml.Node
 	c.lines, err = mapping(root, "a contest",
 		field{"name", text(&c.Name)},
@@ -134,7 +143,10 @@ func (c *Course) read(root *yaml.Node, env challenge.Env) (err error) {
 	}
 	for _, node := range challenges {
 		ch, err := readChallenge(node, c, env)
-		if err != nil {
+		if bad, ok := errors.AsType[*challenge.FieldError](err); ok && inForce && bad.Field == "Target" && !ch.Graded() {
+			c.Withdrawn = append(c.Withdrawn, err)
+			continue
+		} else if err != nil {
 			return err
 		}
 		if twin := c.Challenge(ch.Name); twin != nil {
@@ -208,7 +220,7 @@ func readChallenge(node *yaml.Node, in *Course, env challenge.Env) (c *Challenge
 	env.DefaultAdversary = "mixed"
 	c.Recipe, err = challenge.Compile(spec, env)
 	if bad, ok := errors.AsType[*challenge.FieldError](err); ok {
-		return nil, c.lines.errorf(keyOf[bad.Field], "%w", err)
+		return c, c.lines.errorf(keyOf[bad.Field], "%w", err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -285,3 +297,4 @@ type lineError struct {
 }
 
 func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.error) }
+func (e *lineError) Unwrap() error { return e.error }

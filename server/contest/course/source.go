@@ -55,5 +55,5 @@ func Load(path string, adversaries adversary.Catalog) (*Course, error) {
 			source.Files[folder+name], err = challenge.ReadWithin(beside(folder), name)
 			return source.Files[folder+name], err
 		},
-	})
+	}, false)
 }

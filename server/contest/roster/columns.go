@@ -48,7 +48,7 @@ func bare(text string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, norm.NFD.String(text))
+	}, norm.NFKD.String(text))
 }
 
 // columns maps roles to the positions of their columns.

@@ -17,7 +17,7 @@ var (
 	alone = regexp.MustCompile(`^(no|solo|alone|self|individual(ly)?|noneyet|notyet|notapplicable|un(assigned|grouped|allocated)|not(yet)?(assigned|allocated)(yet)?|` +
 		`(no|without|not(yet)?(in|amemberof|memberof|assignedto)|needs?|lookingfor)(a|any)?(team|group|partner)s?(yet|assigned)?|default(group|team)|` +
 		`keine?(gruppe|team)?|ohnegruppe|standardgruppe|aucune?(groupe)?|sansgroupe|groupepardefaut|singrupo|grupo(pordefecto|predefinido|predeterminado|padrao)|` +
-		`gruppo(didefault|predefinito)|standaardgroep|geengroep|группапоумолчанию|デフォルトクルーフ)$`)
+		`gruppo(didefault|predefinito)|standaardgroep|geengroep|группапоумолчанию)$`)
 	// vague matches what may be a team's name, or a tick, a formula's error or a remark.
 	vague = regexp.MustCompile(`(?i)^(0|-1|x|y|n|yes|true|false|default|other|all( \pL+)?|everyone|dropped|withdrawn|audit(or|ing)?|absent|#[A-Z/0]+[!?]|.*more than one group)$`)
 	// meeting matches the names of parts of a class, and teamwork those of teams within one.

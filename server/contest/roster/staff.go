@@ -11,7 +11,7 @@ import (
 var (
 	studentRole = regexp.MustCompile(`^(students?|learner|participant|member|teilnehmer(in)?|studierender?|studentin|etudiante?|estudiante|estudante|studente|alumno|aluno)(enrollment)?$`)
 	staffRole   = regexp.MustCompile(`^([gu]?ta|headta|staff|faculty|reader|marker|grader|tutor(in)?|guest|observer|studentview|teststudent|demostudent|admin(istrator)?|` +
-		`.*(teacher|instructor|assistant|designer|manager|builder|creator|coordinator|lecturer)|(professor|profesor|trainer|dozent|enseignant|docente).*)(enrollment)?$`)
+		`.*(teacher|instructor|assistant|designer|manager|builder|creator|coordinator|lecturer)|(profess?or|trainer|dozent|enseignant|docente).*)(enrollment)?$`)
 )
 
 // role returns that of a record's person in the course, and whether it is to play.

@@ -79,8 +79,8 @@ func (n *nfa) closure(states []int32) (set []int32) {
 		}
 	}
 	reach(states)
-	for i := 0; i < len(set); i++ {
-		reach(n.states[set[i]].empty)
+	for done := 0; len(set) > done; done++ { // the set grows meanwhile
+		reach(n.states[set[done]].empty)
 	}
 	for _, q := range set {
 		n.reached[q] = false
@@ -112,9 +112,9 @@ func (n *nfa) determinise() (*concepts.DFA, error) {
 	number(n.closure(n.starts))
 	var states []concepts.State
 	heads := make([][]int32, n.letters)
-	for k := 0; k < len(sets); k++ {
+	for len(states) < len(sets) {
 		state := concepts.State{Next: make([]int32, n.letters)}
-		for _, q := range sets[k] {
+		for _, q := range sets[len(states)] {
 			state.Accepting = state.Accepting || n.states[q].accepting
 			for _, m := range n.states[q].moves {
 				heads[m.letter] = append(heads[m.letter], m.to)
