@@ -63,7 +63,7 @@ func (r Report) Fields() []Field {
 		Letters(r.Rules.Domain),
 		{Label: "teacher", Text: r.Rules.DescribeTeacher()},
 		r.learner(), r.outcome(), r.cost(),
-	}, r.faults(), []Field{r.replay()}, r.Extra)
+	}, r.testing(), r.faults(), []Field{r.replay()}, r.Extra)
 }
 
 func (r Report) learner() Field {
@@ -82,6 +82,8 @@ func (r Report) outcome() Field {
 	switch {
 	case r.Learner == "":
 		f.Label, f.Text = "state", StateName(r.State)
+	case r.Succeeded() && r.Rules.Tested:
+		f.Text = show.Sprintf("passed the tests in %.2f s, which is no proof", seconds)
 	case r.Solved && r.Rules.Membership == concepts.LMQ:
 		f.Text = show.Sprintf("solved in %.2f s: proved equal wherever the teacher answers", seconds)
 	case r.Solved:
