@@ -66,7 +66,11 @@ func (r release) make() error {
 		if err != nil {
 			return err
 		}
-		a := archive{"fallible-" + r.version + "-" + strings.ReplaceAll(platform, "/", "-"), committed, append([]file{program}, docs...)}
+		files, err := contents(platform, program, docs)
+		if err != nil {
+			return err
+		}
+		a := archive{"fallible-" + r.version + "-" + strings.ReplaceAll(platform, "/", "-"), committed, files}
 		name, pack := a.folder+".tar.gz", a.tarball
 		if strings.HasPrefix(platform, "windows/") {
 			name, pack = a.folder+".zip", a.zip
@@ -101,7 +105,7 @@ func (r release) build(platform string) (file, error) {
 // documents returns what goes with the program, and the time of the last commit.
 // Only tracked files count, so that a ticket left in a folder is never shipped.
 func documents() (files []file, committed time.Time, err error) {
-	names, err := exec.Command("git", "ls-files", "-z", "--error-unmatch", ":(glob)*.md", "docs", "deploy", "proto/*.proto").Output()
+	names, err := exec.Command("git", "ls-files", "-z", "--error-unmatch", ":(glob)*.md", "docs", "deploy", "Dockerfile", "proto/*.proto").Output()
 	if err != nil {
 		return nil, committed, fmt.Errorf("git ls-files: %w", err)
 	}
