@@ -25,7 +25,8 @@ type Lesson struct {
 	last     concepts.Concept // the latest hypothesis that the teacher holds
 	lastID   string
 	accepted concepts.Concept
-	past     *past // of a lesson that was rewound
+	past     *past               // of a lesson that was rewound
+	traces   *concepts.TraceTree // of a machine with outputs
 }
 
 // Open starts a lesson on a challenge, whose name may be empty if the teacher
@@ -56,7 +57,7 @@ func (l *Lesson) start(info *pb.Lesson, err error) (*Lesson, error) {
 	if l.rules, err = wire.DecodeRules(info.GetRules()); err != nil {
 		return nil, fmt.Errorf("the teacher's rules: %w", err)
 	}
-	l.guesses = l.cost.Equivalence
+	l.guesses, l.traces = l.cost.Equivalence, concepts.NewTraceTree(l.rules.Domain)
 	return l, nil
 }
 

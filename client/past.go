@@ -17,14 +17,18 @@ func (l *Lesson) Rewind(ctx context.Context, astray func()) error {
 			return err
 		}
 		for i, point := range e.Points {
-			p.points[point] = recollection{answer: e.Answers[i]}
+			r := recollection{answer: e.Answers[i]}
+			if e.Traces != nil {
+				r.trace = e.Traces[i]
+			}
+			p.points[point] = r
 		}
 		if e.RequestID != "" {
 			p.verdicts[e.RequestID] = e.Verdict
 		}
 	}
 	p.unused = len(p.points) + len(p.verdicts)
-	l.past, l.guesses = p, 0
+	l.past, l.guesses, l.traces = p, 0, concepts.NewTraceTree(l.rules.Domain)
 	return nil
 }
 
@@ -38,11 +42,12 @@ type past struct {
 
 type recollection struct {
 	answer concepts.Answer
+	trace  concepts.Trace // of a machine with outputs
 	used   bool
 }
 
-// answers returns the old answers, if every point has one.
-func (p *past) answers(points []concepts.Point) ([]concepts.Answer, bool) {
+// answers returns the old answers, if every point has one. It adds their traces to the tree.
+func (p *past) answers(points []concepts.Point, traces *concepts.TraceTree) ([]concepts.Answer, bool) {
 	if p == nil {
 		return nil, false
 	}
@@ -50,8 +55,11 @@ func (p *past) answers(points []concepts.Point) ([]concepts.Answer, bool) {
 	for _, point := range points {
 		if r, ok := p.points[point]; ok {
 			answers = append(answers, r.answer)
+			if r.trace != nil {
+				traces.Add(point, r.trace)
+			}
 			if !r.used {
-				p.points[point] = recollection{r.answer, true}
+				p.points[point] = recollection{r.answer, r.trace, true}
 				p.unused--
 			}
 		}

@@ -14,8 +14,22 @@ import (
 
 // Ask implements [learners.Oracle]. A batch too large for one call goes in
 // several, of which the first may be charged and a later one refused.
+//
+// Of a machine with outputs, the lesson keeps every trace. So it sends only the
+// words that are no prefix of another, or of an earlier word or counterexample.
 func (l *Lesson) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
-	if answers, ok := l.past.answers(points); ok {
+	if l.traces == nil {
+		return l.ask(ctx, points)
+	}
+	if _, err := l.ask(ctx, l.traces.Missing(points)); err != nil {
+		return nil, err
+	}
+	return l.traces.Answers(points), ctx.Err()
+}
+
+// ask gets the answers from the past or from the teacher, and keeps any traces.
+func (l *Lesson) ask(ctx context.Context, points []concepts.Point) ([]concepts.Answer, error) {
+	if answers, ok := l.past.answers(points, l.traces); ok {
 		return answers, nil
 	}
 	answers := make([]concepts.Answer, 0, len(points))
@@ -25,9 +39,12 @@ func (l *Lesson) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.
 		if err != nil {
 			return nil, l.failed(ctx, err)
 		}
-		more, err := wire.DecodeAnswers(reply.GetAnswers())
-		if err != nil || len(more) != len(batch) {
-			return nil, fmt.Errorf("the teacher answered %d points with %v", len(batch), reply.GetAnswers())
+		more, traces, err := wire.DecodeMembership(l.rules.Domain, batch, reply)
+		if err != nil {
+			return nil, fmt.Errorf("the teacher's reply: %w", err)
+		}
+		for i, trace := range traces {
+			l.traces.Add(batch[i], trace)
 		}
 		answers, l.cost = append(answers, more...), wire.DecodeCost(reply.GetCost())
 	}
@@ -36,10 +53,11 @@ func (l *Lesson) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.
 
 // firstBatch returns as many of the points as one call takes, and at least one.
 func (l *Lesson) firstBatch(points []concepts.Point) []concepts.Point {
-	bytes := 0
+	limits, letters := l.rules.Limits, 0
 	for i, p := range points {
-		bytes += 2*len(p) + 32 // at least what p takes in a message
-		if i > 0 && (i == l.rules.Limits.Batch || bytes > wire.MaxMessage) {
+		letters += len(p)
+		bytes := 2*letters + 32*(i+1) // at least what the points take in a message
+		if i > 0 && (i == limits.Batch || bytes > wire.MaxMessage || l.traces != nil && letters > limits.WordLength) {
 			return points[:i]
 		}
 	}
@@ -60,6 +78,9 @@ func (l *Lesson) membership() func(context.Context, *pb.MembershipRequest, ...gr
 
 // Guess implements [learners.Oracle]. The request's id is made of the query's
 // ordinal and hypothesis, so the same learner run again repeats it for free.
+//
+// A machine's counterexample comes with its true outputs. From then on, they are what
+// [Lesson.Ask] answers at its prefixes, whatever the teacher said before.
 func (l *Lesson) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
 	id := fmt.Sprintf("%d-%v", l.guesses+1, h.Shape().Digest)
 	v, ok := l.past.verdict(id)
@@ -70,6 +91,9 @@ func (l *Lesson) Guess(ctx context.Context, h concepts.Concept) (concepts.Point,
 		}
 	}
 	l.guesses++
+	if v.Trace != nil {
+		l.traces.Overrule(v.Counterexample, v.Trace)
+	}
 	switch v.Outcome {
 	case concepts.Equal, concepts.Passed:
 		l.accepted = h
@@ -89,7 +113,11 @@ func (l *Lesson) propose(ctx context.Context, id string, h concepts.Concept) (co
 		return concepts.Verdict{}, l.failed(ctx, err)
 	}
 	l.last, l.lastID, l.cost = h, id, wire.DecodeCost(reply.GetCost())
-	return wire.DecodeVerdict(l.rules.Domain, reply.GetOutcome(), reply.GetCounterexample())
+	v, err := wire.DecodeVerdict(l.rules.Domain, reply)
+	if err != nil {
+		return v, fmt.Errorf("the teacher's reply: %w", err)
+	}
+	return v, nil
 }
 
 // request amends the last hypothesis, unless h has nothing in common with it.

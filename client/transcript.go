@@ -19,6 +19,8 @@ type Entry struct {
 	// Points are those of the batch that were new, and Answers what they got.
 	Points  []concepts.Point
 	Answers []concepts.Answer
+	// Traces has, for a machine with outputs, the answers along each of the Points.
+	Traces []concepts.Trace
 
 	RequestID string
 	Verdict   concepts.Verdict
@@ -63,9 +65,9 @@ func (l *Lesson) entry(m *pb.Entry) (e Entry, err error) {
 	e.Time, e.Cost = m.GetTime().AsTime(), wire.DecodeCost(m.GetCost())
 	if eq := m.GetEquivalence(); eq != nil {
 		e.RequestID = eq.GetRequestId()
-		e.Verdict, err = wire.DecodeVerdict(l.rules.Domain, eq.GetOutcome(), eq.GetCounterexample())
+		e.Verdict, err = wire.DecodeVerdict(l.rules.Domain, eq)
 	} else if e.Points, err = wire.DecodePoints(l.rules.Domain, m.GetMembership().GetPoints()); err == nil {
-		e.Answers, err = wire.DecodeAnswers(m.GetMembership().GetAnswers())
+		e.Answers, e.Traces, err = wire.DecodeMembership(l.rules.Domain, e.Points, m.GetMembership())
 	}
 	return e, err
 }

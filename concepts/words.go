@@ -33,6 +33,15 @@ func HasOutputs(d Domain) bool {
 	return ok && words.Kind != Acceptor
 }
 
+// Boolean returns the domain of the Boolean functions on the points of d, such as
+// a region. That is d itself unless it has outputs.
+func Boolean(d Domain) Domain {
+	if words, ok := d.(Words); ok {
+		return Words{Letters: words.Letters}
+	}
+	return d
+}
+
 // Letter returns the word that is letter a alone.
 func Letter(a int) Point { return Point([]byte{byte(a)}) }
 

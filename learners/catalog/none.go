@@ -109,7 +109,9 @@ func (w *watcher) Guess(ctx context.Context, h concepts.Concept) (concepts.Point
 	if w.accepted = equal; equal || err != nil {
 		return x, equal, err
 	}
-	w.note(x, concepts.AnswerOf(!h.Eval(x)))
+	if !concepts.HasOutputs(w.domain) { // there the learner asks for the true output
+		w.note(x, concepts.AnswerOf(!h.Eval(x)))
+	}
 	return x, false, w.sign
 }
 

@@ -70,6 +70,14 @@ func EncodeTraces(d concepts.Domain, traces []concepts.Trace) []*pb.Trace {
 	return each(traces, func(t concepts.Trace) *pb.Trace { return EncodeTrace(d, t) })
 }
 
+// EncodeMembership returns the answers or, if there are traces, those in their place.
+func EncodeMembership(d concepts.Domain, answers []concepts.Answer, traces []concepts.Trace) ([]pb.Answer, []*pb.Trace) {
+	if traces != nil {
+		return nil, EncodeTraces(d, traces)
+	}
+	return EncodeAnswers(answers), nil
+}
+
 // DecodeTrace returns the trace on w of a machine over d, which has outputs.
 func DecodeTrace(d concepts.Domain, w concepts.Point, m *pb.Trace) (concepts.Trace, error) {
 	t := make(concepts.Trace, len(w)+1)
@@ -90,9 +98,9 @@ func DecodeTrace(d concepts.Domain, w concepts.Point, m *pb.Trace) (concepts.Tra
 	return t, nil
 }
 
-// DecodeTraces is [DecodeTrace] for each of the words. It also returns the answers
+// DecodeTraces is [DecodeTrace] for each of the words. It first returns the answers
 // at the words themselves.
-func DecodeTraces(d concepts.Domain, words []concepts.Point, messages []*pb.Trace) ([]concepts.Trace, []concepts.Answer, error) {
+func DecodeTraces(d concepts.Domain, words []concepts.Point, messages []*pb.Trace) ([]concepts.Answer, []concepts.Trace, error) {
 	if len(messages) != len(words) {
 		return nil, nil, fmt.Errorf("there are %d traces for %d words", len(messages), len(words))
 	}
@@ -103,5 +111,5 @@ func DecodeTraces(d concepts.Domain, words []concepts.Point, messages []*pb.Trac
 			return nil, nil, err
 		}
 	}
-	return traces, each(traces, concepts.Trace.Last), nil
+	return each(traces, concepts.Trace.Last), traces, nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	"github.com/fallible/fallible/concepts"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 )
@@ -16,9 +18,17 @@ var (
 	outcomes    = []concepts.Outcome{"", concepts.Equal, concepts.Different, concepts.Undecided, concepts.Passed}
 )
 
-func decodeEnum[T any, E ~int32](table []T, e E) (T, error) {
+// ErrUnknown means that a message holds a value from a later version of the protocol.
+var ErrUnknown = errors.New("unknown to this version of fallible: upgrade it")
+
+type enum interface {
+	~int32
+	protoreflect.Enum
+}
+
+func decodeEnum[T any, E enum](table []T, e E) (T, error) {
 	if e <= 0 || int(e) >= len(table) {
-		return table[0], fmt.Errorf("unknown %T %d", e, e)
+		return table[0], fmt.Errorf("%s %d is %w", e.Descriptor().Name(), e, ErrUnknown)
 	}
 	return table[e], nil
 }
@@ -37,31 +47,61 @@ func DecodeAnswers(from []pb.Answer) (to []concepts.Answer, err error) {
 	return to, err
 }
 
-// EncodeVerdict returns the outcome and, if there is one, the counterexample.
-func EncodeVerdict(d concepts.Domain, v concepts.Verdict) (pb.Outcome, *pb.Point) {
-	outcome := pb.Outcome(slices.Index(outcomes, v.Outcome))
-	if v.Outcome != concepts.Different {
-		return outcome, nil
+// DecodeMembership returns the answer at each point and, for a machine with
+// outputs, the trace that ends in it.
+func DecodeMembership(d concepts.Domain, points []concepts.Point, m interface {
+	GetAnswers() []pb.Answer
+	GetTraces() []*pb.Trace
+}) ([]concepts.Answer, []concepts.Trace, error) {
+	if concepts.HasOutputs(d) {
+		return DecodeTraces(d, points, m.GetTraces())
 	}
-	return outcome, EncodePoint(d, v.Counterexample)
+	if len(m.GetAnswers()) != len(points) {
+		return nil, nil, fmt.Errorf("there are %d answers for %d points", len(m.GetAnswers()), len(points))
+	}
+	answers, err := DecodeAnswers(m.GetAnswers())
+	return answers, nil, err
 }
 
-// DecodeVerdict is the inverse of [EncodeVerdict].
-func DecodeVerdict(d concepts.Domain, outcome pb.Outcome, counterexample *pb.Point) (v concepts.Verdict, err error) {
-	if v.Outcome, err = decodeEnum(outcomes, outcome); v.Outcome == concepts.Different {
-		v.Counterexample, err = DecodePoint(d, counterexample)
+// EncodeVerdict returns the outcome and, where there are any, the counterexample and its trace.
+func EncodeVerdict(d concepts.Domain, v concepts.Verdict) (pb.Outcome, *pb.Point, *pb.Trace) {
+	outcome := pb.Outcome(slices.Index(outcomes, v.Outcome))
+	if v.Outcome != concepts.Different {
+		return outcome, nil, nil
+	}
+	return outcome, EncodePoint(d, v.Counterexample), EncodeTrace(d, v.Trace)
+}
+
+// DecodeVerdict is the inverse of [EncodeVerdict], for a reply or an entry of a transcript.
+func DecodeVerdict(d concepts.Domain, m interface {
+	GetOutcome() pb.Outcome
+	GetCounterexample() *pb.Point
+	GetTrace() *pb.Trace
+}) (v concepts.Verdict, err error) {
+	v.Outcome, err = decodeEnum(outcomes, m.GetOutcome())
+	if v.Outcome != concepts.Different {
+		return v, err
+	}
+	v.Counterexample, err = DecodePoint(d, m.GetCounterexample())
+	if err == nil && concepts.HasOutputs(d) {
+		v.Trace, err = DecodeTrace(d, v.Counterexample, m.GetTrace())
 	}
 	return v, err
 }
 
 // EncodeCost returns the message for c.
 func EncodeCost(c concepts.Cost) *pb.Cost {
-	return &pb.Cost{Membership: uint64(c.Membership), Equivalence: uint64(c.Equivalence)}
+	return &pb.Cost{Membership: uint64(c.Membership), Equivalence: uint64(c.Equivalence), Resets: uint64(c.Resets), Symbols: uint64(c.Symbols)}
 }
 
-// DecodeCost is the inverse of [EncodeCost].
-func DecodeCost(m *pb.Cost) concepts.Cost {
-	return concepts.Cost{Membership: int(m.GetMembership()), Equivalence: int(m.GetEquivalence())}
+// DecodeCost is the inverse of [EncodeCost]. A step of a log has the same fields.
+func DecodeCost(m interface {
+	GetMembership() uint64
+	GetEquivalence() uint64
+	GetResets() uint64
+	GetSymbols() uint64
+}) concepts.Cost {
+	return concepts.Cost{Membership: int(m.GetMembership()), Equivalence: int(m.GetEquivalence()), Resets: int(m.GetResets()), Symbols: int(m.GetSymbols())}
 }
 
 // EncodeDomain returns the message for d.
@@ -70,7 +110,14 @@ func EncodeDomain(d concepts.Domain) *pb.Domain {
 	case concepts.Assignments:
 		return &pb.Domain{Kind: &pb.Domain_Assignments{Assignments: &pb.Assignments{Names: d.Names}}}
 	case concepts.Words:
-		return &pb.Domain{Kind: &pb.Domain_Words{Words: &pb.Words{Letters: d.Letters}}}
+		words := &pb.Words{Letters: d.Letters}
+		switch d.Kind {
+		case concepts.Mealy:
+			return &pb.Domain{Kind: &pb.Domain_Mealy{Mealy: words}}
+		case concepts.Moore:
+			return &pb.Domain{Kind: &pb.Domain_Moore{Moore: words}}
+		}
+		return &pb.Domain{Kind: &pb.Domain_Words{Words: words}}
 	case concepts.Addresses:
 		return &pb.Domain{Kind: &pb.Domain_Addresses{Addresses: &pb.Addresses{Bits: uint32(d.Bits), Columns: uint32(d.Columns)}}}
 	}
@@ -84,10 +131,14 @@ func DecodeDomain(m *pb.Domain) (concepts.Domain, error) {
 		return concepts.Assignments{Names: m.Assignments.GetNames()}, nil
 	case *pb.Domain_Words:
 		return concepts.Words{Letters: m.Words.GetLetters()}, nil
+	case *pb.Domain_Mealy:
+		return concepts.Words{Letters: m.Mealy.GetLetters(), Kind: concepts.Mealy}, nil
+	case *pb.Domain_Moore:
+		return concepts.Words{Letters: m.Moore.GetLetters(), Kind: concepts.Moore}, nil
 	case *pb.Domain_Addresses:
 		return concepts.Addresses{Bits: int(m.Addresses.GetBits()), Columns: int(m.Addresses.GetColumns())}, nil
 	}
-	return nil, errors.New("unknown kind of domain")
+	return nil, fmt.Errorf("the kind of domain is %w", ErrUnknown)
 }
 
 // EncodeRules returns the message for r.

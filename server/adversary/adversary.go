@@ -38,8 +38,10 @@ func (p Past) Faults() int { return len(p.Unanswered) - p.Incidental + len(p.Lie
 // A Query is a point that the learner asks for the first time.
 type Query struct {
 	Point concepts.Point
-	// Value is the target's value there.
-	Value bool
+	// Answer is the target's value there, and Value whether that is true. For a
+	// machine with outputs the point is one prefix of the word asked.
+	Answer concepts.Answer
+	Value  bool
 	// Coin is uniform in [0, 1), and fixed by the point and the lesson's seed.
 	Coin float64
 	Past Past

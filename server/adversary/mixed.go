@@ -2,6 +2,7 @@ package adversary
 
 import (
 	"math/bits"
+	"math/rand/v2"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/spec"
@@ -22,6 +23,8 @@ import (
 type blend struct {
 	Scene
 	labels uint64 // bit j, cyclically, is the label of fault j
+	// trueOutputs is the secret half of a machine's outputs that has the label 1.
+	trueOutputs map[concepts.Answer]bool
 
 	horizon float64 // about the cost of learning the target
 	pace    float64 // how quickly the budget goes, as "random" and "first" would
@@ -47,15 +50,28 @@ func mixed(_ *spec.Spec, scene Scene) Adversary {
 	case concepts.Assignments:
 		b.poison, b.inCore = 1+2*r.Float64(), func(q Query) bool { return nearBoundary(scene.Target, q, blur) }
 	case concepts.Words:
-		b.inCore = transitions(concepts.Automaton(scene.Target, len(d.Letters)).Minimal())
+		minimal := concepts.Automaton(scene.Target, len(d.Letters)).Minimal()
+		b.inCore = transitions(minimal)
+		if d.Kind != concepts.Acceptor {
+			b.trueOutputs = half(minimal.Outputs(), r)
+		}
 	default:
 		b.inCore = func(q Query) bool { return !concepts.Locate(q.Point).Data }
 	}
 	return b
 }
 
+// half returns a random half of the outputs.
+func half(outputs []concepts.Answer, r *rand.Rand) map[concepts.Answer]bool {
+	chosen := map[concepts.Answer]bool{}
+	for _, i := range r.Perm(len(outputs))[:len(outputs)/2] {
+		chosen[outputs[i]] = true
+	}
+	return chosen
+}
+
 // transitions returns the test for a shortest word to some state, and one letter more.
-func transitions(minimal *concepts.DFA) func(Query) bool {
+func transitions(minimal *concepts.Machine) func(Query) bool {
 	depth := make([]int, minimal.Len())
 	for q := range depth { // its states are numbered breadth first
 		for _, to := range minimal.State(q).Next {
@@ -72,7 +88,8 @@ func transitions(minimal *concepts.DFA) func(Query) bool {
 
 func (b blend) Strikes(q Query) bool {
 	spent := q.Past.Faults()
-	if q.Value != (bits.RotateLeft64(b.labels, -spent)&1 == 1) {
+	label := q.Value || b.trueOutputs[q.Answer]
+	if label != (bits.RotateLeft64(b.labels, -spent)&1 == 1) {
 		return false
 	}
 	if b.Rules.Equivalence && 2*q.Past.RoundFaults >= b.Faults {

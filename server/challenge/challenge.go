@@ -144,6 +144,8 @@ func (r *Recipe) allowFalsehoods(Env) error {
 		return fmt.Errorf("the bound on false counterexamples is %d, want 0 to %d", n, maxFaults)
 	case n > 0 && r.NoEquivalence:
 		return errors.New("false counterexamples need EQ")
+	case n > 0 && concepts.HasOutputs(r.Rules.Domain):
+		return errors.New("a machine's counterexample comes with its true outputs, so it cannot be false: choose one output to learn")
 	}
 	r.shared.FalseCounterexamples, r.Rules.FalseCounterexamples = n, r.disclose(n)
 	return nil
@@ -163,14 +165,25 @@ func (r *Recipe) checkStrategy(env Env) error {
 }
 
 func (r *Recipe) setPrice(Env) error {
-	if r.Rules.Price = cmp.Or(r.Price, 1); r.Rules.Price < 1 || r.Rules.Price > math.MaxInt32 {
+	if r.Price < 0 || r.Price > math.MaxInt32 {
 		return fmt.Errorf("the price of an EQ is %d, want 1 to %d", r.Price, math.MaxInt32)
+	}
+	r.Rules.Price = r.Price
+	if !concepts.HasOutputs(r.Rules.Domain) { // a machine's counterexample is charged as a word
+		r.Rules.Price = cmp.Or(r.Price, 1)
 	}
 	return nil
 }
 
+// traceLength bounds the letters in one call to a machine with outputs. With outputs
+// of up to 250 bytes, the reply then fits the 4 MiB that a gRPC client takes by default.
+const traceLength = 1 << 14
+
 func (r *Recipe) setLimits(Env) error {
 	l, d := r.Limits, concepts.DefaultLimits()
+	if concepts.HasOutputs(r.Rules.Domain) {
+		d.WordLength = traceLength
+	}
 	r.Rules.Budget, r.Rules.Limits = r.Budget, concepts.Limits{
 		Batch:           cmp.Or(l.Batch, d.Batch),
 		WordLength:      cmp.Or(l.WordLength, d.WordLength),

@@ -52,22 +52,25 @@ func (r *Recipe) readTarget(env Env) (err error) {
 // readRegion reads a file, formula or generator over the target's domain.
 func (r *Recipe) readRegion(env Env, text string) (err error) {
 	var c concepts.Concept
+	domain := concepts.Boolean(r.Rules.Domain)
 	switch {
 	case isFile(text):
 		var f format.Function
 		if f, _, err = env.read(text, ""); err == nil {
-			c, err = format.Align(f.Domain, f.Concept, r.Rules.Domain)
+			c, err = format.Align(f.Domain, f.Concept, domain)
 		}
 	case generate.Is(text):
 		if r.region, err = generate.Parse(text); err == nil && r.region.Domain.String() != r.Rules.Domain.String() {
 			err = fmt.Errorf("it is over %v, and the target over %v", r.region.Domain, r.Rules.Domain)
+		} else if concepts.HasOutputs(r.region.Domain) {
+			err = errors.New("it is a machine with outputs, and not a set of words")
 		}
 		return err
 	default:
-		c, err = format.ParseLine(r.Rules.Domain, text)
+		c, err = format.ParseLine(domain, text)
 	}
 	if err == nil {
-		r.region = always(r.Rules.Domain, c)
+		r.region = always(domain, c)
 	}
 	return err
 }

@@ -82,7 +82,7 @@ func decodeHeader(record []byte) (*logpb.Header, teacher.Setup, error) {
 		s.Target, err = wire.DecodeHypothesis(s.Rules.Domain, unlimited, header.GetTarget())
 	}
 	if err == nil && header.GetRegion() != nil {
-		s.Region, err = wire.DecodeHypothesis(s.Rules.Domain, unlimited, header.GetRegion())
+		s.Region, err = wire.DecodeHypothesis(concepts.Boolean(s.Rules.Domain), unlimited, header.GetRegion())
 	}
 	return header, s, err
 }
@@ -91,9 +91,13 @@ func decodeHeader(record []byte) (*logpb.Header, teacher.Setup, error) {
 func encodeRecord(domain concepts.Domain, r teacher.Record, step *logpb.Step) {
 	step.State = EncodeState(r.State)
 	step.Points, step.Lies = pack(domain, r.Points), pack(domain, r.Lies)
-	step.Answers = []byte(concepts.Spell(r.Answers))
+	if r.Traces != nil {
+		step.Traces = wire.EncodeTraces(domain, r.Traces)
+	} else {
+		step.Answers = []byte(concepts.Spell(r.Answers))
+	}
 	if r.Verdict.Outcome != "" {
-		step.Guess.Outcome, step.Guess.Counterexample = wire.EncodeVerdict(domain, r.Verdict)
+		step.Guess.Outcome, step.Guess.Counterexample, step.Guess.Trace = wire.EncodeVerdict(domain, r.Verdict)
 		step.FalseCounterexample, step.Findings = r.False, wire.EncodeFindings(r.Verdict.Findings)
 	}
 }
@@ -108,11 +112,14 @@ func decodeStep(domain concepts.Domain, record []byte) (*logpb.Step, teacher.Rec
 	if err == nil {
 		r.Points, err = unpack(domain, step.GetPoints())
 	}
+	if err == nil && step.GetTraces() != nil {
+		r.Answers, r.Traces, err = wire.DecodeTraces(domain, r.Points, step.GetTraces())
+	}
 	if err == nil {
 		r.Lies, err = unpack(domain, step.GetLies())
 	}
 	if guess := step.GetGuess(); err == nil && guess.GetRequestId() != "" {
-		r.Verdict, err = wire.DecodeVerdict(domain, guess.GetOutcome(), guess.GetCounterexample())
+		r.Verdict, err = wire.DecodeVerdict(domain, guess)
 	}
 	if err == nil {
 		r.Verdict.Findings, err = wire.DecodeFindings(domain, step.GetFindings())

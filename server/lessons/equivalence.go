@@ -46,8 +46,8 @@ func (b *Book) Guess(ctx context.Context, req *pb.EQRequest) (*pb.EQResponse, er
 			return nil, err
 		}
 		r := l.replies[id]
-		outcome, counterexample := wire.EncodeVerdict(l.setup.Rules.Domain, r.verdict)
-		return &pb.EQResponse{Outcome: outcome, Counterexample: counterexample, Cost: wire.EncodeCost(r.cost)}, nil
+		outcome, counterexample, trace := wire.EncodeVerdict(l.setup.Rules.Domain, r.verdict)
+		return &pb.EQResponse{Outcome: outcome, Counterexample: counterexample, Trace: trace, Cost: wire.EncodeCost(r.cost)}, nil
 	})
 }
 

@@ -124,6 +124,7 @@ func (b *Book) commit(ctx context.Context, l *lesson, r teacher.Record, step *lo
 	cost := l.teacher.Cost()
 	step.Time, step.OpenTime, step.ExpireTime = b.Now().UnixMicro(), l.opened, l.expires
 	step.Membership, step.Equivalence, step.EarlierBytes = uint64(cost.Membership), uint64(cost.Equivalence), uint64(l.bytes)
+	step.Resets, step.Symbols = uint64(cost.Resets), uint64(cost.Symbols)
 	encodeRecord(l.setup.Rules.Domain, r, step)
 	if r.State == teacher.Abandoned || r.State == teacher.Expired {
 		step.Refusal = l.refused

@@ -26,7 +26,9 @@ func (b *Book) Ask(ctx context.Context, kind concepts.Membership, req *pb.Member
 				return nil, err
 			}
 		}
-		return &pb.MembershipResponse{Answers: wire.EncodeAnswers(answers), Cost: wire.EncodeCost(l.teacher.Cost())}, nil
+		reply := &pb.MembershipResponse{Cost: wire.EncodeCost(l.teacher.Cost())}
+		reply.Answers, reply.Traces = wire.EncodeMembership(l.setup.Rules.Domain, answers, l.teacher.Traces(points))
+		return reply, nil
 	})
 }
 

@@ -130,7 +130,7 @@ func (l *lesson) public() *pb.Lesson {
 	}
 	if l.setup.Reveal == teacher.RevealAll {
 		m.Disclosure.Target = wire.EncodeHypothesis(l.setup.Target)
-	} else if rules := l.setup.Rules; rules.Membership == concepts.LMQ && !rules.Region && l.teacher.State() == teacher.Solved {
+	} else if rules := l.setup.Rules; rules.Membership == concepts.LMQ && !rules.Region && !concepts.HasOutputs(domain) && l.teacher.State() == teacher.Solved {
 		m.Disclosure.Omissions = omissions(l.setup, told.Unanswered)
 	}
 	return m
@@ -158,9 +158,7 @@ func timestamp(micros int64) *timestamppb.Timestamp {
 	return timestamppb.New(time.UnixMicro(micros))
 }
 
-func cost(step *logpb.Step) concepts.Cost {
-	return concepts.Cost{Membership: int(step.GetMembership()), Equivalence: int(step.GetEquivalence())}
-}
+func cost(step *logpb.Step) concepts.Cost { return wire.DecodeCost(step) }
 
 var reasons = map[error]pb.ErrorReason{
 	teacher.ErrNotGranted: wire.NotGranted,

@@ -65,10 +65,9 @@ func entry(domain concepts.Domain, record []byte, hypotheses bool) (*pb.Entry, e
 	e := &pb.Entry{Time: timestamp(step.GetTime()), Cost: wire.EncodeCost(cost(step))}
 	switch {
 	case len(r.Points) > 0:
-		e.Call = &pb.Entry_Membership{Membership: &pb.MembershipEntry{
-			Points:  wire.EncodePoints(domain, r.Points),
-			Answers: wire.EncodeAnswers(r.Answers),
-		}}
+		batch := &pb.MembershipEntry{Points: wire.EncodePoints(domain, r.Points)}
+		batch.Answers, batch.Traces = wire.EncodeMembership(domain, r.Answers, r.Traces)
+		e.Call = &pb.Entry_Membership{Membership: batch}
 	case r.Verdict.Outcome != "":
 		if !hypotheses {
 			step.Guess.Proposal = nil

@@ -99,14 +99,17 @@ func (t *Teacher) compare(ctx context.Context, h concepts.Concept) (concepts.Ver
 	case err != nil || v.Outcome != concepts.Different || t.target.Concept() == nil:
 		return v, err
 	}
-	v.Counterexample, err = t.choose(h, v.Counterexample)
+	differs := func(p concepts.Point) bool { return h.Answer(p) != t.target.Concept().Answer(p) && t.counts(p) }
+	v.Counterexample, err = t.choose(h, v.Counterexample, differs)
+	if err == nil && t.traces != nil {
+		v.Counterexample, v.Trace = t.cut(v.Counterexample, differs)
+	}
 	return v, err
 }
 
 // choose lets the strategy put another counterexample in place of the one that
 // was found. Neither is believed until it has been evaluated on both sides.
-func (t *Teacher) choose(h concepts.Concept, found concepts.Point) (concepts.Point, error) {
-	differs := func(p concepts.Point) bool { return h.Eval(p) != t.target.Concept().Eval(p) && t.counts(p) }
+func (t *Teacher) choose(h concepts.Concept, found concepts.Point, differs func(concepts.Point) bool) (concepts.Point, error) {
 	if !differs(found) {
 		return "", errors.New("the search for a counterexample returned a point that is none")
 	}
@@ -130,6 +133,9 @@ func (t *Teacher) judged(r Record) {
 		return
 	}
 	p := r.Verdict.Counterexample
+	if t.traces != nil {
+		t.ran(p, r.Verdict.Trace)
+	}
 	if r.False && !t.cited[p] {
 		t.falsehoods, t.unrepeated = append(t.falsehoods, p), append(t.unrepeated, p)
 	} else if i := slices.Index(t.unrepeated, p); i >= 0 {

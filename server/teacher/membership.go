@@ -16,6 +16,9 @@ func (t *Teacher) Ask(ctx context.Context, points []concepts.Point) ([]concepts.
 	if err := t.checkBatch(points); err != nil {
 		return nil, nil, err
 	}
+	if t.traces != nil {
+		return t.askWords(ctx, points)
+	}
 	keys, listed := make([]key, len(points)), map[key]bool{}
 	var fresh batch
 	for i, p := range points {
@@ -48,21 +51,15 @@ func (t *Teacher) answerFresh(ctx context.Context, b batch) (*Record, error) {
 	if len(b.points) == 0 {
 		return nil, nil
 	}
-	if err := t.afford(len(b.points)); err != nil {
-		return nil, err
-	}
-	if err := t.arm(); err != nil {
-		return nil, err
-	}
-	values, err := t.target.Values(ctx, b.points)
+	values, err := t.fetch(ctx, b.points, len(b.points))
 	if err != nil {
 		return nil, err
 	}
 	r := &Record{Points: b.points, Answers: values}
 	for i, p := range b.points {
 		answer, lie := t.decide(p, values[i], b.coins[i])
-		t.answered(b.keys[i], p, answer, lie)
-		r.Answers[i] = answer
+		t.answered(p, answer, lie)
+		t.answers[b.keys[i]], r.Answers[i] = answer, answer
 		if lie {
 			r.Lies = append(r.Lies, p)
 		}
@@ -71,8 +68,22 @@ func (t *Teacher) answerFresh(ctx context.Context, b batch) (*Record, error) {
 	return r, nil
 }
 
+// fetch returns the target's values, if the lesson can pay the price.
+func (t *Teacher) fetch(ctx context.Context, points []concepts.Point, price int) ([]concepts.Answer, error) {
+	if err := t.afford(price); err != nil {
+		return nil, err
+	}
+	if err := t.arm(); err != nil {
+		return nil, err
+	}
+	return t.target.Values(ctx, points)
+}
+
 // Answered reports whether all of the points have been asked before, and so are free.
 func (t *Teacher) Answered(points []concepts.Point) bool {
+	if t.traces != nil {
+		return len(t.traces.Missing(points)) == 0
+	}
 	for _, p := range points {
 		k, _ := t.hash(p)
 		if _, asked := t.answers[k]; !asked {
@@ -109,7 +120,7 @@ func (t *Teacher) decide(p concepts.Point, value concepts.Answer, coin float64) 
 		return concepts.Unanswered, false
 	}
 	// The coin is stretched, so that the adversary's is uniform where there is an answer.
-	q := adversary.Query{Point: p, Value: value == concepts.True, Coin: (coin - silence) / (1 - silence), Past: t.past}
+	q := adversary.Query{Point: p, Value: value == concepts.True, Answer: value, Coin: (coin - silence) / (1 - silence), Past: t.past}
 	strikes := func() bool { return t.past.Faults() < t.setup.Faults && t.adversary.Strikes(q) }
 	switch t.setup.Rules.Membership {
 	case concepts.LMQ:
@@ -117,9 +128,11 @@ func (t *Teacher) decide(p concepts.Point, value concepts.Answer, coin float64) 
 			return concepts.Unanswered, false
 		}
 	case concepts.MMQ:
-		lie = strikes()
+		if strikes() {
+			return t.misreport(value, coin)
+		}
 	}
-	return concepts.AnswerOf(q.Value != lie), lie
+	return value, false
 }
 
 // silence returns the chance that a new point stays unanswered at random.
@@ -134,9 +147,8 @@ func (t *Teacher) outside(p concepts.Point) bool {
 	return t.setup.Region != nil && !t.setup.Region.Eval(p)
 }
 
-// answered charges for a new point and remembers its answer.
-func (t *Teacher) answered(k key, p concepts.Point, answer concepts.Answer, lie bool) {
-	t.answers[k] = answer
+// answered counts a new point, and its fault if it has one.
+func (t *Teacher) answered(p concepts.Point, answer concepts.Answer, lie bool) {
 	t.past.Cost.Membership++
 	switch {
 	case lie:
@@ -163,5 +175,8 @@ type key [16]byte
 // hash returns the key of p and its coin, which is uniform in [0, 1).
 func (t *Teacher) hash(p concepts.Point) (key, float64) {
 	sum := sha256.Sum256(append(binary.LittleEndian.AppendUint64(make([]byte, 0, 512), t.setup.Seed), p...))
-	return key(sum[:16]), float64(binary.LittleEndian.Uint64(sum[16:])>>11) / (1 << 53)
+	return key(sum[:16]), coinOf(sum[:])
 }
+
+// coinOf takes the 53 bits of a float64 from the half of a hash that is not the key.
+func coinOf(sum []byte) float64 { return float64(binary.LittleEndian.Uint64(sum[16:])>>11) / (1 << 53) }

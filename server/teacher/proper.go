@@ -28,8 +28,8 @@ func proper(rules concepts.Rules, h concepts.Concept) (form string, ok bool) {
 		return "a tree of branches with constants at its leaves", decisionTree(h)
 	case concepts.ClassParity:
 		return "a circuit of XOR gates", parity(h)
-	case concepts.ClassDFA:
-		_, ok := h.(*concepts.DFA)
+	case concepts.ClassDFA, concepts.ClassMealy, concepts.ClassMoore:
+		_, ok := h.(*concepts.Machine)
 		return "one automaton", ok
 	}
 	return "", true // the domain admits nothing else

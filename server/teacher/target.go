@@ -11,10 +11,12 @@ import (
 // state of its own, so an error refuses the learner's call and costs it nothing.
 type Target interface {
 	// Values returns the value at each of some distinct points. A real target
-	// may leave a point [concepts.Unanswered].
+	// may leave a point [concepts.Unanswered]. A machine with outputs returns the
+	// whole [concepts.Trace] of each word, one after another.
 	Values(ctx context.Context, points []concepts.Point) ([]concepts.Answer, error)
 	// Compare looks for a point at which h is wrong. The context is the work
-	// limit: when it ends, Compare returns its error.
+	// limit: when it ends, Compare returns its error. A machine that nobody knows
+	// must add its trace to a counterexample.
 	Compare(ctx context.Context, h concepts.Concept, s equiv.Search) (concepts.Verdict, error)
 	// Concept returns the function itself, or nil if nobody knows it.
 	Concept() concepts.Concept
@@ -30,9 +32,13 @@ type known struct {
 func (k *known) Concept() concepts.Concept { return k.concept }
 
 func (k *known) Values(_ context.Context, points []concepts.Point) ([]concepts.Answer, error) {
-	values := make([]concepts.Answer, len(points))
-	for i, p := range points {
-		values[i] = concepts.AnswerOf(k.concept.Eval(p))
+	values := make([]concepts.Answer, 0, len(points))
+	for _, p := range points {
+		if concepts.HasOutputs(k.domain) {
+			values = append(values, traceOf(k.domain, k.concept, p)...)
+		} else {
+			values = append(values, k.concept.Answer(p))
+		}
 	}
 	return values, nil
 }

@@ -77,7 +77,9 @@ type Record struct {
 	// Points are those of the batch that were new, and Answers what they got.
 	Points  []concepts.Point
 	Answers []concepts.Answer
-	// Lies are those of the Points whose answer is wrong.
+	// Traces has, for a machine with outputs, the answers along each of the Points.
+	Traces []concepts.Trace
+	// Lies are those of the Points, or of their prefixes, whose answer is wrong.
 	Lies []concepts.Point
 
 	Verdict concepts.Verdict
@@ -105,6 +107,8 @@ type Teacher struct {
 	state   State
 	past    adversary.Past
 	answers map[key]concepts.Answer
+	traces  *concepts.TraceTree // in place of answers, for a machine with outputs
+	outputs []concepts.Answer   // that machine's, once a lie has needed them
 	// omitted holds the points that a non-strict EQ passes over, a region aside.
 	omitted    []concepts.Point
 	cited      map[concepts.Point]bool // returned as a counterexample, truthfully or not
@@ -122,6 +126,7 @@ func Hiding(target Target, setup Setup, catalog adversary.Catalog) *Teacher {
 	t := &Teacher{
 		setup: setup, target: target, catalog: catalog,
 		state: Open, answers: map[key]concepts.Answer{}, cited: map[concepts.Point]bool{},
+		traces: concepts.NewTraceTree(setup.Rules.Domain),
 	}
 	if setup.Rules.Membership == concepts.LMQ {
 		t.omitted = slices.Clone(setup.Fixed)
@@ -169,13 +174,21 @@ func (t *Teacher) Told() Told { return Told{t.past.Unanswered, t.past.Lies, t.fa
 // adversary, so a change to one cannot rewrite an old lesson.
 func (t *Teacher) Replay(r Record) {
 	lies := r.Lies
-	for i, p := range r.Points {
+	lied := func(p concepts.Point) bool {
 		lie := len(lies) > 0 && lies[0] == p
 		if lie {
 			lies = lies[1:]
 		}
+		return lie
+	}
+	for i, p := range r.Points {
+		if t.traces != nil {
+			t.run(p, func(n int) (concepts.Answer, bool) { return r.Traces[i][n], lied(p[:n]) })
+			continue
+		}
 		k, _ := t.hash(p)
-		t.answered(k, p, r.Answers[i], lie)
+		t.answers[k] = r.Answers[i]
+		t.answered(p, r.Answers[i], lied(p))
 	}
 	if r.Verdict.Outcome != "" {
 		t.judged(r)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/server/daemon"
 )
 
@@ -40,7 +41,7 @@ func newRun(app *app) *cobra.Command {
 			return err
 		}
 		report, err := learner.attend(cmd.Context(), lesson, method)
-		if report.Solved && recipe.Rules.Region { // whose omitted points are too many to disclose
+		if report.Solved && (recipe.Rules.Region || concepts.HasOutputs(recipe.Rules.Domain)) { // the teacher discloses no omitted values
 			report.Told.Target = recipe.Draw(seed).Target
 		}
 		if !learner.json {

@@ -37,7 +37,7 @@ func addTeacherFlags(app *app, cmd *cobra.Command) *teacherFlags {
 	set.BoolVar(&c.Proper, "proper", false, "demand hypotheses that are written as members of the class")
 	set.BoolVar(&c.HideBounds, "hide-bounds", false, "keep the bounds on faults secret")
 	set.IntVar(&c.Budget, "max-queries", 0, "end a lesson that has cost `N` (default no limit)")
-	set.IntVar(&c.Price, "eq-price", 1, "charge `N` for an EQ, where a new point costs 1")
+	set.IntVar(&c.Price, "eq-price", 0, "charge `N` for an EQ, where a new point costs 1 (default 1, or for a machine with outputs just its counterexample)")
 	set.Uint64Var(&f.seed, "seed", 0, "the teacher's `seed` (default random)")
 	cmd.Flags().AddFlagSet(set)
 

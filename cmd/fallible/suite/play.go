@@ -66,7 +66,7 @@ func compare(lesson *direct.Lesson, h concepts.Concept) error {
 			(setup.Region != nil && !setup.Region.Eval(p) || slices.Contains(setup.Fixed, p) || slices.Contains(lesson.Told().Unanswered, p))
 	}
 	for _, p := range concepttest.Points(lesson.Rules.Domain) {
-		if h.Eval(p) != lesson.Target.Eval(p) && !omitted(p) {
+		if h.Answer(p) != lesson.Target.Answer(p) && !omitted(p) {
 			return fmt.Errorf("%w: they differ at %s", ErrWrong, lesson.Rules.Domain.Format(p))
 		}
 	}
