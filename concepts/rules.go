@@ -100,6 +100,9 @@ type Verdict struct {
 
 // Format returns the outcome and, if there is one, the counterexample.
 func (v Verdict) Format(d Domain) string {
+	if v.Trace != nil {
+		return "no " + d.Format(v.Counterexample) + " " + d.(Words).FormatTrace(v.Trace)
+	}
 	if v.Outcome == Different {
 		return "no " + d.Format(v.Counterexample)
 	}

@@ -97,6 +97,20 @@ func (d Words) FormatTrace(t Trace) string {
 	return cmp.Or(strings.Join(outputs, "."), "-")
 }
 
+// FormatReplies writes the traces if the domain has outputs, and otherwise the answers.
+func FormatReplies(d Domain, answers []Answer, traces []Trace) (replies []string) {
+	if HasOutputs(d) {
+		for _, t := range traces {
+			replies = append(replies, d.(Words).FormatTrace(t))
+		}
+		return replies
+	}
+	for _, a := range answers {
+		replies = append(replies, a.String())
+	}
+	return replies
+}
+
 // Steps returns what the machine puts out of a trace: all but a Mealy machine's [Blank].
 func (d Words) Steps(t Trace) []Answer {
 	if d.Kind == Mealy {

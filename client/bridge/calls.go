@@ -65,6 +65,10 @@ func (d *dialogue) membership(ctx context.Context, request *pb.MembershipRequest
 	if err != nil {
 		return nil, err
 	}
+	if concepts.HasOutputs(d.domain) {
+		traces, err := learners.Traces(ctx, d.oracle, points...)
+		return &pb.MembershipResponse{Traces: wire.EncodeTraces(d.domain, traces), Cost: d.cost()}, err
+	}
 	answers, err := d.oracle.Ask(ctx, points...)
 	return &pb.MembershipResponse{Answers: wire.EncodeAnswers(answers), Cost: d.cost()}, err
 }
@@ -79,7 +83,7 @@ func (d *dialogue) equivalence(ctx context.Context, request *pb.EQRequest) (prot
 		return nil, err
 	}
 	reply := &pb.EQResponse{Cost: d.cost()}
-	reply.Outcome, reply.Counterexample = wire.EncodeVerdict(d.domain, v)
+	reply.Outcome, reply.Counterexample, reply.Trace = wire.EncodeVerdict(d.domain, v)
 	return reply, nil
 }
 

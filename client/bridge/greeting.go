@@ -25,6 +25,9 @@ func greeting(r concepts.Rules, seed uint64) string {
 			written[a] = d.Format(concepts.Letter(a))
 		}
 		fields["domain"], fields["letters"] = "words", written
+		if d.Kind != concepts.Acceptor { // a program that knows only words must not take it for those
+			fields["domain"] = d.Kind.Class()
+		}
 	case concepts.Addresses:
 		fields["domain"], fields["bits"], fields["columns"] = "addresses", d.Bits, d.Columns
 	}

@@ -31,6 +31,8 @@ type transcriptLine struct {
 
 	Points  []string `json:"points,omitempty"`
 	Answers string   `json:"answers,omitempty"`
+	// Outputs has a machine's trace on each of the Points, or on the Counterexample.
+	Outputs []string `json:"outputs,omitempty"`
 
 	Hypothesis     string           `json:"hypothesis,omitempty"`
 	HypothesisSize *int             `json:"hypothesis_size,omitempty"`
@@ -87,7 +89,15 @@ func writeTranscript(ctx context.Context, conn grpc.ClientConnInterface, encoder
 
 // with returns the line for an entry.
 func (line transcriptLine) with(rules concepts.Rules, e client.Entry) transcriptLine {
-	line.Time, line.Cost, line.Answers, line.Outcome = e.Time, e.Cost.Total(rules.Price), concepts.Spell(e.Answers), e.Verdict.Outcome
+	line.Time, line.Cost, line.Outcome = e.Time, e.Cost.Total(rules.Price), e.Verdict.Outcome
+	switch {
+	case e.Traces != nil:
+		line.Outputs = concepts.FormatReplies(rules.Domain, nil, e.Traces)
+	case e.Verdict.Trace != nil:
+		line.Outputs = concepts.FormatReplies(rules.Domain, nil, []concepts.Trace{e.Verdict.Trace})
+	default:
+		line.Answers = concepts.Spell(e.Answers)
+	}
 	for _, p := range e.Points {
 		line.Points = append(line.Points, rules.Domain.Format(p))
 	}

@@ -36,7 +36,7 @@ func newLesson(app *app) *cobra.Command {
 	show.MarkFlagsMutuallyExclusive("json", "transcript")
 	cmd.AddCommand(
 		h.open(),
-		h.command("ask POINT...", "Ask membership queries; prints 0, 1 or * for each", arguments(1, -1), h.ask),
+		h.command("ask POINT...", "Ask membership queries; prints 0, 1 or * for each, or a machine's outputs", arguments(1, -1), h.ask),
 		h.command("guess FORMULA|FILE", "Ask an equivalence query; prints yes, no POINT or undecided", arguments(1, 1), h.guess),
 		show,
 		h.command("finish [FORMULA|FILE]", "Give up or, where there is no EQ, hand in a hypothesis", arguments(0, 1), h.finish),
@@ -80,9 +80,9 @@ func (h *byHand) ask(ctx context.Context, lesson *client.Lesson, args []string) 
 	if err != nil {
 		return err
 	}
-	answers, err := lesson.Ask(ctx, points...)
-	for _, a := range answers {
-		fmt.Fprintln(h.stdout, a)
+	replies, err := learners.Replies(ctx, lesson, lesson.Rules().Domain, points)
+	for _, reply := range replies {
+		fmt.Fprintln(h.stdout, reply)
 	}
 	return err
 }
@@ -92,7 +92,7 @@ func (h *byHand) guess(ctx context.Context, lesson *client.Lesson, args []string
 	if err != nil {
 		return err
 	}
-	v, err := learners.VerdictOf(lesson.Guess(ctx, hypothesis))
+	v, err := learners.Propose(ctx, lesson, lesson.Rules().Domain, hypothesis)
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (h *byHand) printTranscript(ctx context.Context, lesson *client.Lesson) err
 		if err != nil {
 			return err
 		}
-		printAnswers(h.stdout, domain, e.Points, e.Answers)
+		printAnswers(h.stdout, domain, e.Points, e.Answers, e.Traces)
 		if e.RequestID != "" {
 			guesses++
 			fmt.Fprintf(h.stdout, "! (hypothesis %d) -> %s\n", guesses, e.Verdict.Format(domain))

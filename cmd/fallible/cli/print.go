@@ -17,8 +17,8 @@ func printField(w io.Writer, label, format string, args ...any) {
 	play.Print(w, play.Field{Label: label, Text: show.Sprintf(format, args...)})
 }
 
-func printAnswers(w io.Writer, domain concepts.Domain, points []concepts.Point, answers []concepts.Answer) {
-	for i, a := range answers {
-		fmt.Fprintf(w, "? %s -> %v\n", domain.Format(points[i]), a)
+func printAnswers(w io.Writer, domain concepts.Domain, points []concepts.Point, answers []concepts.Answer, traces []concepts.Trace) {
+	for i, reply := range concepts.FormatReplies(domain, answers, traces) {
+		fmt.Fprintf(w, "? %s -> %v\n", domain.Format(points[i]), reply)
 	}
 }

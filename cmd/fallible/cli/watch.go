@@ -21,7 +21,9 @@ func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method
 	defer stop()
 	w := f.app.stderr
 	if f.trace {
-		return play.Lesson(ctx, lesson, method, f.seed, func(l *client.Lesson, o learners.Oracle) learners.Oracle { return tracer{o, l.Rules().Domain, w} })
+		return play.Lesson(ctx, lesson, method, f.seed, func(l *client.Lesson, o learners.Oracle) learners.Oracle {
+			return tracer{o, l.Rules().Domain, w, concepts.NewTraceTree(l.Rules().Domain)}
+		})
 	}
 	m := &meter{lesson: lesson}
 	defer showProgress(w, isTerminal(w) && f.program.Command == "", m.String)() // a program shares the terminal
@@ -63,11 +65,21 @@ type tracer struct {
 	learners.Oracle
 	domain concepts.Domain
 	w      io.Writer
+	shown  *concepts.TraceTree // of a machine with outputs, whose known prefixes are not shown again
 }
 
 func (t tracer) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
 	answers, err := t.Oracle.Ask(ctx, points...)
-	printAnswers(t.w, t.domain, points, answers)
+	if t.shown == nil || err != nil {
+		printAnswers(t.w, t.domain, points, answers, nil)
+		return answers, err
+	}
+	words := t.shown.Missing(points)
+	traces, err := learners.Traces(ctx, t.Oracle, words...) // free, now that they have been asked
+	for i, trace := range traces {
+		t.shown.Add(words[i], trace)
+	}
+	printAnswers(t.w, t.domain, words, nil, traces)
 	return answers, err
 }
 
@@ -77,9 +89,16 @@ func (t tracer) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, 
 	if h.Shape().Size <= legible && t.domain.Admit(h) == nil {
 		text = format.Line(t.domain, h)
 	}
-	counterexample, equal, err := t.Oracle.Guess(ctx, h)
-	if v, err := learners.VerdictOf(counterexample, equal, err); err == nil {
-		fmt.Fprintf(t.w, "! %s -> %s\n", text, v.Format(t.domain))
+	v, err := learners.Propose(ctx, t.Oracle, t.domain, h)
+	if err != nil {
+		return "", false, err
 	}
-	return counterexample, equal, err
+	fmt.Fprintf(t.w, "! %s -> %s\n", text, v.Format(t.domain))
+	if v.Trace != nil {
+		t.shown.Add(v.Counterexample, v.Trace)
+	}
+	if v.Outcome == concepts.Undecided {
+		return "", false, learners.ErrUndecided
+	}
+	return v.Counterexample, v.Outcome.Accepts(), nil
 }
