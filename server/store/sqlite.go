@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,6 +34,9 @@ type sqlite struct {
 	lock   *flock.Flock
 	insert *sql.Stmt
 	group  group
+	// commits counts them, seen is that count at the last Check, and folded that
+	// at the last checkpoint.
+	commits, seen, folded atomic.Int64
 }
 
 // connectSQLite returns a pool of connections to an existing file.
@@ -82,6 +86,7 @@ func openSQLite(ctx context.Context, folder string) (Store, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("another daemon is using the data folder %s", folder)
 	}
+	s.folded.Store(-1) // a crash may have left a log
 	file := filepath.Join(folder, databaseFile)
 	if err := s.connect(ctx, file); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", file, err), s.Close())
@@ -108,7 +113,24 @@ func (s *sqlite) connect(ctx context.Context, file string) (err error) {
 
 // Commit ignores its context: a commit shares its fate with the rest of its group.
 func (s *sqlite) Commit(_ context.Context, appends ...Append) error {
+	defer s.commits.Add(1)
 	return s.health.note(s.group.commit(appends, s.write))
+}
+
+// Check also folds the write-ahead log into the database file, if nothing has been
+// committed since the last Check. People copy that file alone, and SQLite by itself
+// would leave up to 4 MB of replies out of it for as long as the daemon runs.
+func (s *sqlite) Check(ctx context.Context) error {
+	commits := s.commits.Load()
+	if quiet := s.seen.Swap(commits) == commits; quiet && s.folded.Load() != commits {
+		var busy, pages, done int
+		// A failure loses nothing, as the log stays, and the next Check tries again.
+		err := s.writer.QueryRowContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`).Scan(&busy, &pages, &done)
+		if err == nil && busy == 0 && done == pages {
+			s.folded.Store(commits)
+		}
+	}
+	return s.tables.Check(ctx)
 }
 
 // write makes the commits in one transaction, and so with one sync. It marks

@@ -253,6 +253,20 @@ func TestDataFolder(t *testing.T) {
 	}
 }
 
+func TestTheFileOfAQuietStoreIsWhole(t *testing.T) {
+	folder, other := t.TempDir(), t.TempDir()
+	s := open(t, folder)
+	must(t, s.Commit(t.Context(), record("a", 0)))
+	must(t, s.Check(t.Context()))
+	must(t, s.Check(t.Context()))
+	file, err := os.ReadFile(filepath.Join(folder, "fallible.db"))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(other, "fallible.db"), file, 0o600))
+	if n := length(t, open(t, other), "a"); n != 1 {
+		t.Errorf("a copy of the file has %d records, want 1", n)
+	}
+}
+
 func TestOpenRefuses(t *testing.T) {
 	t.Chdir(t.TempDir())
 	later := t.TempDir()
