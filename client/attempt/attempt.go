@@ -31,17 +31,20 @@ func Find(ctx context.Context, conn grpc.ClientConnInterface, challenge string) 
 	} else if err != nil {
 		return nil, nil, err
 	}
-	team := reply.GetTeam()
-	if p := ProgressAt(team, challenge); p != nil {
-		return team, p, nil
-	} else if challenge == "" && len(team.GetProgress()) == 1 {
-		return team, team.GetProgress()[0], nil
-	}
+	p, err := Choose(reply.GetTeam(), challenge)
+	return reply.GetTeam(), p, err
+}
+
+// Choose is [ProgressAt] for a user's word, which may be empty if only one challenge is graded.
+func Choose(team *pb.Team, challenge string) (*pb.Progress, error) {
 	var names []string
 	for _, p := range team.GetProgress() {
+		if p.GetChallenge() == challenge || challenge == "" && len(team.GetProgress()) == 1 {
+			return p, nil
+		}
 		names = append(names, p.GetChallenge())
 	}
-	return nil, nil, fmt.Errorf("--challenge must name a graded one: %s", strings.Join(names, ", "))
+	return nil, fmt.Errorf("--challenge must name a graded one: %s", strings.Join(names, ", "))
 }
 
 // ProgressAt returns a team's progress at a challenge, or nil if that is not graded.

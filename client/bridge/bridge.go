@@ -17,9 +17,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
 	"strings"
 	"time"
 
+	"github.com/fallible/fallible/client/process"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/learners"
@@ -36,12 +39,19 @@ type Program struct {
 	Stderr io.Writer
 	// Idle, unless 0, is how long the program may neither write nor compute.
 	Idle time.Duration
+	// Started, if set, is told of the process.
+	Started func(*os.Process)
 }
 
 // Learn is a [learners.Func]. When it returns, or this process dies, the program
 // and all that it started are ended.
 func (p Program) Learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-	c, err := start(p)
+	return p.LearnWith(ctx, process.Shell(p.Command), o, rules, seed)
+}
+
+// LearnWith is [Program.Learn] with a command that the caller has prepared.
+func (p Program) LearnWith(ctx context.Context, cmd *exec.Cmd, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+	c, err := start(p, cmd)
 	if err != nil {
 		return nil, fmt.Errorf("starting the program: %w", err)
 	}

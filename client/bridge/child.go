@@ -35,8 +35,8 @@ type child struct {
 	output  *os.File
 }
 
-func start(p Program) (*child, error) {
-	c := &child{cmd: process.Shell(p.Command), idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string), exited: make(chan struct{})}
+func start(p Program, cmd *exec.Cmd) (*child, error) {
+	c := &child{cmd: cmd, idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string), exited: make(chan struct{})}
 	c.cmd.Env = append(c.cmd.Environ(), Variable+"=1")
 	input, err := c.cmd.StdinPipe()
 	if err != nil {
@@ -52,6 +52,9 @@ func start(p Program) (*child, error) {
 	if c.kill, err = process.Start(c.cmd); err != nil {
 		output.Close()
 		return nil, err
+	}
+	if p.Started != nil {
+		p.Started(cmd.Process)
 	}
 	go c.write(input)
 	go c.read()

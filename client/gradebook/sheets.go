@@ -61,11 +61,11 @@ func Standings(teams []*pb.ListTeamsResponse) [][]string {
 	return rows
 }
 
-// Lessons returns a heading and a row for each graded lesson.
-func Lessons(teams []*pb.ListTeamsResponse) [][]string {
+// Lessons returns a heading and a row for each graded lesson, with what [Recognise] has found.
+func Lessons(teams []*pb.ListTeamsResponse, builtin map[string]string) [][]string {
 	rows := [][]string{{
 		"team", "alias", "ids", "challenge", "attempt", "attempt status", "attempt points", "lesson",
-		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay", "played by", "late penalty",
+		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay", "played by", "late penalty", "built-in learner",
 	}}
 	for _, entry := range teams {
 		t := entry.GetTeam()
@@ -91,7 +91,7 @@ func Lessons(teams []*pb.ListTeamsResponse) [][]string {
 						fmt.Sprint(a.GetNumber()), status, pointsText(a.GetPoints()), fmt.Sprint(i + 1), play.StateName(l.GetState()),
 						fmt.Sprint(l.GetCost().GetMembership()), fmt.Sprint(l.GetCost().GetEquivalence()), fmt.Sprint(l.GetTotalCost()),
 						timeText(a.GetStartTime()), timeText(l.GetEndTime()), l.GetLessonId(), l.GetReplayUrl(),
-						player, fmt.Sprintf("%.4g", a.GetLatePenalty()),
+						player, fmt.Sprintf("%.4g", a.GetLatePenalty()), builtin[l.GetLessonId()],
 					})
 				}
 			}

@@ -29,6 +29,7 @@ its ticket's file, or a member's id or e-mail address.`
 		{"The contest's file:", []*cobra.Command{newInit(app), newCheck(app), newPar(app), newUpdate(app)}},
 		{"Teams:", []*cobra.Command{newEnrol(app), newTeams(app), newRevoke(app), newReissue(app), newReference(app)}},
 		{"Results, with a team's ticket too:", []*cobra.Command{newStandings(app), newStatus(app)}},
+		{"Grading:", []*cobra.Command{newGrade(app)}},
 		{"Rulings:", []*cobra.Command{newVoid(app), newGrant(app), newExtend(app), newDisqualify(app), newThaw(app), newReplays(app)}},
 		{"Records:", []*cobra.Command{newExport(app), newBackup(app), newRestore(app)}},
 	} {

@@ -20,7 +20,7 @@ func newExport(app *app) *cobra.Command {
 		Long: `Write the results as they are now, through any freeze:
 
   standings.csv      a row for each person on the roster, with the team's points
-  lessons.csv        a row for each graded lesson
+  lessons.csv        a row for each graded lesson, marked if a built-in learner asks its very queries
   transcripts.jsonl  a line for each charged call`,
 		Args: arguments(0, 0),
 	}
@@ -33,12 +33,16 @@ func newExport(app *app) *cobra.Command {
 		} else if err := os.MkdirAll(*folder, 0o700); err != nil {
 			return err
 		}
+		builtin, err := gradebook.Recognise(ctx, o.conn, app.Catalog, teams)
+		if err != nil {
+			return err
+		}
 		for _, file := range []struct {
 			name  string
 			write func(io.Writer) error
 		}{
 			{"standings.csv", func(w io.Writer) error { return gradebook.WriteSheet(w, gradebook.Standings(teams)) }},
-			{"lessons.csv", func(w io.Writer) error { return gradebook.WriteSheet(w, gradebook.Lessons(teams)) }},
+			{"lessons.csv", func(w io.Writer) error { return gradebook.WriteSheet(w, gradebook.Lessons(teams, builtin)) }},
 			{"transcripts.jsonl", func(w io.Writer) error { return gradebook.WriteTranscripts(ctx, o.conn, w, teams, *practice) }},
 		} {
 			path := filepath.Join(*folder, file.name)

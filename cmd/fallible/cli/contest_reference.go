@@ -19,15 +19,15 @@ import (
 func newReference(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reference [NAME]",
-		Short: "Enter a built-in learner, or a student's program, as an unranked team",
+		Short: "Enter a built-in learner, or a program of your own, as an unranked team",
 		Long: `Enter a built-in learner, or a program, as an unranked reference team, and play an
 attempt at each graded challenge that it fits. Such a team has no deadline.
 
-A program given with --exec runs with your rights. For one that you do not trust,
-take a ticket with --tickets, and run 'fallible learn --graded' somewhere safe.`,
+A program given with --exec runs with your rights. Students' programs are for
+'fallible contest grade', which confines them.`,
 		Example: `  fallible contest reference
   fallible contest reference --learner angluin --wrapper split
-  fallible contest reference 'Rerun of Owls' --tickets reruns`,
+  fallible contest reference 'Model answer' --tickets staff`,
 		Args: arguments(0, 1),
 	}
 	only := cmd.Flags().String("challenge", "", "play only the challenge of this `name`")

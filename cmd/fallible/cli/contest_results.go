@@ -120,7 +120,11 @@ func printAttempt(w io.Writer, a *pb.Attempt) {
 		}
 		fmt.Fprintln(w, show.Sprintf("    %2d  %-12s  cost %6d  %s", i+1, play.StateName(l.GetState()), l.GetTotalCost(), where))
 	}
+	printErrors(w, a)
+}
+
+func printErrors(w io.Writer, a *pb.Attempt) {
 	for line := range strings.Lines(a.GetErrors()) {
-		fmt.Fprint(w, "    ", line)
+		fmt.Fprintln(w, "   ", strings.TrimSuffix(line, "\n"))
 	}
 }

@@ -1,0 +1,156 @@
+package gradebook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/catalog"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
+)
+
+const (
+	// fewestSteps is the length below which two learners may well agree by chance.
+	fewestSteps = 12
+	// seedsTried of a learner that draws at random: those that someone would type.
+	seedsTried = 100
+	// replayLimit bounds the search on one lesson, since a learner may compute long between queries.
+	replayLimit = time.Minute
+)
+
+// Recognise returns, by lesson id, the method of the catalog that asks the very
+// queries of a graded lesson when it is given the same replies. Most lessons have none.
+func Recognise(ctx context.Context, conn grpc.ClientConnInterface, c catalog.Catalog, teams []*pb.ListTeamsResponse) (map[string]string, error) {
+	methods := map[string]string{}
+	for _, entry := range teams {
+		for _, p := range entry.GetTeam().GetProgress() {
+			for _, a := range p.GetAttempts() {
+				for _, l := range a.GetLessons() {
+					lesson, err := client.Resume(ctx, conn, l.GetLessonId())
+					if err == nil {
+						methods[l.GetLessonId()], err = recognise(ctx, c, lesson)
+					}
+					if err != nil {
+						return nil, fmt.Errorf("lesson %s: %w", l.GetLessonId(), err)
+					}
+				}
+			}
+		}
+	}
+	return methods, nil
+}
+
+func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (string, error) {
+	steps, err := stepsOf(ctx, lesson)
+	if err != nil || len(steps) < fewestSteps {
+		return "", err
+	}
+	rules := lesson.Rules()
+	pairs := c.Sound(rules)
+	for _, l := range c.Learners { // one may have tried its luck with no wrapper
+		pairs = append(pairs, catalog.Pair{Learner: l, Wrapper: catalog.None})
+	}
+	limited, cancel := context.WithTimeout(ctx, replayLimit)
+	defer cancel()
+	for _, pair := range pairs {
+		method, err := c.Choose(rules, pair.Learner.Name, pair.Wrapper.Name, nil)
+		var previous string
+		for seed := uint64(0); err == nil && seed < seedsTried; seed++ {
+			e := &echo{rest: steps, known: map[concepts.Point]concepts.Answer{}}
+			h, failure := method.Learn(limited, e, rules, seed)
+			if failure == nil && h != nil && len(e.rest) > 0 {
+				_, _, _ = e.Guess(limited, h) // its conclusion was put to EQ for it
+			}
+			if len(e.rest) == 0 {
+				return method.Learner + " under " + method.Wrapper, nil
+			} else if e.astray == previous {
+				break // the seed makes no difference
+			}
+			previous = e.astray
+		}
+	}
+	return "", ctx.Err()
+}
+
+// A step is one charged point or EQ, with its reply.
+type step struct {
+	point   concepts.Point
+	answer  concepts.Answer
+	verdict concepts.Verdict
+	// hypothesis is set only in a lesson of nothing but EQs. Elsewhere the points
+	// tell enough, and do so however a hypothesis was written.
+	hypothesis concepts.Digest
+}
+
+func stepsOf(ctx context.Context, lesson *client.Lesson) (steps []step, err error) {
+	entries := lesson.Transcript(ctx)
+	if lesson.Cost().Membership == 0 {
+		entries = lesson.FullTranscript(ctx)
+	}
+	for e, err := range entries {
+		if err != nil {
+			return nil, err
+		}
+		for i, p := range e.Points {
+			steps = append(steps, step{point: p, answer: e.Answers[i]})
+		}
+		if e.Hypothesis != nil {
+			steps = append(steps, step{verdict: e.Verdict, hypothesis: e.Hypothesis.Shape().Digest})
+		} else if e.Verdict.Outcome != "" {
+			steps = append(steps, step{verdict: e.Verdict})
+		}
+	}
+	return steps, nil
+}
+
+// An echo answers from a transcript, for as long as the learner keeps to it.
+type echo struct {
+	rest   []step
+	known  map[concepts.Point]concepts.Answer
+	astray string // where, and with which query, the learner left
+}
+
+var errAstray = errors.New("the learner has left the transcript")
+
+// next takes the next step, if the query fits it.
+func (e *echo) next(query any, fits func(step) bool) (step, error) {
+	if e.astray == "" && (len(e.rest) == 0 || !fits(e.rest[0])) {
+		e.astray = fmt.Sprint(len(e.rest), query)
+	}
+	if e.astray != "" {
+		return step{}, errAstray
+	}
+	s := e.rest[0]
+	e.rest = e.rest[1:]
+	return s, nil
+}
+
+func (e *echo) Ask(_ context.Context, points ...concepts.Point) (answers []concepts.Answer, err error) {
+	for _, p := range points {
+		if _, repeat := e.known[p]; !repeat {
+			s, err := e.next(p, func(s step) bool { return s.verdict.Outcome == "" && s.point == p })
+			if err != nil {
+				return nil, err
+			}
+			e.known[p] = s.answer
+		}
+		answers = append(answers, e.known[p])
+	}
+	return answers, nil
+}
+
+func (e *echo) Guess(_ context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	digest := h.Shape().Digest
+	s, err := e.next(digest, func(s step) bool { return s.verdict.Outcome != "" && cmp.Or(s.hypothesis, digest) == digest })
+	if s.verdict.Outcome == concepts.Undecided {
+		err = learners.ErrUndecided
+	}
+	return s.verdict.Counterexample, s.verdict.Outcome == concepts.Equal, err
+}
