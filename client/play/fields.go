@@ -99,6 +99,12 @@ func (r Report) outcome() Field {
 
 func (r Report) cost() Field {
 	c, total := r.Cost, r.Cost.Total(r.Rules.Price)
+	if concepts.HasOutputs(r.Rules.Domain) {
+		return Field{
+			Label: "cost", Text: show.Sprintf("%d (%d resets, %d symbols; %d equivalence)", total, c.Resets, c.Symbols, c.Equivalence),
+			JSON: map[string]any{"cost": total, "resets": c.Resets, "symbols": c.Symbols, "membership": c.Membership, "equivalence": c.Equivalence},
+		}
+	}
 	return Field{
 		Label: "cost", Text: show.Sprintf("%d (%d membership, %d equivalence)", total, c.Membership, c.Equivalence),
 		JSON: map[string]any{"cost": total, "membership": c.Membership, "equivalence": c.Equivalence},
@@ -151,7 +157,7 @@ func (r Report) unspent() Field {
 func (r Report) told(noun string, points []concepts.Point, truth concepts.Concept) Field {
 	line := func(i int) string {
 		at := "at " + r.Rules.Domain.Format(points[i])
-		if truth == nil {
+		if truth == nil || concepts.HasOutputs(r.Rules.Domain) {
 			return at
 		}
 		return fmt.Sprintf("said %v %s", concepts.AnswerOf(!truth.Eval(points[i])), at)

@@ -26,7 +26,10 @@ func Reading(ctx context.Context, domain concepts.Domain, c concepts.Concept, op
 		return c, err
 	}
 	switch c := c.(type) {
-	case *concepts.DFA:
+	case *concepts.Machine:
+		if c.Kind() != concepts.Acceptor {
+			return c, nil // an output has no opposite to try
+		}
 		return flipWords(ctx, c, open)
 	case *concepts.DNF:
 		r := &reader{
