@@ -77,7 +77,7 @@ def test_aalpy_pays_at_most_one_query_a_word(
     words: set[tuple[str, ...]] = set()
     query = aalpy.LessonSUL.query
 
-    def noted(sul: aalpy.LessonSUL, word: tuple[str, ...]) -> list[bool | None]:
+    def noted(sul: aalpy.LessonSUL, word: tuple[str, ...]) -> list[bool | str | None]:
         words.add(tuple(word))
         return query(sul, word)
 

@@ -25,6 +25,7 @@ from .errors import (
     Refusal,
     TooManyLessons,
     Undecided,
+    UnknownValue,
     Unreachable,
 )
 from .hypotheses import (
@@ -36,12 +37,14 @@ from .hypotheses import (
     Conjunction,
     Dnf,
     Hypothesis,
+    Mealy,
+    Moore,
     Prefix,
     evaluate,
 )
 from .lesson import Lesson
 from .local import practice
-from .points import AddressPoint, Assignment, DataPoint, Point, Word
+from .points import AddressPoint, Assignment, DataPoint, Point, Trace, Word
 from .report import Cost, Disclosure, Report
 from .rules import Rules
 from .teacher import AlreadyAttempted, Attempt, Challenge, Learner, Teacher, play
@@ -77,6 +80,8 @@ __all__ = [
     "LessonEnded",
     "LessonNotFound",
     "LimitExceeded",
+    "Mealy",
+    "Moore",
     "NotAllowed",
     "NotGranted",
     "Point",
@@ -88,7 +93,9 @@ __all__ = [
     "Rules",
     "Teacher",
     "TooManyLessons",
+    "Trace",
     "Undecided",
+    "UnknownValue",
     "Unreachable",
     "Word",
     "evaluate",

@@ -1,19 +1,21 @@
 """AALpy's own learners against a fallible teacher. This module needs the package's aalpy extra.
 
-AALpy expects the output after every letter of a word, but a teacher charges for each. Its L* and
-KV read only the last, provided that they run without AALpy's cache, as lstar and kv here do.
+AALpy expects the output after every letter of a word. A machine with outputs gives them all, but
+for a language the teacher charges for each. There AALpy's L* and KV read only the last, provided
+that they run without AALpy's cache, as lstar and kv here do.
 """
 
 from collections.abc import Hashable, Sequence
 from typing import Any
 
 from aalpy.base import SUL, Oracle
-from aalpy.learning_algs import run_KV, run_Lstar
+from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar
 
 from .errors import FallibleError
-from .hypotheses import Automaton, evaluate
+from .hypotheses import Automaton, Mealy, Moore, evaluate
 from .lesson import Lesson
-from .points import Word
+from .points import Trace, Word
+from .traces import TraceTree
 
 
 class LessonSUL(SUL):
@@ -21,18 +23,23 @@ class LessonSUL(SUL):
 
     def __init__(self, lesson: Lesson[Word]) -> None:
         super().__init__()
-        if lesson.rules.domain != "words":
+        if lesson.rules.domain not in ("words", "mealy", "moore"):
             raise FallibleError(
-                f"AALpy learns languages of words, but this lesson is on {lesson.rules.domain}"
+                f"AALpy learns machines on words, but this lesson is on {lesson.rules.domain}"
             )
         self.lesson = lesson
         self.labels: dict[Word, bool] = {}
         self._index = {letter: a for a, letter in enumerate(lesson.rules.letters)}
         self._steps: list[str] = []
+        self._claims = TraceTree(moore=lesson.rules.domain == "moore")  # what AALpy has been told
 
-    def query(self, word: Sequence[str]) -> list[bool | None]:
-        """Return the word's label, after a None for each shorter prefix."""
+    def query(self, word: Sequence[str]) -> list[bool | str | None]:
+        """Return the output for each letter or, of a language, the word's label after a None for each."""
         point = tuple(self._index[letter] for letter in word)
+        if self.lesson.rules.domain != "words":
+            self.num_queries += 1
+            # For the empty word AALpy wants one output too: a Moore machine's first.
+            return list(self._outputs(point)[-max(1, len(word)) :]) or [None]
         if point not in self.labels:
             if (label := self.lesson.ask(point)) is None:
                 raise FallibleError(f"AALpy needs every answer, but got none for the word {list(word)}")
@@ -40,10 +47,19 @@ class LessonSUL(SUL):
             self.num_queries += 1
         return [*[None] * (len(word) - 1), self.labels[point]]
 
+    def _outputs(self, word: Word) -> Trace:
+        trace = self.lesson.trace(word)
+        if None in trace:
+            raise FallibleError(f"AALpy needs every answer, but one is missing in the trace {trace}")
+        self._claims.add(word, trace)
+        if self._claims.trace(word) != trace:
+            raise FallibleError(f"AALpy needs an honest teacher, but the trace {trace} overrules another")
+        return trace
+
     def pre(self) -> None:
         self._steps.clear()
 
-    def step(self, letter: str | None) -> bool | None:
+    def step(self, letter: str | None) -> bool | str | None:
         self._steps += [] if letter is None else [letter]
         return self.query(self._steps)[-1]
 
@@ -54,30 +70,39 @@ class LessonSUL(SUL):
 class LessonOracle(Oracle):
     """The teacher's equivalence query. A counterexample's label is known without asking."""
 
-    sul: LessonSUL
-
     def __init__(self, sul: LessonSUL) -> None:
         super().__init__(list(sul.lesson.rules.letters), sul)
+        self._own = sul  # AALpy may put its cache in place of self.sul
 
     def find_cex(self, hypothesis: Any) -> tuple[Any, ...] | None:
-        if not isinstance(self.sul, LessonSUL):
+        if self.sul is not self._own and self._own.lesson.rules.domain == "words":
             raise FallibleError(
                 "AALpy's cache needs the label of every prefix: pass cache_and_non_det_check=False"
             )
-        states = sorted(hypothesis.states, key=lambda state: state is not hypothesis.initial_state)
-        number: dict[Hashable, int] = {state: q for q, state in enumerate(states)}
-        automaton = Automaton(
-            [state.is_accepting for state in states],
-            [[number[state.transitions[letter]] for letter in self.alphabet] for state in states],
-        )
-        if (point := self.sul.lesson.guess(automaton)) is None:
+        machine = self._convert(hypothesis)
+        if (point := self._own.lesson.guess(machine)) is None:
             return None
-        word, label = tuple(self.alphabet[a] for a in point), not evaluate(automaton, point)
-        if self.sul.labels.setdefault(point, label) != label:
+        word = tuple(self.alphabet[a] for a in point)
+        if not isinstance(machine, Automaton):
+            self._own.query(word)  # which is free, and shows a lie that the counterexample has exposed
+            return word
+        label = not evaluate(machine, point)
+        if self._own.labels.setdefault(point, label) != label:
             raise FallibleError(
                 f"AALpy needs an honest teacher, but got both labels for the word {list(word)}"
             )
         return word
+
+    def _convert(self, hypothesis: Any) -> Automaton | Mealy | Moore:
+        states = sorted(hypothesis.states, key=lambda state: state is not hypothesis.initial_state)
+        number: dict[Hashable, int] = {state: q for q, state in enumerate(states)}
+        successors = [[number[state.transitions[letter]] for letter in self.alphabet] for state in states]
+        match self._own.lesson.rules.domain:
+            case "mealy":
+                return Mealy([[state.output_fun[a] for a in self.alphabet] for state in states], successors)
+            case "moore":
+                return Moore([state.output for state in states], successors)
+        return Automaton([state.is_accepting for state in states], successors)
 
 
 def lstar(lesson: Lesson[Word]) -> None:
@@ -90,6 +115,19 @@ def kv(lesson: Lesson[Word]) -> None:
     _run(run_KV, lesson)
 
 
-def _run(algorithm: Any, lesson: Lesson[Word]) -> None:
+def lsharp(lesson: Lesson[Word]) -> None:
+    """Learn a Mealy or Moore machine by AALpy's L#.
+
+    It separates states by fixed words. An adaptive one would be paid for anew at each letter.
+    """
+    if lesson.rules.domain == "words":
+        raise FallibleError("AALpy's L# needs the label of every prefix: for a language, use lstar or kv")
+    _run(run_Lsharp, lesson, separation_rule="SepSeq")
+
+
+def _run(algorithm: Any, lesson: Lesson[Word], **settings: str) -> None:
     oracle = LessonOracle(LessonSUL(lesson))
-    algorithm(oracle.alphabet, oracle.sul, oracle, "dfa", cache_and_non_det_check=False, print_level=0)
+    kind = "dfa" if lesson.rules.domain == "words" else lesson.rules.domain
+    algorithm(
+        oracle.alphabet, oracle.sul, oracle, kind, cache_and_non_det_check=False, print_level=0, **settings
+    )

@@ -13,6 +13,15 @@ class Undecided(FallibleError):
     """An equivalence query was past the teacher's work limit. It is charged, and the lesson goes on."""
 
 
+class UnknownValue(FallibleError):
+    """The teacher speaks a later version of the protocol, and sent what this package cannot read."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"the teacher sent {what} that this version of the package does not know: upgrade it"
+        )
+
+
 class Refusal(FallibleError):
     """A call was refused. Each subclass is one ErrorReason of teacher.proto."""
 

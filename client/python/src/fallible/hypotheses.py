@@ -6,11 +6,12 @@ True and False are hypotheses too, over assignments or words.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from operator import index
 from typing import Literal, TypeVar
 
 from .errors import BadHypothesis
-from .points import AddressPoint, DataPoint, Point
+from .points import AddressPoint, DataPoint, Point, Word
 
 T = TypeVar("T")
 Operator = Literal["variable", "and", "or", "xor"]
@@ -95,6 +96,34 @@ class Automaton:
 
 
 @dataclass(frozen=True)
+class Mealy:
+    """Starts in state 0. In state q, letter a puts out outputs[q][a] and leads to next[q][a]."""
+
+    outputs: Sequence[Sequence[str]]
+    next: Sequence[Sequence[int]]
+
+    def trace(self, word: Word) -> tuple[str, ...]:
+        """Return the output for each letter. This asks the teacher nothing."""
+        return tuple(self.outputs[q][a] for q, a in zip(_run(self.next, word), word, strict=False))
+
+
+@dataclass(frozen=True)
+class Moore:
+    """Starts in state 0. State q puts out outputs[q], and letter a leads from it to next[q][a]."""
+
+    outputs: Sequence[str]
+    next: Sequence[Sequence[int]]
+
+    def trace(self, word: Word) -> tuple[str, ...]:
+        """Return the output of each state on the way, the start included."""
+        return tuple(self.outputs[q] for q in _run(self.next, word))
+
+
+def _run(successors: Sequence[Sequence[int]], word: Word) -> list[int]:
+    return list(accumulate(word, lambda q, a: successors[q][a], initial=0))
+
+
+@dataclass(frozen=True)
 class Addressing:
     """Maps a(i, j) to rows[i][j], and to 1 the data point in the column at the rows' parities."""
 
@@ -126,7 +155,9 @@ class Prefix:
     after: Sequence["Hypothesis"]
 
 
-Hypothesis = bool | Dnf | Cnf | Circuit | Automaton | Addressing | Branch | Conjunction | Prefix
+Hypothesis = (
+    bool | Dnf | Cnf | Circuit | Automaton | Mealy | Moore | Addressing | Branch | Conjunction | Prefix
+)
 
 
 def evaluate(h: Hypothesis, point: Point) -> bool:
@@ -148,10 +179,7 @@ def evaluate(h: Hypothesis, point: Point) -> bool:
             case Prefix(), tuple():
                 h, point = h.after[point[0]] if point else h.empty, point[1:]
             case Automaton(), tuple():
-                state = 0
-                for letter in point:
-                    state = h.next[state][letter]
-                return h.accepting[state]
+                return h.accepting[_run(h.next, point)[-1]]
             case Addressing(), AddressPoint():
                 return h.rows[point.bit][point.column] == "1"
             case Addressing(), DataPoint():

@@ -7,19 +7,27 @@ from typing import Generic, TypeVar, cast
 from google.protobuf.message import Message
 
 from .connection import Connection, Reply, log
-from .errors import BadPoint, BudgetExceeded, LessonEnded, Undecided
+from .errors import BadPoint, BudgetExceeded, LessonEnded, NotGranted, Undecided, UnknownValue
 from .hypotheses import Hypothesis
 from .pipe import Pipe
-from .points import Point, decode_point, encode_point
+from .points import Point, Trace, Word, decode_point, decode_trace, encode_point
 from .report import Report, decode_cost, decode_report
 from .rules import decode_rules
+from .traces import TraceTree
 from .v1 import teacher_pb2 as pb
-from .wire import encode_hypothesis
+from .wire import decode_enum, encode_hypothesis
 
 P = TypeVar("P", bound=Point)
+Q = TypeVar("Q", bound=Point)
 
-_ANSWERS = {pb.ANSWER_FALSE: False, pb.ANSWER_TRUE: True, pb.ANSWER_UNANSWERED: None}
+_ANSWERS: dict[int, bool | None] = {pb.ANSWER_FALSE: False, pb.ANSWER_TRUE: True, pb.ANSWER_UNANSWERED: None}
 _BATCH_BYTES = 8 << 20  # half of the largest request that a teacher reads
+
+
+def _decode_answer(answer: int) -> bool | None:
+    if answer not in _ANSWERS:
+        raise UnknownValue(f"a value {answer} of Answer")
+    return _ANSWERS[answer]
 
 
 class Lesson(Generic[P]):
@@ -32,16 +40,21 @@ class Lesson(Generic[P]):
     def __init__(self, connection: Connection | Pipe, lesson: pb.Lesson) -> None:
         self.id = lesson.id
         self.rules = decode_rules(lesson.rules)
+        if self.rules.domain == "unknown":
+            raise UnknownValue("a kind of domain")
         self.cost = decode_cost(lesson.cost, self.rules.price)
         """What has been charged so far."""
         self._connection = connection
-        self._batch = lesson.rules.limits.batch
+        self._limits = lesson.rules.limits
         self._guesses = 0
         self._answers: dict[Point, bool | None] = {}
+        self._has_outputs = self.rules.domain in ("mealy", "moore")
+        self._traces = TraceTree(moore=self.rules.domain == "moore")
+        self._recalled: dict[Point, Trace] = {}  # kept out of the tree until they are asked for again
         self._verdicts: dict[str, pb.EquivalenceEntry] = {}
-        if self.cost.total:
+        if self.cost.total or self.cost.equivalence:
             self._recall()
-        self._unrepeated: set[object] = {*self._answers, *self._verdicts}
+        self._unrepeated: set[object] = {*self._answers, *self._recalled, *self._verdicts}
 
     def ask(self, point: P) -> bool | None:
         """Return the teacher's answer at a point, or None if it keeps silent. A repeat is free."""
@@ -51,18 +64,43 @@ class Lesson(Generic[P]):
         """Ask any number of points. That costs as much as one by one, and is far quicker."""
         if isinstance(points, str):
             raise BadPoint("ask_all takes a list of points; for one point, use ask")
+        if self._has_outputs:
+            raise NotGranted("the target is a machine with outputs: use trace in place of ask")
         points = list(points)
         encoded = {
             p: m for p, m in zip(points, map(encode_point, points), strict=True) if p not in self._answers
         }
         self._follow(points, new=bool(encoded))
-        method = "MQ" if self.rules.membership == "none" else self.rules.membership.upper()
-        for batch in self._batches(encoded):
-            request = pb.MembershipRequest(lesson_id=self.id, points=[encoded[p] for p in batch])
-            reply = self._query(method, request, pb.MembershipResponse)
-            self._answers.update(zip(batch, map(_ANSWERS.__getitem__, reply.answers), strict=True))
-            self.cost = decode_cost(reply.cost, self.rules.price)
+        for batch, reply in self._membership(encoded):
+            self._answers.update(zip(batch, map(_decode_answer, reply.answers), strict=True))
         return [self._answers[p] for p in points]
+
+    def trace(self, word: Word) -> Trace:
+        """Return a machine's outputs along a word. That costs a reset and a symbol for each letter.
+
+        A prefix of an earlier word is free. So is one of a counterexample, and there the outputs
+        are the true ones, whatever the teacher said before.
+        """
+        return self.trace_all([word])[0]
+
+    def trace_all(self, words: Iterable[Word]) -> list[Trace]:
+        """Ask any number of words. One that is a prefix of another among them is free."""
+        if not self._has_outputs:
+            raise NotGranted("the target has no outputs: use ask in place of trace")
+        words = list(words)
+        for word in words:
+            if not isinstance(word, tuple):
+                raise BadPoint(f"{word!r:.80} is no word such as (0, 1)")
+        missing = self._traces.missing(words)
+        encoded = {word: encode_point(word) for word in missing if word not in self._recalled}
+        self._follow(missing, new=bool(encoded))
+        for word in missing:
+            if word in self._recalled:
+                self._traces.add(word, self._recalled[word])
+        for batch, reply in self._membership(encoded):
+            for word, trace in zip(batch, reply.traces, strict=True):
+                self._traces.add(word, decode_trace(trace))
+        return [cast(Trace, self._traces.trace(word)) for word in words]
 
     def guess(self, hypothesis: Hypothesis) -> P | None:
         """Return a counterexample, or None if the hypothesis is accepted, which ends the lesson.
@@ -79,11 +117,15 @@ class Lesson(Generic[P]):
             verdict = self._query("EQ", request, pb.EQResponse)
             self.cost = decode_cost(verdict.cost, self.rules.price)
         self._guesses += 1
-        if verdict.outcome in (pb.OUTCOME_YES, pb.OUTCOME_PASSED):
+        outcome = decode_enum(pb.Outcome, "OUTCOME_", verdict.outcome)
+        if outcome in ("yes", "passed"):
             return None
-        if verdict.outcome == pb.OUTCOME_NO:
-            return cast(P, decode_point(verdict.counterexample))
-        raise Undecided("the teacher could not decide the equivalence query within its work limit")
+        if outcome == "undecided":
+            raise Undecided("the teacher could not decide the equivalence query within its work limit")
+        counterexample = decode_point(verdict.counterexample)
+        if self._has_outputs:
+            self._traces.add(cast(Word, counterexample), decode_trace(verdict.trace), overrule=True)
+        return cast(P, counterexample)
 
     def finish(self, conclusion: Hypothesis | None = None) -> Report:
         """End the lesson with a conclusion, or give up. An ended lesson stays as it is.
@@ -114,15 +156,24 @@ class Lesson(Generic[P]):
                 raise BudgetExceeded(f"the budget of {self.rules.budget} is spent") from None
             raise
 
-    def _batches(self, points: dict[P, pb.Point]) -> Iterator[list[P]]:
-        batch: list[P] = []
-        size = 0
+    def _membership(self, points: dict[Q, pb.Point]) -> Iterator[tuple[list[Q], pb.MembershipResponse]]:
+        method = "MQ" if self.rules.membership == "none" else self.rules.membership.upper()
+        for batch in self._batches(points):
+            request = pb.MembershipRequest(lesson_id=self.id, points=[points[p] for p in batch])
+            reply = self._query(method, request, pb.MembershipResponse)
+            self.cost = decode_cost(reply.cost, self.rules.price)
+            yield batch, reply
+
+    def _batches(self, points: dict[Q, pb.Point]) -> Iterator[list[Q]]:
+        batch: list[Q] = []
+        used, room = 0, self._limits.word_length if self._has_outputs else _BATCH_BYTES
         for point, message in points.items():
-            batch.append(point)
-            size += message.ByteSize()
-            if len(batch) == self._batch or size > _BATCH_BYTES:
+            size = len(message.word.letters) if self._has_outputs else message.ByteSize()
+            if batch and (len(batch) == self._limits.batch or used + size > room):
                 yield batch
-                batch, size = [], 0
+                batch, used = [], 0
+            batch.append(point)
+            used += size
         if batch:
             yield batch
 
@@ -134,8 +185,15 @@ class Lesson(Generic[P]):
             for entry in page.entries:
                 if entry.HasField("equivalence"):
                     self._verdicts[entry.equivalence.request_id] = entry.equivalence
-                for point, answer in zip(entry.membership.points, entry.membership.answers, strict=True):
-                    self._answers[decode_point(point)] = _ANSWERS[answer]
+                points = map(decode_point, entry.membership.points)
+                if self._has_outputs:
+                    self._recalled.update(
+                        zip(points, map(decode_trace, entry.membership.traces), strict=True)
+                    )
+                else:
+                    self._answers.update(
+                        zip(points, map(_decode_answer, entry.membership.answers), strict=True)
+                    )
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .errors import BadPoint
+from .errors import BadPoint, UnknownValue
 from .v1 import teacher_pb2 as pb
 
 Assignment = str
@@ -10,6 +10,12 @@ Assignment = str
 
 Word = tuple[int, ...]
 """Indexes into Rules.letters. The empty word is ()."""
+
+Trace = tuple[str | None, ...]
+"""A machine's output for each letter of a word, or None where the teacher keeps silent.
+
+A Moore machine has one more, which comes first: that of its start state.
+"""
 
 
 @dataclass(frozen=True)
@@ -55,4 +61,11 @@ def decode_point(point: pb.Point) -> Point:
             return AddressPoint(point.address.bit, point.address.column)
         case "data":
             return DataPoint(point.data.address, point.data.column)
-    return point.assignment
+        case "assignment":
+            return point.assignment
+    raise UnknownValue("a kind of point")
+
+
+def decode_trace(trace: pb.Trace) -> Trace:
+    unanswered = set(trace.unanswered)
+    return tuple(None if i in unanswered else output for i, output in enumerate(trace.outputs))

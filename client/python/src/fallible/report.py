@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .hypotheses import Hypothesis
 from .points import Point, decode_point
 from .v1 import teacher_pb2 as pb
-from .wire import decode_hypothesis
+from .wire import decode_enum, decode_hypothesis
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,9 @@ class Cost:
     membership: int
     equivalence: int
     total: int
+    resets: int = 0
+    """The words that a machine with outputs was run on. They and their symbols count in place of points."""
+    symbols: int = 0
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Report:
 
     def __str__(self) -> str:
         c, told = self.cost, self.disclosure
-        text = f"{self.state}: cost {c.total} ({c.membership} membership, {c.equivalence} equivalence)"
+        asked = f"{c.resets} resets, {c.symbols} symbols" if c.resets else f"{c.membership} membership"
+        text = f"{self.state}: cost {c.total} ({asked}, {c.equivalence} equivalence)"
         if told:
             faults = {
                 "unanswered": told.unanswered,
@@ -62,7 +66,10 @@ class Report:
 
 
 def decode_cost(cost: pb.Cost, price: int) -> Cost:
-    return Cost(cost.membership, cost.equivalence, cost.membership + price * cost.equivalence)
+    asked = cost.resets + cost.symbols if cost.resets else cost.membership
+    return Cost(
+        cost.membership, cost.equivalence, asked + price * cost.equivalence, cost.resets, cost.symbols
+    )
 
 
 def decode_report(lesson: pb.Lesson) -> Report:
@@ -75,7 +82,7 @@ def decode_report(lesson: pb.Lesson) -> Report:
     )
     return Report(
         lesson.id,
-        pb.LessonState.Name(lesson.state).removeprefix("LESSON_STATE_").replace("_", " ").lower(),
+        decode_enum(pb.LessonState, "LESSON_STATE_", lesson.state),
         decode_cost(lesson.cost, lesson.rules.equivalence_price),
         disclosure if lesson.HasField("disclosure") else None,
         lesson.replay_url,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .v1 import teacher_pb2 as pb
+from .wire import decode_enum
 
 
 @dataclass(frozen=True)
@@ -10,11 +11,11 @@ class Rules:
     """The public rules. teacher.proto explains each at length."""
 
     domain: str
-    """One of "assignments", "words" and "addresses"."""
+    """One of "assignments", "words", "mealy", "moore" and "addresses", or "unknown" in a listing."""
     names: tuple[str, ...]
     """Of the variables, that of variable 1 first."""
     letters: tuple[str, ...]
-    """The alphabet of the words."""
+    """The alphabet of the words, or a machine's inputs."""
     bits: int
     """The length of an address."""
     columns: int
@@ -49,7 +50,7 @@ class Rules:
     budget: int | None
     """The most that the lesson may cost."""
     price: int
-    """The cost of one equivalence query. A new point costs 1."""
+    """The cost of one equivalence query. A new point costs 1, as does a reset or a symbol."""
 
     @property
     def variables(self) -> int:
@@ -58,17 +59,18 @@ class Rules:
 
 
 def decode_rules(r: pb.Rules) -> Rules:
+    domain = r.domain
     return Rules(
-        domain=r.domain.WhichOneof("kind") or "",
-        names=tuple(r.domain.assignments.names),
-        letters=tuple(r.domain.words.letters),
-        bits=r.domain.addresses.bits,
-        columns=r.domain.addresses.columns,
+        domain=domain.WhichOneof("kind") or "unknown",
+        names=tuple(domain.assignments.names),
+        letters=tuple(domain.words.letters or domain.mealy.letters or domain.moore.letters),
+        bits=domain.addresses.bits,
+        columns=domain.addresses.columns,
         concept_class=r.concept_class,
         size=r.size_bound or None,
         width=r.width_bound or None,
         proper=r.proper,
-        membership=pb.Membership.Name(r.membership).removeprefix("MEMBERSHIP_").lower(),
+        membership=decode_enum(pb.Membership, "MEMBERSHIP_", r.membership),
         p=r.unanswered_probability if r.unanswered_probability >= 0 else None,
         faults=r.fault_bound if r.HasField("fault_bound") else None,
         region=r.region,

@@ -1,6 +1,8 @@
 """Hypotheses to and from messages. Trees may be deeper than Python's stack, so nothing recurses."""
 
-from .errors import BadHypothesis
+from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+
+from .errors import BadHypothesis, UnknownValue
 from .hypotheses import (
     Addressing,
     Automaton,
@@ -10,6 +12,8 @@ from .hypotheses import (
     Conjunction,
     Dnf,
     Hypothesis,
+    Mealy,
+    Moore,
     Operator,
     Prefix,
 )
@@ -21,6 +25,13 @@ _OPERATORS: dict[int, Operator] = {
     pb.OPERATOR_OR: "or",
     pb.OPERATOR_XOR: "xor",
 }
+
+
+def decode_enum(enum: EnumTypeWrapper, prefix: str, number: int) -> str:
+    """Return a value's name in plain words, such as "budget spent"."""
+    if number == 0 or number not in enum.values():
+        raise UnknownValue(f"a value {number} of {enum.DESCRIPTOR.name}")
+    return enum.Name(number).removeprefix(prefix).replace("_", " ").lower()
 
 
 def encode_hypothesis(h: Hypothesis) -> pb.Hypothesis:
@@ -46,9 +57,23 @@ def _encode_leaf(h: Hypothesis) -> pb.Hypothesis:
                 raise ValueError(f"accepting has {len(h.accepting)} states, and next has {len(h.next)}")
             states = [pb.State(accepting=a, next=row) for a, row in zip(h.accepting, h.next, strict=True)]
             return pb.Hypothesis(automaton=pb.Automaton(states=states))
+        case Mealy() | Moore():
+            return _encode_machine(h)
         case Addressing():
             return pb.Hypothesis(addressing=pb.Addressing(matrix="".join(h.rows), column=h.column))
     raise BadHypothesis(f"{h!r:.80} is no hypothesis: put terms in a Dnf, or use another form")
+
+
+def _encode_machine(h: Mealy | Moore) -> pb.Hypothesis:
+    if len(h.outputs) != len(h.next):
+        raise ValueError(f"outputs has {len(h.outputs)} states, and next has {len(h.next)}")
+    if isinstance(h, Moore):
+        states = [pb.State(output=o, next=row) for o, row in zip(h.outputs, h.next, strict=True)]
+        return pb.Hypothesis(moore=pb.Automaton(states=states))
+    if any(isinstance(outputs, str) for outputs in h.outputs):
+        raise ValueError("each state takes a list of outputs, one for each letter")
+    states = [pb.State(outputs=o, next=row) for o, row in zip(h.outputs, h.next, strict=True)]
+    return pb.Hypothesis(mealy=pb.Automaton(states=states))
 
 
 def _encode_tree(root: Hypothesis) -> pb.Hypothesis:
@@ -77,6 +102,8 @@ def decode_hypothesis(h: pb.Hypothesis, columns: int) -> Hypothesis:
         case "cnf":
             return Cnf(clause.literals for clause in h.cnf.clauses)
         case "circuit":
+            if any(g.operator not in _OPERATORS for g in h.circuit.gates):
+                raise UnknownValue("a kind of gate")
             return Circuit(
                 [(_OPERATORS[g.operator], tuple(g.inputs)) for g in h.circuit.gates], h.circuit.output
             )
@@ -84,6 +111,10 @@ def decode_hypothesis(h: pb.Hypothesis, columns: int) -> Hypothesis:
             return Automaton(
                 [s.accepting for s in h.automaton.states], [list(s.next) for s in h.automaton.states]
             )
+        case "mealy":
+            return Mealy([list(s.outputs) for s in h.mealy.states], [list(s.next) for s in h.mealy.states])
+        case "moore":
+            return Moore([s.output for s in h.moore.states], [list(s.next) for s in h.moore.states])
         case "addressing":
             matrix = h.addressing.matrix
             return Addressing(
@@ -91,7 +122,9 @@ def decode_hypothesis(h: pb.Hypothesis, columns: int) -> Hypothesis:
             )
         case "tree":
             return _decode_tree(h.tree)
-    return h.constant
+        case "constant":
+            return h.constant
+    raise UnknownValue("a form of hypothesis")
 
 
 def _decode_tree(tree: pb.Tree) -> Hypothesis:
@@ -104,6 +137,8 @@ def _decode_tree(tree: pb.Tree) -> Hypothesis:
                 done.append(Conjunction([done.pop() for _ in range(node.conjunction)]))
             case "prefix":
                 done.append(Prefix(done.pop(), [done.pop() for _ in range(node.prefix - 1)]))
-            case _:
+            case "leaf":
                 done.append(decode_hypothesis(node.leaf, 0))
+            case _:
+                raise UnknownValue("a kind of tree node")
     return done.pop()
