@@ -8,6 +8,8 @@
 //	= x1&x2         done (hands in a conclusion)
 //	quit            done (gives up)
 //
+// A machine with outputs answers a word with its trace, and adds one to a counterexample.
+//
 // A library, such as the Python package, may send the protocol's own messages instead.
 package bridge
 
@@ -110,12 +112,8 @@ func (d *dialogue) ask(ctx context.Context, texts []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	answers, err := d.oracle.Ask(ctx, points...)
-	words := make([]string, len(answers))
-	for i, a := range answers {
-		words[i] = a.String()
-	}
-	return strings.Join(words, " "), err
+	replies, err := learners.Replies(ctx, d.oracle, d.domain, points)
+	return strings.Join(replies, " "), err
 }
 
 func (d *dialogue) guess(ctx context.Context, text string) (string, error) {
@@ -128,7 +126,7 @@ func (d *dialogue) guess(ctx context.Context, text string) (string, error) {
 }
 
 func (d *dialogue) propose(ctx context.Context, h concepts.Concept) (concepts.Verdict, error) {
-	v, err := learners.VerdictOf(d.oracle.Guess(ctx, h))
+	v, err := learners.Propose(ctx, d.oracle, d.domain, h)
 	if v.Outcome == concepts.Equal {
 		d.conclusion = h
 	}
