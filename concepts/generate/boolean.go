@@ -33,10 +33,18 @@ type termSet struct {
 // parse overrides the defaults in t. Those that are left give way to a small n.
 func (t termSet) parse(s *spec.Spec, noun string, class concepts.Class) Generator {
 	t.n = s.Int("n", t.n, 1, concepts.MaxVariables)
-	t.width = s.Int("width", min(t.width, (t.n+1)/2), 1, t.n)
-	most := t.most()
+	narrowest, widest := s.Range("width", min(t.width, (t.n+1)/2), 1, t.n)
+	most := 0
+	for t.width = narrowest; t.width <= widest; t.width++ {
+		most = max(most, min(t.most(), MaxSize/widest))
+	}
+	t.width = widest
 	t.count = s.Int(noun, min(t.count, most), 1, most)
-	return Generator{concepts.Variables(t.n), class, t.count, t.width, t.draw}
+	g := Generator{concepts.Variables(t.n), class, t.count, t.width, t.draw}
+	if narrowest < widest {
+		g.Draw = func(r *rand.Rand) concepts.Concept { return t.drawFrom(r, narrowest) }
+	}
+	return g
 }
 
 // most returns how many distinct terms there are, or as many as fit in MaxSize.
@@ -55,16 +63,38 @@ func (t termSet) draw(r *rand.Rand) concepts.Concept {
 	var terms []concepts.Term
 	drawn := map[string]bool{}
 	for variables := r.Perm(t.n); len(terms) < t.count; {
-		term := make(concepts.Term, t.width)
-		for i := range term {
-			term[i] = concepts.Lit(pick(r, variables, i), !t.signed || coin(r))
-		}
-		slices.Sort(term)
+		term := t.term(r, variables, t.width)
 		if key := term.String(); !drawn[key] {
 			terms, drawn[key] = append(terms, term), true
 		}
 	}
 	return concepts.NewDNF(terms...)
+}
+
+// drawFrom draws terms whose widths are uniform from narrowest to t.width, and
+// keeps each that neither contains an earlier one nor is contained in it. Short
+// terms can leave no room for others, so it may end with fewer than t.count.
+func (t termSet) drawFrom(r *rand.Rand, narrowest int) concepts.Concept {
+	const mostMisses = 1000 // in a row, which shows that hardly a term is left
+	f, variables := concepts.NewDNF(), r.Perm(t.n)
+	for misses := 0; f.Len() < t.count && misses < mostMisses; {
+		term := t.term(r, variables, narrowest+r.IntN(t.width-narrowest+1))
+		if !f.Covers(term) && len(f.Implying(term)) == 0 {
+			f, misses = f.With(term), 0
+		} else {
+			misses++
+		}
+	}
+	return f
+}
+
+func (t termSet) term(r *rand.Rand, variables []int, width int) concepts.Term {
+	term := make(concepts.Term, width)
+	for i := range term {
+		term[i] = concepts.Lit(pick(r, variables, i), !t.signed || coin(r))
+	}
+	slices.Sort(term)
+	return term
 }
 
 // pick moves a random one of variables[i:] to place i, and returns it.

@@ -84,6 +84,24 @@ func (s *Spec) Int(key string, fallback, low, high int) int {
 	return number(s, key, fallback, low, high, "a whole number", strconv.Atoi)
 }
 
+// Range returns the ends of a value such as 2..6 or 2-6, from low to high. A single
+// number, or fallback if the key is not set, is both ends.
+func (s *Spec) Range(key string, fallback, low, high int) (from, to int) {
+	first, last, isRange := strings.Cut(strings.Replace(s.unread[key], "..", "-", 1), "-")
+	if !isRange || first == "" {
+		n := s.Int(key, fallback, low, high)
+		return n, n
+	}
+	text, _ := s.take(key)
+	from, badFrom := strconv.Atoi(first)
+	to, badTo := strconv.Atoi(last)
+	if badFrom != nil || badTo != nil || from < low || to < from || high < to {
+		s.Failf("%s is %q, want a rising range within %d..%d", key, text, low, high)
+		return fallback, fallback
+	}
+	return from, to
+}
+
 // Float returns the value of key, from low to high, or fallback if it is not set.
 func (s *Spec) Float(key string, fallback, low, high float64) float64 {
 	parse := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }

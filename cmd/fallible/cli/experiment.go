@@ -8,18 +8,19 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
+	"sync/atomic"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/fallible/fallible/cmd/fallible/experiment"
+	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/server/challenge"
 )
 
 func newExperiment(app *app) *cobra.Command {
 	cmd := group("experiment", "Rerun the papers' claims, or a sweep of your own")
-	cmd.Long = `Play many seeded lessons, print their mean cost, and write three files:
-NAME.svg, NAME.csv with the means, and NAME-runs.csv with every lesson.`
+	cmd.Long = `Play many seeded lessons, print their mean cost, and write four files:
+NAME.svg, NAME.pdf, NAME.csv with the means, and NAME-runs.csv with every lesson.`
 	cmd.Example = `  fallible experiment theorem-2
   fallible experiment sweep mdnf --oracle 'imq:p={p}' --over p=0,0.3,0.6 --method simon --method auto`
 	for _, e := range experiment.Claims() {
@@ -42,20 +43,25 @@ func newSweep(app *app) *cobra.Command {
 	e := experiment.Experiment{Seeds: 20}
 	cmd := &cobra.Command{
 		Use:   "sweep TARGET --over NAME=VALUE,VALUE,...",
-		Short: "Measure any methods against any teacher, as one parameter varies",
-		Long: `Measure methods against a teacher, as one parameter varies.
+		Short: "Measure any methods against any teacher, as one or two parameters vary",
+		Long: `Measure methods against a teacher, as one or two parameters vary.
 
 Write {NAME} wherever the value belongs: in the target, a teacher's flag or a
 method. The names false-counterexamples, max-queries and eq-price set those flags.
+With adversary=worst, each lesson is the dearest that 'fallible worst' finds.
 
 ` + targetHelp,
 		Example: `  fallible experiment sweep mdnf --oracle 'mmq:lies={lies}' --over lies=0,2,4,8 --method angluin+split --method auto
   fallible experiment sweep 'dfa:states={states}' --over states=10,20,40,80 --method lstar --method kv
-  fallible experiment sweep plant.xml --oracle 'lmq:omissions=8,adversary={a}' --over a=first,boundary,poison`,
+  fallible experiment sweep plant.xml --oracle 'lmq:omissions=8,adversary={a}' --over a=first,boundary,worst
+  fallible experiment sweep 'mdnf:n={n}' --oracle 'imq:p={p}' --over n=16,32,64 --over p=0,0.5 --exec ./mine --method auto`,
 		Args: arguments(1, 1),
 	}
-	over := cmd.Flags().String("over", "", "the parameter and its values, as `NAME=VALUE,VALUE,...`")
+	over := cmd.Flags().StringArray("over", nil, "a parameter and its values, as `NAME=VALUE,VALUE,...`; repeat for a second")
 	methods := cmd.Flags().StringArray("method", nil, "a curve for this `LEARNER` or LEARNER+WRAPPER; repeat for more (default auto)")
+	programs := cmd.Flags().StringArray("exec", nil, "a curve for the learner that this `command` runs; repeat for more")
+	title := cmd.Flags().String("title", "", "the plot's `title` (default the target and the oracle)")
+	label := cmd.Flags().String("x-label", "", "the `label` of its horizontal axis (default the first parameter)")
 	measure := cmd.Flags().String("measure", string(experiment.Queries), "`what` to count: queries, membership or equivalence")
 	cmd.Flags().StringVar(&e.Name, "name", "sweep", "the `name` of the files")
 	run, teacher := addExperimentFlags(app, cmd, &e), addTeacherFlags(app, cmd)
@@ -65,27 +71,58 @@ method. The names false-counterexamples, max-queries and eq-price set those flag
 	suggest(cmd, "measure", string(experiment.Queries), string(experiment.Membership), string(experiment.Equivalence))
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		parameter, list, ok := strings.Cut(*over, "=")
-		if !ok || parameter == "" {
-			return errors.New("--over needs a parameter and its values, as in --over p=0,0.3,0.6")
-		}
 		if e.Name == "" || e.Name != filepath.Base(e.Name) {
 			return fmt.Errorf("--name is %q, want a name with no folder; --out gives that", e.Name)
 		}
-		values := strings.Split(list, ",")
-		for i := range values {
-			values[i] = strings.TrimSpace(values[i])
+		for _, command := range *programs {
+			if strings.TrimSpace(command) == "" {
+				return errors.New("--exec has no command")
+			}
+			*methods = append(*methods, experiment.ExecMethod+command)
 		}
 		teacher.challenge.Target = args[0]
-		panel, err := experiment.Sweep(teacher.challenge, strings.TrimSpace(parameter), values, *methods...)
+		panels, err := sweepPanels(teacher.challenge, *over, *methods)
 		if err != nil {
 			return err
 		}
-		panel.Measure = experiment.Measure(*measure)
-		e.FirstSeed, e.Panels = teacher.seed, []experiment.Panel{panel}
+		for i := range panels {
+			p := &panels[i]
+			p.Measure, p.Label = experiment.Measure(*measure), *label
+			if *title != "" && len(panels) > 1 {
+				p.Title = *title + ", at " + p.Series[0].Second.String()
+			} else if *title != "" {
+				p.Title = *title
+			}
+		}
+		e.FirstSeed, e.Panels = teacher.seed, panels
 		return run(cmd.Context())
 	}
 	return cmd
+}
+
+// sweepPanels reads the values of --over.
+func sweepPanels(c challenge.Challenge, over, methods []string) ([]experiment.Panel, error) {
+	usage := errors.New("--over needs a parameter and its values, as in --over p=0,0.3,0.6, and may be given once or twice")
+	var axes []experiment.Axis
+	for _, text := range over {
+		parameter, list, ok := strings.Cut(text, "=")
+		if !ok || parameter == "" {
+			return nil, usage
+		}
+		axis := experiment.Axis{Parameter: strings.TrimSpace(parameter)}
+		for value := range strings.SplitSeq(list, ",") {
+			axis.Values = append(axis.Values, strings.TrimSpace(value))
+		}
+		axes = append(axes, axis)
+	}
+	switch len(axes) {
+	case 1:
+		panel, err := experiment.Sweep(c, axes[0].Parameter, axes[0].Values, methods...)
+		return []experiment.Panel{panel}, err
+	case 2:
+		return experiment.Grid(c, axes[0], axes[1], methods...)
+	}
+	return nil, usage
 }
 
 // addExperimentFlags returns the function that runs e as the flags leave it.
@@ -97,14 +134,18 @@ func addExperimentFlags(app *app, cmd *cobra.Command, e *experiment.Experiment) 
 		if err != nil {
 			return err
 		}
-		if err := os.MkdirAll(*out, 0o777); err != nil {
+		if err := cmp.Or(os.MkdirAll(*out, 0o777), plan.Check(*out)); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
-		bar := progressbar.NewOptions(plan.Lessons(), progressbar.OptionSetWriter(app.stderr), progressbar.OptionSetVisibility(isTerminal(app.stderr)),
-			progressbar.OptionSetDescription(e.Name), progressbar.OptionShowCount(), progressbar.OptionSetWidth(30),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		results, err := plan.Run(ctx, func() { _ = bar.Add(1) })
-		if _ = bar.Finish(); err != nil {
+		ctx, stop := limited(ctx, 0)
+		defer stop()
+		var played atomic.Int64
+		hide := showProgress(app.stderr, isTerminal(app.stderr), func() string {
+			return show.Sprintf("%s: %d of %d lessons", e.Name, played.Load(), plan.Lessons())
+		})
+		results, err := plan.Run(ctx, func() { played.Add(1) })
+		hide()
+		if err != nil {
 			return failure{err}
 		}
 		printed := results.WriteTable(app.stdout)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/challenge"
 )
 
@@ -25,7 +26,7 @@ func panel(title, target, oracle, parameter, values string, lines ...line) Panel
 	c := challenge.Challenge{Target: target, Oracle: oracle, Counterexample: "maximal"}
 	p := Panel{Title: title, Parameter: parameter, Values: strings.Fields(values)}
 	for _, l := range lines {
-		p.Series = append(p.Series, Series{l.method, template(c, l.method, parameter), l.bound})
+		p.Series = append(p.Series, Series{Name: l.method, At: template(c, l.method, parameter), Bound: l.bound})
 	}
 	return p
 }
@@ -47,6 +48,18 @@ func (p Panel) within(budget int) Panel {
 	return p
 }
 
+// andWorst adds a curve for auto against the worst teacher that a search finds.
+func (p Panel) andWorst() Panel {
+	at := p.Series[0].At
+	p.Series = append(p.Series, Series{Name: "auto, worst teacher found", At: func(value string) Setting {
+		s := at(value)
+		bound, _, _ := strings.Cut(s.Oracle, ",")
+		s.Oracle, s.Learner, s.Wrapper = bound+",adversary="+Worst, catalog.Auto, catalog.Auto
+		return s
+	}})
+	return p
+}
+
 func number(value string) float64 {
 	x, _ := strconv.ParseFloat(value, 64)
 	return x
@@ -65,13 +78,13 @@ func methods() Experiment {
 		Seeds: 20, Budget: 1_000_000,
 		Panels: []Panel{
 			panel("Omissions, 16 terms on 64 variables", target, "lmq:omissions={omissions},adversary=boundary", "omissions", "0 1 4 16",
-				lines("angluin+isolate", "angluin+repair", "auto")...),
+				lines("angluin+isolate", "angluin+repair", "auto")...).andWorst(),
 			panel("Lies, 16 terms on 64 variables", target, "mmq:lies={lies},adversary=boundary", "lies", "0 1 4 16",
-				lines("angluin+split", "angluin+repair", "auto")...),
+				lines("angluin+split", "angluin+repair", "auto")...).andWorst(),
 			panel("Random silence, 16 terms on 64 variables", target, "imq:p={p}", "p", "0 0.3 0.5 0.7 0.9",
 				lines("simon+none", "angluin+repair", "auto")...).within(50_000),
 			panel("Lies about an automaton of 30 states", "dfa:states=30,letters=2", "mmq:lies={lies},adversary=random,rate=0.1", "lies", "0 1 4 16",
-				lines("kv+split", "kv+repair", "auto")...),
+				lines("kv+split", "kv+repair", "auto")...).andWorst(),
 		},
 	}
 }

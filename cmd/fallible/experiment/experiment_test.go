@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -33,7 +34,7 @@ func Example() {
 	results, _ := plan.Run(context.Background(), nil)
 	_ = results.WriteTable(os.Stdout)
 	// Output:
-	// parity:n={n}: mean queries over 5 seeds
+	// Learning parity under MQ: mean queries over 5 seeds
 	// series       n    mean  95% interval  faults
 	// parity+none  10   12    12 to 12      0
 	// parity+none  100  ≥ 50  50 to 50      0       5 hit the budget of 50
@@ -87,12 +88,13 @@ func labels(t *testing.T, r *experiment.Results) []string {
 	t.Helper()
 	var data bytes.Buffer
 	var svg struct {
-		Texts []string `xml:"g>text"`
+		Texts  []string `xml:"g>text"`
+		Turned []string `xml:"g>g>text"`
 	}
 	if err := errors.Join(r.WritePlot(&data), xml.Unmarshal(data.Bytes(), &svg)); err != nil || bytes.Contains(data.Bytes(), []byte("NaN")) {
 		t.Fatalf("the plot is broken: %v", err)
 	}
-	return svg.Texts
+	return append(svg.Texts, svg.Turned...)
 }
 
 // Each claim is planned in full, and played at its first two values.
@@ -227,5 +229,42 @@ func TestInterrupt(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	if results, err := plan.Run(ctx, cancel); results != nil || err == nil {
 		t.Errorf("got %v, %v, want an error and no means over half of the runs", results, err)
+	}
+}
+
+func TestGrid(t *testing.T) {
+	c := challenge.Challenge{Target: "parity:n={n}"}
+	n, price := experiment.Axis{Parameter: "n", Values: []string{"4", "8"}}, experiment.Axis{Parameter: "eq-price", Values: []string{"1", "10", "20"}}
+	for want, methods := range map[int][]string{1: {"parity"}, 3: {"parity", "parity+none"}} {
+		panels, err := experiment.Grid(c, n, price, methods...)
+		if err != nil || len(panels) != want {
+			t.Fatalf("%v: got %d panels, %v, want %d", methods, len(panels), err, want)
+		}
+		results := run(t, lab, experiment.Experiment{Seeds: 1, Panels: panels})
+		rows := table(t, results.WriteMeans)
+		for _, row := range rows {
+			n, _ := strconv.Atoi(row["value"])
+			price, _ := strconv.Atoi(row["value_2"])
+			if row["mean"] != strconv.Itoa(n+1+price) || len(rows) != 6*len(methods) {
+				t.Errorf("one of %d rows is %v", len(rows), row)
+			}
+		}
+		if text := strings.Join(labels(t, results), "\n"); strings.Contains(text, "{") || !strings.Contains(text, "queries (log scale)") {
+			t.Errorf("the plot says %q", text)
+		}
+	}
+}
+
+func TestWorstIsNoCheaperThanBlindAdversaries(t *testing.T) {
+	c := challenge.Challenge{Target: "mdnf:n=12,terms=3,width=3", Oracle: "mmq:lies=2,adversary={a}"}
+	e := sweep(t, c, "a=worst,first,boundary,random")
+	e.Seeds = 2
+	results := run(t, lab, e)
+	for _, blind := range results.Points[1:] {
+		for i, r := range blind.Runs {
+			if dearest := results.Points[0].Runs[i]; dearest.Cost.Total(1) < r.Cost.Total(1) || r.Faults+r.Unspent != 2 {
+				t.Errorf("%s: %+v, and the worst found is %+v", blind.Value, r, dearest)
+			}
+		}
 	}
 }

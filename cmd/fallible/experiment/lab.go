@@ -6,20 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fallible/fallible/client/bridge"
 	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/challenge"
 	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/teacher"
+	"github.com/fallible/fallible/server/whole"
 )
 
 // MaxLessons bounds the lessons of one experiment, whose costs are all kept.
@@ -36,6 +40,7 @@ type Lab struct {
 type Plan struct {
 	experiment Experiment
 	points     []planned
+	inputs     []string // the files that were read
 }
 
 type planned struct {
@@ -54,7 +59,7 @@ func (l Lab) Plan(e Experiment) (*Plan, error) {
 		}
 		for j, series := range panel.Series {
 			for _, value := range panel.Values {
-				p, err := l.prepare(series.At(value), e.Budget)
+				p, err := l.prepare(series.At(value), e.Budget, plan.readFile)
 				if err != nil {
 					return nil, fmt.Errorf("%s at %s=%s: %w", series.Name, panel.Parameter, value, err)
 				}
@@ -62,6 +67,7 @@ func (l Lab) Plan(e Experiment) (*Plan, error) {
 				if x, err := strconv.ParseFloat(value, 64); err == nil && series.Bound != nil {
 					p.Bound = series.Bound.At(x)
 				}
+				plan.inputs = slices.Concat(plan.inputs, p.recipe.Files(), strings.Fields(p.Setting.Exec))
 				plan.points = append(plan.points, p)
 			}
 		}
@@ -75,13 +81,33 @@ func (l Lab) Plan(e Experiment) (*Plan, error) {
 	return plan, nil
 }
 
-func (l Lab) prepare(s Setting, budget int) (p planned, err error) {
+func (p *Plan) readFile(name string) ([]byte, error) {
+	p.inputs = append(p.inputs, name)
+	return challenge.ReadFile(name)
+}
+
+// Check says why [Results.Save] could not write to a folder, or that it would
+// overwrite one of the experiment's inputs.
+func (p *Plan) Check(folder string) error {
+	for _, file := range outputs {
+		if err := whole.Check(filepath.Join(folder, p.experiment.Name+file.suffix), p.inputs...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l Lab) prepare(s Setting, budget int, read func(string) ([]byte, error)) (p planned, err error) {
 	s.Name, s.Reveal = "experiment", teacher.RevealFaults
 	s.Budget = min(cmp.Or(s.Budget, budget), cmp.Or(budget, s.Budget))
-	if p.recipe, err = challenge.Compile(s.Challenge, challenge.Env{Adversaries: l.Adversaries}); err != nil {
+	if p.recipe, err = challenge.Compile(s.Challenge, challenge.Env{ReadFile: read, Adversaries: withWorst(l.Adversaries)}); err != nil {
 		return p, err
 	}
-	p.method, err = l.Catalog.Choose(p.recipe.Rules, s.Learner, s.Wrapper, os.ReadFile)
+	if s.Exec != "" {
+		p.method = bridge.Program{Command: s.Exec, Idle: bridge.DefaultIdle}.Method()
+	} else {
+		p.method, err = l.Catalog.Choose(p.recipe.Rules, s.Learner, s.Wrapper, read)
+	}
 	if s.Learner = p.method.Learner; s.Wrapper == "" || s.Wrapper == catalog.Auto {
 		s.Wrapper = p.method.Wrapper
 	}
@@ -116,19 +142,27 @@ func (p *Plan) Run(ctx context.Context, played func()) (*Results, error) {
 		})
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
-		return nil, err
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return results, nil
 }
 
-func (p planned) play(ctx context.Context, seed uint64) (Run, error) {
+func (p planned) report(ctx context.Context, seed uint64) (play.Report, error) {
+	if s := spec.Parse(p.recipe.Adversary()); s.Name == Worst {
+		return p.search(ctx, s, seed)
+	}
 	conn, stop := daemon.Embedded(seed, p.recipe)
 	defer stop()
-	report, err := play.Open(ctx, conn, p.method, 0)
+	return play.Open(ctx, conn, p.method, 0)
+}
+
+func (p planned) play(ctx context.Context, seed uint64) (Run, error) {
+	report, err := p.report(ctx, seed)
 	if err != nil {
 		return Run{}, err
 	}
-	run := Run{Seed: seed, Outcome: Solved, Cost: report.Cost, Elapsed: report.Elapsed}
+	report.Rules.Faults = p.recipe.Faults() // which the rules may hide
+	run := Run{Seed: seed, Outcome: Solved, Unspent: report.Unspent(), Cost: report.Cost, Elapsed: report.Elapsed}
 	if t := report.Told; t != nil {
 		run.Faults = t.Unanswered + len(t.Lies) + len(t.FalseCounterexamples)
 	}

@@ -34,6 +34,7 @@ type Run struct {
 	Outcome Outcome
 	Cost    concepts.Cost
 	Faults  int // points unanswered, lies and false counterexamples really told
+	Unspent int // omissions or lies that the teacher had left
 	Elapsed time.Duration
 	Failure string // why, if the outcome is Failed
 }
@@ -56,7 +57,7 @@ type Summary struct {
 	// Low and High are the 95% confidence interval of the mean, by Student's t.
 	// One run gives none, and they are NaN.
 	Mean, Low, High, Max float64
-	Faults               float64 // the mean
+	Faults, Unspent      float64 // the means
 	Verdict              Verdict
 }
 
@@ -78,7 +79,7 @@ const (
 func (r *Results) Summarise(p Point) Summary {
 	panel := r.Panels[p.Panel]
 	var s Summary
-	var costs, faults []float64
+	var costs, faults, unspent []float64
 	for _, run := range p.Runs {
 		cost := panel.Measure.of(run.Cost, max(1, p.Setting.Price))
 		switch run.Outcome {
@@ -91,8 +92,10 @@ func (r *Results) Summarise(p Point) Summary {
 			s.Failed++
 		}
 		costs, faults = append(costs, cost), append(faults, float64(run.Faults))
+		unspent = append(unspent, float64(run.Unspent))
 	}
 	s.Mean, s.Max, s.Faults = stat.Mean(costs, nil), slices.Max(costs), stat.Mean(faults, nil)
+	s.Unspent = stat.Mean(unspent, nil)
 	s.Low, s.High = math.NaN(), math.NaN()
 	if n := float64(len(costs)); n > 1 {
 		margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdErr(stat.StdDev(costs, nil), n)

@@ -55,7 +55,7 @@ func lemma5() Experiment {
 		return func(value string) Setting {
 			n := number(value)
 			target := fmt.Sprintf("parity-addressing:n=%v,columns=%v", n, n*n)
-			return Setting{challenge.Challenge{Target: target, Oracle: oracle(n), Counterexample: "maximal"}, "parity-addressing", "none"}
+			return Setting{Challenge: challenge.Challenge{Target: target, Oracle: oracle(n), Counterexample: "maximal"}, Learner: "parity-addressing", Wrapper: "none"}
 		}
 	}
 	collapse := func(n float64) float64 {
@@ -68,8 +68,8 @@ func lemma5() Experiment {
 		Panels: []Panel{{
 			Title: "PARITY-ADDRESSING with n address bits in n² columns", Parameter: "n", Values: []string{"2", "3", "4", "5", "6", "7", "8"},
 			Series: []Series{
-				{"every answer", at(func(float64) string { return "mq" }), &Bound{"Lemma 3, nq + q", EveryRunAtMost, func(n float64) float64 { return (n + 1) * n * n }}},
-				{"p = 1/n", at(func(n float64) string { return fmt.Sprint("imq:p=", 1/n) }), &Bound{"Lemma 5", MeanAtLeast, collapse}},
+				{Name: "every answer", At: at(func(float64) string { return "mq" }), Bound: &Bound{"Lemma 3, nq + q", EveryRunAtMost, func(n float64) float64 { return (n + 1) * n * n }}},
+				{Name: "p = 1/n", At: at(func(n float64) string { return fmt.Sprint("imq:p=", 1/n) }), Bound: &Bound{"Lemma 5", MeanAtLeast, collapse}},
 			},
 		}},
 	}

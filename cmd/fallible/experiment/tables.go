@@ -11,22 +11,23 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/whole"
 )
 
-// Save writes NAME.svg, NAME.csv with the means and NAME-runs.csv with every
-// lesson into a folder that exists, and returns their paths.
+// outputs are the files of an experiment, each named by it and a suffix.
+var outputs = []struct {
+	suffix string
+	write  func(*Results, io.Writer) error
+}{{"-runs.csv", (*Results).WriteRuns}, {".csv", (*Results).WriteMeans}, {".svg", (*Results).WritePlot}, {".pdf", (*Results).WritePDF}}
+
+// Save writes NAME.svg, NAME.pdf, NAME.csv with the means and NAME-runs.csv with
+// every lesson into a folder that exists, and returns their paths.
 func (r *Results) Save(folder string) ([]string, error) {
 	var paths []string
-	for _, file := range []struct {
-		suffix string
-		write  func(io.Writer) error
-	}{{"-runs.csv", r.WriteRuns}, {".csv", r.WriteMeans}, {".svg", r.WritePlot}} {
+	for _, file := range outputs {
 		path := filepath.Join(folder, r.Name+file.suffix)
-		if err := whole.Write(path, 0o666, file.write); err != nil {
+		if err := whole.Write(path, 0o666, func(w io.Writer) error { return file.write(r, w) }); err != nil {
 			return paths, err
 		}
 		paths = append(paths, path)
@@ -40,6 +41,8 @@ func (r *Results) place(p Point) []any {
 	return []any{panel.Title, panel.Series[p.Series].Name, panel.Parameter, p.Value}
 }
 
+func (r *Results) second(p Point) Binding { return r.Panels[p.Panel].Series[p.Series].Second }
+
 // WriteMeans writes CSV with a row for each point.
 func (r *Results) WriteMeans(w io.Writer) error {
 	var rows [][]any
@@ -50,9 +53,11 @@ func (r *Results) WriteMeans(w io.Writer) error {
 			kind = panel.Series[p.Series].Bound.Kind
 		}
 		rows = append(rows, append(r.place(p), panel.Measure, len(p.Runs), s.BudgetSpent, s.Failed,
-			s.Mean, s.Censored(), s.Low, s.High, s.Max, s.Faults, p.Bound, kind, s.Verdict))
+			s.Mean, s.Censored(), s.Low, s.High, s.Max, s.Faults, p.Bound, kind, s.Verdict,
+			s.Unspent, r.second(p).Parameter, r.second(p).Value))
 	}
-	return writeCSV(w, "measure,runs,budget_spent,failed,mean,mean_is_lower_bound,ci95_low,ci95_high,max,mean_faults,bound,bound_kind,verdict", rows)
+	return writeCSV(w, "measure,runs,budget_spent,failed,mean,mean_is_lower_bound,ci95_low,ci95_high,max,mean_faults,bound,bound_kind,verdict,"+
+		"mean_unspent,parameter_2,value_2", rows)
 }
 
 // WriteRuns writes CSV with a row for each lesson, and the flags that repeat it.
@@ -62,10 +67,12 @@ func (r *Results) WriteRuns(w io.Writer) error {
 		s := p.Setting
 		for _, run := range p.Runs {
 			rows = append(rows, append(r.place(p), s.Target, s.Oracle, s.Counterexample, s.Budget, s.Learner, s.Wrapper, run.Seed,
-				run.Outcome, run.Cost.Membership, run.Cost.Equivalence, run.Faults, run.Elapsed.Seconds(), run.Failure))
+				run.Outcome, run.Cost.Membership, run.Cost.Equivalence, run.Faults, run.Elapsed.Seconds(), run.Failure,
+				run.Unspent, s.Exec, r.second(p).Parameter, r.second(p).Value))
 		}
 	}
-	return writeCSV(w, "target,oracle,counterexample,max_queries,learner,wrapper,seed,outcome,membership,equivalence,faults,seconds,failure", rows)
+	return writeCSV(w, "target,oracle,counterexample,max_queries,learner,wrapper,seed,outcome,membership,equivalence,faults,seconds,failure,"+
+		"unspent,exec,parameter_2,value_2", rows)
 }
 
 func writeCSV(w io.Writer, columns string, rows [][]any) error {
@@ -116,6 +123,9 @@ func (r *Results) WriteTable(w io.Writer) error {
 		if s.Censored() {
 			mean, notes = "≥ "+mean, append(notes, unsolved(p, s)...)
 		}
+		if s.Unspent > 0 && !s.Censored() {
+			notes = append(notes, figure(max(s.Unspent, 0.1))+" unspent")
+		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", panel.Series[p.Series].Name, p.Value, mean, interval, figure(s.Faults), strings.Join(notes, "; "))
 	}
 	table.Flush()
@@ -140,8 +150,6 @@ func unsolved(p Point, s Summary) (notes []string) {
 	return notes
 }
 
-var english = message.NewPrinter(language.English)
-
 // figure writes a count as people read it.
 func figure(x float64) string {
 	switch {
@@ -150,5 +158,5 @@ func figure(x float64) string {
 	case x < 100 && x != math.Round(x):
 		return strconv.FormatFloat(x, 'f', 1, 64)
 	}
-	return english.Sprintf("%.0f", x)
+	return show.Sprintf("%.0f", x)
 }

@@ -1,0 +1,16 @@
+package bridge
+
+import (
+	"time"
+
+	"github.com/fallible/fallible/learners/catalog"
+)
+
+// DefaultIdle is longer than an interpreter takes to start on a busy machine, and
+// short enough that a person waits for the advice to flush.
+const DefaultIdle = 8 * time.Second
+
+// Method returns the program as a method of learning.
+func (p Program) Method() catalog.Method {
+	return catalog.Method{Learner: "exec", Wrapper: catalog.None.Name, Learn: p.Learn}
+}
