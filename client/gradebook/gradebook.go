@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 
 	"google.golang.org/grpc"
 
+	"github.com/fallible/fallible/client/attempt"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 )
 
@@ -30,6 +32,9 @@ func Teams(ctx context.Context, conn grpc.ClientConnInterface) (teams []*pb.List
 
 // Status says in words how a team takes part.
 func Status(t *pb.Team) string {
+	if t.GetWithdrawn() {
+		return "withdrawn"
+	}
 	status := "ranked"
 	if t.GetDisqualified() {
 		status = "disqualified"
@@ -48,4 +53,26 @@ func Rank(rank uint32) string {
 		return ""
 	}
 	return strconv.Itoa(int(rank))
+}
+
+// Mean returns a team's points from 0 to 100: the mean, by their weights, over the
+// named challenges or else over all. A team that is disqualified has 0.
+func Mean(t *pb.Team, challenges []string) (float64, error) {
+	for _, name := range challenges {
+		if _, err := attempt.Choose(t, name); err != nil {
+			return 0, err
+		}
+	}
+	var points, weights float64
+	for _, p := range t.GetProgress() {
+		if len(challenges) == 0 || slices.Contains(challenges, p.GetChallenge()) {
+			points, weights = points+p.GetWeight()*p.GetPoints(), weights+p.GetWeight()
+		}
+	}
+	if weights == 0 {
+		return 0, errors.New("those challenges have no weight")
+	} else if t.GetDisqualified() {
+		return 0, nil
+	}
+	return points / weights, nil
 }

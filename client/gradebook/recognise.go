@@ -21,6 +21,8 @@ const (
 	fewestSteps = 12
 	// seedsTried of a learner that draws at random: those that someone would type.
 	seedsTried = 100
+	// seedsAlike that leave a transcript in the same way show that the seed plays no part.
+	seedsAlike = 10
 	// replayLimit bounds the search on one lesson, since a learner may compute long between queries.
 	replayLimit = time.Minute
 )
@@ -61,8 +63,8 @@ func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (s
 	defer cancel()
 	for _, pair := range pairs {
 		method, err := c.Choose(rules, pair.Learner.Name, pair.Wrapper.Name, nil)
-		var previous string
-		for seed := uint64(0); err == nil && seed < seedsTried; seed++ {
+		ways := map[string]bool{}
+		for seed := uint64(0); err == nil && (seed < seedsAlike || seed < seedsTried && len(ways) > 1); seed++ {
 			e := &echo{rest: steps, known: map[concepts.Point]concepts.Answer{}}
 			h, failure := method.Learn(limited, e, rules, seed)
 			if failure == nil && h != nil && len(e.rest) > 0 {
@@ -70,10 +72,8 @@ func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (s
 			}
 			if len(e.rest) == 0 {
 				return method.Learner + " under " + method.Wrapper, nil
-			} else if e.astray == previous {
-				break // the seed makes no difference
 			}
-			previous = e.astray
+			ways[e.astray] = true
 		}
 	}
 	return "", ctx.Err()

@@ -51,7 +51,7 @@ func Standings(teams []*pb.ListTeamsResponse) [][]string {
 			}
 		}
 		members := t.GetMembers()
-		if len(members) == 0 {
+		if len(members) == 0 && !t.GetWithdrawn() {
 			members = []*pb.Member{nil}
 		}
 		for _, m := range members {

@@ -94,7 +94,7 @@ func TestEveryRPCChecksTheTicket(t *testing.T) {
 	reads := []protoreflect.Name{"GetLesson", "GetTranscript"}
 
 	rpcs := everyRPC()
-	expect(t, "calls in the protocol", len(rpcs), 26)
+	expect(t, "calls in the protocol", len(rpcs), 27)
 	for _, id := range lessons {
 		fields := map[protoreflect.Name]string{"lesson_id": id, "team": "Owner", "challenge": "plain", "request_id": "r"}
 		for _, rpc := range rpcs {

@@ -156,12 +156,10 @@ func (c *Contest) report(ctx context.Context, s *state, t *team) (*pb.Team, erro
 }
 
 func (c *Contest) encodeTeam(y *tally, e *entry) *pb.Team {
-	m := &pb.Team{Name: e.Name, Alias: e.Alias, Reference: e.reference, Disqualified: e.disqualified, Revoked: e.revoked, Points: e.Points, FileName: e.File}
+	m := EncodeTeam(e.Team)
+	m.Reference, m.Disqualified, m.Revoked, m.Points = e.reference, e.disqualified, e.revoked, e.Points
 	if !e.reference {
 		m.Deadline = timestamppb.New(y.datesFor(e.team, "").Due)
-	}
-	for _, member := range e.Members {
-		m.Members = append(m.Members, &pb.Member{Id: member.ID, Name: member.Name, Email: member.Email, OtherIds: member.OtherIDs})
 	}
 	for i, ch := range y.course.Graded() {
 		p := &pb.Progress{

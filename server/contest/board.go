@@ -17,7 +17,7 @@ type Board struct {
 	// Frozen says that it shows the results up to Course.Freeze, and Over that
 	// every challenge has closed, but to teams with an extension.
 	Frozen, Over bool
-	// Rows has the best first, and no disqualified team.
+	// Rows has the best first, and no team that is disqualified or withdrawn.
 	Rows []Row
 
 	length int // of the log that it was drawn from
@@ -78,7 +78,7 @@ func (c *Contest) drawUp(ctx context.Context, s *state, freeze time.Time) (*Boar
 	now, graded := c.options.Now(), s.course.Graded()
 	b := &Board{Course: s.course, Time: now, Frozen: y.frozen, Over: !y.frozen && s.over(now), length: s.length}
 	for _, e := range y.ranking() {
-		if e.disqualified {
+		if e.disqualified || e.Withdrawn() {
 			continue
 		}
 		row := Row{Rank: e.Rank, Name: e.Alias, Points: e.Points}

@@ -11,7 +11,6 @@ import (
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest/course"
-	"github.com/fallible/fallible/server/contest/roster"
 )
 
 // instructorService is reached only with the instructor's ticket: see [Contest.authenticate].
@@ -38,45 +37,6 @@ func (c instructorService) UpdateContest(ctx context.Context, req *pb.UpdateCont
 			return nil, badRequest(err)
 		}
 		return &event{File: revisionOf(file)}, nil
-	})
-	return reply, err
-}
-
-func (c instructorService) Enrol(ctx context.Context, req *pb.EnrolRequest) (reply *pb.EnrolResponse, err error) {
-	list := roster.Roster{Anonymous: req.GetAnonymous()}
-	for _, r := range req.GetRows() {
-		m := r.GetMember()
-		member := roster.Member{ID: m.GetId(), Name: m.GetName(), Email: m.GetEmail(), OtherIDs: m.GetOtherIds()}
-		list.Rows = append(list.Rows, roster.Row{Line: int(r.GetLine()), Member: member, Team: r.GetTeam(), Alias: r.GetAlias()})
-	}
-	_, err = c.ledger.update(ctx, func(s *state) (*event, error) {
-		old := make([]roster.Team, len(s.teams))
-		for i, t := range s.teams {
-			old[i] = t.Team
-		}
-		teams, notes, err := roster.Merge(old, list)
-		if err != nil {
-			return nil, badRequest(err)
-		}
-		reply = &pb.EnrolResponse{Notes: notes}
-		e := new(event)
-		for i, t := range teams {
-			switch {
-			case i >= len(old):
-				ticket, issued := c.newTicket(s, i+1, t.Name)
-				e.Tickets = append(e.Tickets, issued)
-				reply.Tickets = append(reply.Tickets, &pb.Ticket{FileName: t.File + ".ticket", Content: ticket.Bytes()})
-			case len(t.Members) == len(old[i].Members):
-				continue
-			case s.teams[i].reference != req.GetReference():
-				return nil, wire.Errorf(wire.BadRequest, "a ranked team and a reference team cannot both be called %s", t.Name)
-			}
-			e.Enrolments = append(e.Enrolments, enrolment{i + 1, t, req.GetReference()})
-		}
-		if len(e.Enrolments) == 0 {
-			return nil, nil
-		}
-		return e, nil
 	})
 	return reply, err
 }

@@ -126,7 +126,7 @@ type entry struct {
 }
 
 func (y *tally) entry(t *team) *entry {
-	e := &entry{team: t, Place: score.Place{Unranked: t.reference || t.disqualified}}
+	e := &entry{team: t, Place: score.Place{Unranked: t.reference || t.disqualified || t.Withdrawn()}}
 	for _, ch := range y.course.Graded() {
 		r := counted(ch, y.results(t, ch))
 		e.counted, e.Points = append(e.counted, r), e.Points+ch.Weight*r.points

@@ -27,9 +27,9 @@ its ticket's file, or a member's id or e-mail address.`
 		commands []*cobra.Command
 	}{
 		{"The contest's file:", []*cobra.Command{newInit(app), newCheck(app), newPar(app), newUpdate(app)}},
-		{"Teams:", []*cobra.Command{newEnrol(app), newTeams(app), newRevoke(app), newReissue(app), newReference(app)}},
+		{"Teams:", []*cobra.Command{newEnrol(app), newMove(app), newRename(app), newRemove(app), newTeams(app), newRevoke(app), newReissue(app), newReference(app)}},
 		{"Results, with a team's ticket too:", []*cobra.Command{newStandings(app), newStatus(app)}},
-		{"Grading:", []*cobra.Command{newGrade(app)}},
+		{"Grading:", []*cobra.Command{newGrade(app), newGradebook(app)}},
 		{"Rulings:", []*cobra.Command{newVoid(app), newGrant(app), newExtend(app), newDisqualify(app), newThaw(app), newReplays(app)}},
 		{"Records:", []*cobra.Command{newExport(app), newBackup(app), newRestore(app)}},
 	} {
@@ -51,6 +51,8 @@ type office struct {
 	server *serverFlags
 }
 
+var errNoTicket = errors.New("there is no " + instructorTicket + " in this folder: name a ticket with --ticket FILE")
+
 // atOffice makes cmd run with a connection to the contest.
 func atOffice(app *app, cmd *cobra.Command, run func(ctx context.Context, o office, args []string) error) *cobra.Command {
 	server := addServerFlags(app, cmd)
@@ -59,7 +61,7 @@ func atOffice(app *app, cmd *cobra.Command, run func(ctx context.Context, o offi
 		if _, err := os.Stat(instructorTicket); err == nil && server.ticket == "" {
 			server.ticket = instructorTicket
 		} else if server.ticketFile() == "" {
-			return errors.New("there is no " + instructorTicket + " in this folder: name a ticket with --ticket FILE")
+			return errNoTicket
 		}
 		return server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, args []string) error {
 			return run(cmd.Context(), newOffice(app, conn, server), args)

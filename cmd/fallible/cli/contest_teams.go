@@ -4,108 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/client/gradebook"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
-	"github.com/fallible/fallible/server/contest/host"
-	"github.com/fallible/fallible/server/contest/roster"
 	"github.com/fallible/fallible/server/whole"
 )
-
-func newEnrol(app *app) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "enrol ROSTER.csv",
-		Aliases: []string{"enroll"},
-		Short:   "Enrol a roster's newcomers, and write a ticket for each new team",
-		Long: `Enrol a roster's newcomers, and write a ticket for each new team. Students play
-alone, or together if they share a value under "team". The scoreboard shows what
-is under "alias", if that column exists. Staff are left out. Where a row could be
-lost or grouped on a guess, no one is enrolled, and the message names a flag.`,
-		Example: `  fallible contest enrol roster.csv --dry-run
-  fallible contest enrol roster.csv --column team='Lab pair' --encoding windows-1252
-  fallible contest enrol participants.csv --no-team 'Lab *'`,
-		Args: arguments(1, 1),
-	}
-	folder := cmd.Flags().String("out", "tickets", "write the tickets to this `folder`")
-	reader := addRosterFlags(cmd)
-	dry := cmd.Flags().Bool("dry-run", false, "only show how the roster reads")
-	var list roster.Roster
-	enrol := atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
-		return o.enrol(ctx, args[0], list, *folder)
-	}).RunE
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var err error
-		if list, err = reader.read(app, args[0]); err != nil {
-			return err
-		}
-		if *dry {
-			return printRoster(app, args[0], list)
-		}
-		return enrol(cmd, args)
-	}
-	return cmd
-}
-
-func printNotes(app *app, file string, notes []string) {
-	for _, note := range notes {
-		fmt.Fprintf(app.stderr, "%s: %s\n", file, note)
-	}
-}
-
-func printRoster(app *app, file string, list roster.Roster) error {
-	teams, notes, err := roster.Merge(nil, list)
-	if err != nil {
-		return fmt.Errorf("%s: %w", file, err)
-	}
-	printNotes(app, file, notes)
-	table := tabwriter.NewWriter(app.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "team\tshown as\tid\tname\temail")
-	for _, t := range teams {
-		if len(t.Members) == 0 {
-			t.Members = []roster.Member{{}}
-		}
-		for _, m := range t.Members {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", t.Name, t.Alias, m.ID, m.Name, m.Email)
-		}
-	}
-	return table.Flush()
-}
-
-func (o office) enrol(ctx context.Context, file string, list roster.Roster, folder string) error {
-	request := &pb.EnrolRequest{Anonymous: list.Anonymous}
-	for _, r := range list.Rows {
-		member := &pb.Member{Id: r.ID, Name: r.Name, Email: r.Email, OtherIds: r.OtherIDs}
-		request.Rows = append(request.Rows, &pb.RosterRow{Line: uint32(r.Line), Member: member, Team: r.Team, Alias: r.Alias})
-	}
-	if err := readyForTickets(folder); err != nil {
-		return err
-	}
-	reply, err := o.Enrol(ctx, request)
-	if err != nil {
-		return fmt.Errorf("%s: %w", file, plainly(err))
-	}
-	printNotes(o.app, file, reply.GetNotes())
-	if len(reply.GetTickets()) == 0 {
-		fmt.Fprintln(o.stdout, "no team is new")
-		return nil
-	}
-	t, err := o.saveTickets(folder, reply.GetTickets()...)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(o.stdout, "enrolled %s; give each its own ticket, and no other\n", show.Count(len(reply.GetTickets()), "new team"))
-	if name, _, _ := net.SplitHostPort(t.Address); host.IsLoopback(name) {
-		fmt.Fprintf(o.stdout, "the tickets name %s, so on other machines they need --server\n", t.Address)
-	}
-	return nil
-}
 
 // plainly takes gRPC's wrapping off an error that is to be wrapped, and keeps its exit status.
 func plainly(err error) error {
@@ -153,21 +62,33 @@ func newRevoke(app *app) *cobra.Command {
 }
 
 func newReissue(app *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "reissue TEAM|--instructor", Short: "Revoke a ticket, and write its replacement", Args: arguments(0, 1)}
+	cmd := &cobra.Command{Use: "reissue TEAM|--all|--instructor", Short: "Revoke a ticket, and write its replacement", Args: arguments(0, 1)}
 	folder := cmd.Flags().String("out", "tickets", "write a team's ticket to this `folder`")
 	own := cmd.Flags().Bool("instructor", false, "replace the instructor's ticket, in its file")
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
-		if *own == (len(args) > 0) {
-			return errors.New("name a team, or give --instructor")
+	all := cmd.Flags().Bool("all", false, "replace the ticket of every team that is not withdrawn")
+	cmd.MarkFlagsMutuallyExclusive("instructor", "all")
+	return atOffice(app, cmd, func(ctx context.Context, o office, names []string) error {
+		if (*own || *all) == (len(names) > 0) {
+			return errors.New("name a team, or give --all or --instructor")
 		} else if *own {
 			return o.reissueOwn(ctx)
+		} else if *all {
+			teams, err := gradebook.Teams(ctx, o.conn)
+			if err != nil {
+				return err
+			}
+			for _, entry := range teams {
+				if !entry.GetTeam().GetWithdrawn() {
+					names = append(names, entry.GetTeam().GetFileName()+".ticket")
+				}
+			}
 		}
-		if err := readyForTickets(*folder); err != nil {
-			return err
-		}
-		reply, err := o.ReissueTicket(ctx, &pb.ReissueTicketRequest{Holder: &pb.ReissueTicketRequest_Team{Team: args[0]}})
-		if err == nil {
-			_, err = o.saveTickets(*folder, reply.GetTicket())
+		err := readyForTickets(*folder)
+		for i := 0; i < len(names) && err == nil; i++ {
+			var reply *pb.ReissueTicketResponse
+			if reply, err = o.ReissueTicket(ctx, &pb.ReissueTicketRequest{Holder: &pb.ReissueTicketRequest_Team{Team: names[i]}}); err == nil {
+				_, err = o.saveTickets(*folder, reply.GetTicket())
+			}
 		}
 		return err
 	})

@@ -146,7 +146,13 @@ type EnrolRequest struct {
 	// Whether the new teams are reference teams. See Team.reference.
 	Reference bool `protobuf:"varint,2,opt,name=reference,proto3" json:"reference,omitempty"`
 	// Whether a team with no alias is shown by a number instead of its name.
-	Anonymous     bool `protobuf:"varint,3,opt,name=anonymous,proto3" json:"anonymous,omitempty"`
+	Anonymous bool `protobuf:"varint,3,opt,name=anonymous,proto3" json:"anonymous,omitempty"`
+	// Whether those who are enrolled are moved, renamed and removed to fit the rows.
+	Sync bool `protobuf:"varint,4,opt,name=sync,proto3" json:"sync,omitempty"`
+	// If true, nothing changes, and the reply's tickets have no content.
+	DryRun bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// Whether a team that someone leaves keeps its ticket, which that person has.
+	KeepTickets   bool `protobuf:"varint,6,opt,name=keep_tickets,json=keepTickets,proto3" json:"keep_tickets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,6 +204,27 @@ func (x *EnrolRequest) GetReference() bool {
 func (x *EnrolRequest) GetAnonymous() bool {
 	if x != nil {
 		return x.Anonymous
+	}
+	return false
+}
+
+func (x *EnrolRequest) GetSync() bool {
+	if x != nil {
+		return x.Sync
+	}
+	return false
+}
+
+func (x *EnrolRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *EnrolRequest) GetKeepTickets() bool {
+	if x != nil {
+		return x.KeepTickets
 	}
 	return false
 }
@@ -280,8 +307,12 @@ type EnrolResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One for each new team. The tokens cannot be had again.
 	Tickets []*Ticket `protobuf:"bytes,1,rep,name=tickets,proto3" json:"tickets,omitempty"`
-	// Duplicates, and newcomers to old teams, a sentence each.
-	Notes         []string `protobuf:"bytes,2,rep,name=notes,proto3" json:"notes,omitempty"`
+	// Duplicates, and changes to old teams, a sentence each.
+	Notes []string `protobuf:"bytes,2,rep,name=notes,proto3" json:"notes,omitempty"`
+	// One for each old team that someone has left, or that is no longer withdrawn.
+	Replacements []*Ticket `protobuf:"bytes,3,rep,name=replacements,proto3" json:"replacements,omitempty"`
+	// In a dry run, the teams as they would be, with no results.
+	Teams         []*Team `protobuf:"bytes,4,rep,name=teams,proto3" json:"teams,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -330,6 +361,197 @@ func (x *EnrolResponse) GetNotes() []string {
 	return nil
 }
 
+func (x *EnrolResponse) GetReplacements() []*Ticket {
+	if x != nil {
+		return x.Replacements
+	}
+	return nil
+}
+
+func (x *EnrolResponse) GetTeams() []*Team {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
+// A change to one person.
+type ChangePersonRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An id, an e-mail address or a name that only this person has.
+	Person string `protobuf:"bytes,1,opt,name=person,proto3" json:"person,omitempty"`
+	// Required.
+	//
+	// Types that are valid to be assigned to Change:
+	//
+	//	*ChangePersonRequest_Team
+	//	*ChangePersonRequest_Name
+	//	*ChangePersonRequest_Remove
+	Change isChangePersonRequest_Change `protobuf_oneof:"change"`
+	// As in EnrolRequest.
+	DryRun bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// As in EnrolRequest.
+	KeepTickets   bool `protobuf:"varint,6,opt,name=keep_tickets,json=keepTickets,proto3" json:"keep_tickets,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangePersonRequest) Reset() {
+	*x = ChangePersonRequest{}
+	mi := &file_fallible_v1_instructor_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangePersonRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangePersonRequest) ProtoMessage() {}
+
+func (x *ChangePersonRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_instructor_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangePersonRequest.ProtoReflect.Descriptor instead.
+func (*ChangePersonRequest) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ChangePersonRequest) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *ChangePersonRequest) GetChange() isChangePersonRequest_Change {
+	if x != nil {
+		return x.Change
+	}
+	return nil
+}
+
+func (x *ChangePersonRequest) GetTeam() string {
+	if x != nil {
+		if x, ok := x.Change.(*ChangePersonRequest_Team); ok {
+			return x.Team
+		}
+	}
+	return ""
+}
+
+func (x *ChangePersonRequest) GetName() string {
+	if x != nil {
+		if x, ok := x.Change.(*ChangePersonRequest_Name); ok {
+			return x.Name
+		}
+	}
+	return ""
+}
+
+func (x *ChangePersonRequest) GetRemove() bool {
+	if x != nil {
+		if x, ok := x.Change.(*ChangePersonRequest_Remove); ok {
+			return x.Remove
+		}
+	}
+	return false
+}
+
+func (x *ChangePersonRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *ChangePersonRequest) GetKeepTickets() bool {
+	if x != nil {
+		return x.KeepTickets
+	}
+	return false
+}
+
+type isChangePersonRequest_Change interface {
+	isChangePersonRequest_Change()
+}
+
+type ChangePersonRequest_Team struct {
+	// The team to join, which is made if there is none. Empty to play alone.
+	Team string `protobuf:"bytes,2,opt,name=team,proto3,oneof"`
+}
+
+type ChangePersonRequest_Name struct {
+	// The new name.
+	Name string `protobuf:"bytes,3,opt,name=name,proto3,oneof"`
+}
+
+type ChangePersonRequest_Remove struct {
+	// If true, the person leaves the contest.
+	Remove bool `protobuf:"varint,4,opt,name=remove,proto3,oneof"`
+}
+
+func (*ChangePersonRequest_Team) isChangePersonRequest_Change() {}
+
+func (*ChangePersonRequest_Name) isChangePersonRequest_Change() {}
+
+func (*ChangePersonRequest_Remove) isChangePersonRequest_Change() {}
+
+// A person was changed.
+type ChangePersonResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What that did to the teams.
+	Enrolment     *EnrolResponse `protobuf:"bytes,1,opt,name=enrolment,proto3" json:"enrolment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangePersonResponse) Reset() {
+	*x = ChangePersonResponse{}
+	mi := &file_fallible_v1_instructor_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangePersonResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangePersonResponse) ProtoMessage() {}
+
+func (x *ChangePersonResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_instructor_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangePersonResponse.ProtoReflect.Descriptor instead.
+func (*ChangePersonResponse) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ChangePersonResponse) GetEnrolment() *EnrolResponse {
+	if x != nil {
+		return x.Enrolment
+	}
+	return nil
+}
+
 // A Ticket is the content of a ticket file.
 type Ticket struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -344,7 +566,7 @@ type Ticket struct {
 
 func (x *Ticket) Reset() {
 	*x = Ticket{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[5]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -356,7 +578,7 @@ func (x *Ticket) String() string {
 func (*Ticket) ProtoMessage() {}
 
 func (x *Ticket) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[5]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -369,7 +591,7 @@ func (x *Ticket) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ticket.ProtoReflect.Descriptor instead.
 func (*Ticket) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{5}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Ticket) GetFileName() string {
@@ -395,7 +617,7 @@ type ListTeamsRequest struct {
 
 func (x *ListTeamsRequest) Reset() {
 	*x = ListTeamsRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[6]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -407,7 +629,7 @@ func (x *ListTeamsRequest) String() string {
 func (*ListTeamsRequest) ProtoMessage() {}
 
 func (x *ListTeamsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[6]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -420,7 +642,7 @@ func (x *ListTeamsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTeamsRequest.ProtoReflect.Descriptor instead.
 func (*ListTeamsRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{6}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{8}
 }
 
 // One team.
@@ -438,7 +660,7 @@ type ListTeamsResponse struct {
 
 func (x *ListTeamsResponse) Reset() {
 	*x = ListTeamsResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[7]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -450,7 +672,7 @@ func (x *ListTeamsResponse) String() string {
 func (*ListTeamsResponse) ProtoMessage() {}
 
 func (x *ListTeamsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[7]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -463,7 +685,7 @@ func (x *ListTeamsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTeamsResponse.ProtoReflect.Descriptor instead.
 func (*ListTeamsResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{7}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListTeamsResponse) GetTeam() *Team {
@@ -498,7 +720,7 @@ type RevokeTicketRequest struct {
 
 func (x *RevokeTicketRequest) Reset() {
 	*x = RevokeTicketRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[8]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -510,7 +732,7 @@ func (x *RevokeTicketRequest) String() string {
 func (*RevokeTicketRequest) ProtoMessage() {}
 
 func (x *RevokeTicketRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[8]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -523,7 +745,7 @@ func (x *RevokeTicketRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTicketRequest.ProtoReflect.Descriptor instead.
 func (*RevokeTicketRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{8}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RevokeTicketRequest) GetTeam() string {
@@ -544,7 +766,7 @@ type RevokeTicketResponse struct {
 
 func (x *RevokeTicketResponse) Reset() {
 	*x = RevokeTicketResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[9]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -556,7 +778,7 @@ func (x *RevokeTicketResponse) String() string {
 func (*RevokeTicketResponse) ProtoMessage() {}
 
 func (x *RevokeTicketResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[9]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -569,7 +791,7 @@ func (x *RevokeTicketResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTicketResponse.ProtoReflect.Descriptor instead.
 func (*RevokeTicketResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{9}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *RevokeTicketResponse) GetTeam() *Team {
@@ -595,7 +817,7 @@ type ReissueTicketRequest struct {
 
 func (x *ReissueTicketRequest) Reset() {
 	*x = ReissueTicketRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[10]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -607,7 +829,7 @@ func (x *ReissueTicketRequest) String() string {
 func (*ReissueTicketRequest) ProtoMessage() {}
 
 func (x *ReissueTicketRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[10]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -620,7 +842,7 @@ func (x *ReissueTicketRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReissueTicketRequest.ProtoReflect.Descriptor instead.
 func (*ReissueTicketRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{10}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReissueTicketRequest) GetHolder() isReissueTicketRequest_Holder {
@@ -677,7 +899,7 @@ type ReissueTicketResponse struct {
 
 func (x *ReissueTicketResponse) Reset() {
 	*x = ReissueTicketResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[11]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -689,7 +911,7 @@ func (x *ReissueTicketResponse) String() string {
 func (*ReissueTicketResponse) ProtoMessage() {}
 
 func (x *ReissueTicketResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[11]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -702,7 +924,7 @@ func (x *ReissueTicketResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReissueTicketResponse.ProtoReflect.Descriptor instead.
 func (*ReissueTicketResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{11}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReissueTicketResponse) GetTicket() *Ticket {
@@ -729,7 +951,7 @@ type VoidAttemptRequest struct {
 
 func (x *VoidAttemptRequest) Reset() {
 	*x = VoidAttemptRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[12]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -741,7 +963,7 @@ func (x *VoidAttemptRequest) String() string {
 func (*VoidAttemptRequest) ProtoMessage() {}
 
 func (x *VoidAttemptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[12]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -754,7 +976,7 @@ func (x *VoidAttemptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoidAttemptRequest.ProtoReflect.Descriptor instead.
 func (*VoidAttemptRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{12}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *VoidAttemptRequest) GetTeam() string {
@@ -796,7 +1018,7 @@ type VoidAttemptResponse struct {
 
 func (x *VoidAttemptResponse) Reset() {
 	*x = VoidAttemptResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[13]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -808,7 +1030,7 @@ func (x *VoidAttemptResponse) String() string {
 func (*VoidAttemptResponse) ProtoMessage() {}
 
 func (x *VoidAttemptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[13]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -821,7 +1043,7 @@ func (x *VoidAttemptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoidAttemptResponse.ProtoReflect.Descriptor instead.
 func (*VoidAttemptResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{13}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *VoidAttemptResponse) GetTeam() *Team {
@@ -846,7 +1068,7 @@ type GrantAttemptRequest struct {
 
 func (x *GrantAttemptRequest) Reset() {
 	*x = GrantAttemptRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[14]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -858,7 +1080,7 @@ func (x *GrantAttemptRequest) String() string {
 func (*GrantAttemptRequest) ProtoMessage() {}
 
 func (x *GrantAttemptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[14]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -871,7 +1093,7 @@ func (x *GrantAttemptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GrantAttemptRequest.ProtoReflect.Descriptor instead.
 func (*GrantAttemptRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{14}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GrantAttemptRequest) GetTeam() string {
@@ -906,7 +1128,7 @@ type GrantAttemptResponse struct {
 
 func (x *GrantAttemptResponse) Reset() {
 	*x = GrantAttemptResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[15]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -918,7 +1140,7 @@ func (x *GrantAttemptResponse) String() string {
 func (*GrantAttemptResponse) ProtoMessage() {}
 
 func (x *GrantAttemptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[15]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -931,7 +1153,7 @@ func (x *GrantAttemptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GrantAttemptResponse.ProtoReflect.Descriptor instead.
 func (*GrantAttemptResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{15}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GrantAttemptResponse) GetTeam() *Team {
@@ -957,7 +1179,7 @@ type ExtendDeadlineRequest struct {
 
 func (x *ExtendDeadlineRequest) Reset() {
 	*x = ExtendDeadlineRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[16]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -969,7 +1191,7 @@ func (x *ExtendDeadlineRequest) String() string {
 func (*ExtendDeadlineRequest) ProtoMessage() {}
 
 func (x *ExtendDeadlineRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[16]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -982,7 +1204,7 @@ func (x *ExtendDeadlineRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtendDeadlineRequest.ProtoReflect.Descriptor instead.
 func (*ExtendDeadlineRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{16}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ExtendDeadlineRequest) GetTeam() string {
@@ -1017,7 +1239,7 @@ type ExtendDeadlineResponse struct {
 
 func (x *ExtendDeadlineResponse) Reset() {
 	*x = ExtendDeadlineResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[17]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1029,7 +1251,7 @@ func (x *ExtendDeadlineResponse) String() string {
 func (*ExtendDeadlineResponse) ProtoMessage() {}
 
 func (x *ExtendDeadlineResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[17]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1042,7 +1264,7 @@ func (x *ExtendDeadlineResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExtendDeadlineResponse.ProtoReflect.Descriptor instead.
 func (*ExtendDeadlineResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{17}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ExtendDeadlineResponse) GetTeam() *Team {
@@ -1065,7 +1287,7 @@ type DisqualifyRequest struct {
 
 func (x *DisqualifyRequest) Reset() {
 	*x = DisqualifyRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[18]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1077,7 +1299,7 @@ func (x *DisqualifyRequest) String() string {
 func (*DisqualifyRequest) ProtoMessage() {}
 
 func (x *DisqualifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[18]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1090,7 +1312,7 @@ func (x *DisqualifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DisqualifyRequest.ProtoReflect.Descriptor instead.
 func (*DisqualifyRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{18}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *DisqualifyRequest) GetTeam() string {
@@ -1118,7 +1340,7 @@ type DisqualifyResponse struct {
 
 func (x *DisqualifyResponse) Reset() {
 	*x = DisqualifyResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[19]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1130,7 +1352,7 @@ func (x *DisqualifyResponse) String() string {
 func (*DisqualifyResponse) ProtoMessage() {}
 
 func (x *DisqualifyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[19]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1143,7 +1365,7 @@ func (x *DisqualifyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DisqualifyResponse.ProtoReflect.Descriptor instead.
 func (*DisqualifyResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{19}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *DisqualifyResponse) GetTeam() *Team {
@@ -1164,7 +1386,7 @@ type ThawRequest struct {
 
 func (x *ThawRequest) Reset() {
 	*x = ThawRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[20]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1176,7 +1398,7 @@ func (x *ThawRequest) String() string {
 func (*ThawRequest) ProtoMessage() {}
 
 func (x *ThawRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[20]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1189,7 +1411,7 @@ func (x *ThawRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ThawRequest.ProtoReflect.Descriptor instead.
 func (*ThawRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{20}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ThawRequest) GetUndo() bool {
@@ -1208,7 +1430,7 @@ type ThawResponse struct {
 
 func (x *ThawResponse) Reset() {
 	*x = ThawResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[21]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1220,7 +1442,7 @@ func (x *ThawResponse) String() string {
 func (*ThawResponse) ProtoMessage() {}
 
 func (x *ThawResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[21]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1233,7 +1455,7 @@ func (x *ThawResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ThawResponse.ProtoReflect.Descriptor instead.
 func (*ThawResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{21}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{23}
 }
 
 // A request to open replays.
@@ -1249,7 +1471,7 @@ type OpenReplaysRequest struct {
 
 func (x *OpenReplaysRequest) Reset() {
 	*x = OpenReplaysRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[22]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1261,7 +1483,7 @@ func (x *OpenReplaysRequest) String() string {
 func (*OpenReplaysRequest) ProtoMessage() {}
 
 func (x *OpenReplaysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[22]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1274,7 +1496,7 @@ func (x *OpenReplaysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenReplaysRequest.ProtoReflect.Descriptor instead.
 func (*OpenReplaysRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{22}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *OpenReplaysRequest) GetChallenge() string {
@@ -1302,7 +1524,7 @@ type OpenReplaysResponse struct {
 
 func (x *OpenReplaysResponse) Reset() {
 	*x = OpenReplaysResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[23]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1314,7 +1536,7 @@ func (x *OpenReplaysResponse) String() string {
 func (*OpenReplaysResponse) ProtoMessage() {}
 
 func (x *OpenReplaysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[23]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1327,7 +1549,7 @@ func (x *OpenReplaysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenReplaysResponse.ProtoReflect.Descriptor instead.
 func (*OpenReplaysResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{23}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *OpenReplaysResponse) GetChallenges() []string {
@@ -1354,7 +1576,7 @@ type StartRunRequest struct {
 
 func (x *StartRunRequest) Reset() {
 	*x = StartRunRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[24]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1366,7 +1588,7 @@ func (x *StartRunRequest) String() string {
 func (*StartRunRequest) ProtoMessage() {}
 
 func (x *StartRunRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[24]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1379,7 +1601,7 @@ func (x *StartRunRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRunRequest.ProtoReflect.Descriptor instead.
 func (*StartRunRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{24}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *StartRunRequest) GetTeam() string {
@@ -1421,7 +1643,7 @@ type StartRunResponse struct {
 
 func (x *StartRunResponse) Reset() {
 	*x = StartRunResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[25]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1433,7 +1655,7 @@ func (x *StartRunResponse) String() string {
 func (*StartRunResponse) ProtoMessage() {}
 
 func (x *StartRunResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[25]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1446,7 +1668,7 @@ func (x *StartRunResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StartRunResponse.ProtoReflect.Descriptor instead.
 func (*StartRunResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{25}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *StartRunResponse) GetAttempt() *Attempt {
@@ -1473,7 +1695,7 @@ type FinishRunRequest struct {
 
 func (x *FinishRunRequest) Reset() {
 	*x = FinishRunRequest{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[26]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1485,7 +1707,7 @@ func (x *FinishRunRequest) String() string {
 func (*FinishRunRequest) ProtoMessage() {}
 
 func (x *FinishRunRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[26]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1498,7 +1720,7 @@ func (x *FinishRunRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRunRequest.ProtoReflect.Descriptor instead.
 func (*FinishRunRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{26}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *FinishRunRequest) GetTeam() string {
@@ -1540,7 +1762,7 @@ type FinishRunResponse struct {
 
 func (x *FinishRunResponse) Reset() {
 	*x = FinishRunResponse{}
-	mi := &file_fallible_v1_instructor_proto_msgTypes[27]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1552,7 +1774,7 @@ func (x *FinishRunResponse) String() string {
 func (*FinishRunResponse) ProtoMessage() {}
 
 func (x *FinishRunResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_instructor_proto_msgTypes[27]
+	mi := &file_fallible_v1_instructor_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1565,7 +1787,7 @@ func (x *FinishRunResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRunResponse.ProtoReflect.Descriptor instead.
 func (*FinishRunResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{27}
+	return file_fallible_v1_instructor_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *FinishRunResponse) GetTeam() *Team {
@@ -1589,19 +1811,34 @@ const file_fallible_v1_instructor_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"1\n" +
 	"\x15UpdateContestResponse\x12\x18\n" +
-	"\achanges\x18\x01 \x03(\tR\achanges\"v\n" +
+	"\achanges\x18\x01 \x03(\tR\achanges\"\xc6\x01\n" +
 	"\fEnrolRequest\x12*\n" +
 	"\x04rows\x18\x01 \x03(\v2\x16.fallible.v1.RosterRowR\x04rows\x12\x1c\n" +
 	"\treference\x18\x02 \x01(\bR\treference\x12\x1c\n" +
-	"\tanonymous\x18\x03 \x01(\bR\tanonymous\"v\n" +
+	"\tanonymous\x18\x03 \x01(\bR\tanonymous\x12\x12\n" +
+	"\x04sync\x18\x04 \x01(\bR\x04sync\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12!\n" +
+	"\fkeep_tickets\x18\x06 \x01(\bR\vkeepTickets\"v\n" +
 	"\tRosterRow\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\rR\x04line\x12+\n" +
 	"\x06member\x18\x02 \x01(\v2\x13.fallible.v1.MemberR\x06member\x12\x12\n" +
 	"\x04team\x18\x03 \x01(\tR\x04team\x12\x14\n" +
-	"\x05alias\x18\x04 \x01(\tR\x05alias\"T\n" +
+	"\x05alias\x18\x04 \x01(\tR\x05alias\"\xb6\x01\n" +
 	"\rEnrolResponse\x12-\n" +
 	"\atickets\x18\x01 \x03(\v2\x13.fallible.v1.TicketR\atickets\x12\x14\n" +
-	"\x05notes\x18\x02 \x03(\tR\x05notes\"?\n" +
+	"\x05notes\x18\x02 \x03(\tR\x05notes\x127\n" +
+	"\freplacements\x18\x03 \x03(\v2\x13.fallible.v1.TicketR\freplacements\x12'\n" +
+	"\x05teams\x18\x04 \x03(\v2\x11.fallible.v1.TeamR\x05teams\"\xb9\x01\n" +
+	"\x13ChangePersonRequest\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\tR\x06person\x12\x14\n" +
+	"\x04team\x18\x02 \x01(\tH\x00R\x04team\x12\x14\n" +
+	"\x04name\x18\x03 \x01(\tH\x00R\x04name\x12\x18\n" +
+	"\x06remove\x18\x04 \x01(\bH\x00R\x06remove\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12!\n" +
+	"\fkeep_tickets\x18\x06 \x01(\bR\vkeepTicketsB\b\n" +
+	"\x06change\"P\n" +
+	"\x14ChangePersonResponse\x128\n" +
+	"\tenrolment\x18\x01 \x01(\v2\x1a.fallible.v1.EnrolResponseR\tenrolment\"?\n" +
 	"\x06Ticket\x12\x1b\n" +
 	"\tfile_name\x18\x01 \x01(\tR\bfileName\x12\x18\n" +
 	"\acontent\x18\x02 \x01(\fR\acontent\"\x12\n" +
@@ -1672,10 +1909,11 @@ const file_fallible_v1_instructor_proto_rawDesc = "" +
 	"\x06number\x18\x03 \x01(\rR\x06number\x12\x16\n" +
 	"\x06errors\x18\x04 \x01(\tR\x06errors\":\n" +
 	"\x11FinishRunResponse\x12%\n" +
-	"\x04team\x18\x01 \x01(\v2\x11.fallible.v1.TeamR\x04team2\x9b\b\n" +
+	"\x04team\x18\x01 \x01(\v2\x11.fallible.v1.TeamR\x04team2\xf0\b\n" +
 	"\x11InstructorService\x12V\n" +
 	"\rUpdateContest\x12!.fallible.v1.UpdateContestRequest\x1a\".fallible.v1.UpdateContestResponse\x12>\n" +
-	"\x05Enrol\x12\x19.fallible.v1.EnrolRequest\x1a\x1a.fallible.v1.EnrolResponse\x12L\n" +
+	"\x05Enrol\x12\x19.fallible.v1.EnrolRequest\x1a\x1a.fallible.v1.EnrolResponse\x12S\n" +
+	"\fChangePerson\x12 .fallible.v1.ChangePersonRequest\x1a!.fallible.v1.ChangePersonResponse\x12L\n" +
 	"\tListTeams\x12\x1d.fallible.v1.ListTeamsRequest\x1a\x1e.fallible.v1.ListTeamsResponse0\x01\x12S\n" +
 	"\fRevokeTicket\x12 .fallible.v1.RevokeTicketRequest\x1a!.fallible.v1.RevokeTicketResponse\x12V\n" +
 	"\rReissueTicket\x12!.fallible.v1.ReissueTicketRequest\x1a\".fallible.v1.ReissueTicketResponse\x12P\n" +
@@ -1702,89 +1940,96 @@ func file_fallible_v1_instructor_proto_rawDescGZIP() []byte {
 	return file_fallible_v1_instructor_proto_rawDescData
 }
 
-var file_fallible_v1_instructor_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_fallible_v1_instructor_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_fallible_v1_instructor_proto_goTypes = []any{
 	(*UpdateContestRequest)(nil),   // 0: fallible.v1.UpdateContestRequest
 	(*UpdateContestResponse)(nil),  // 1: fallible.v1.UpdateContestResponse
 	(*EnrolRequest)(nil),           // 2: fallible.v1.EnrolRequest
 	(*RosterRow)(nil),              // 3: fallible.v1.RosterRow
 	(*EnrolResponse)(nil),          // 4: fallible.v1.EnrolResponse
-	(*Ticket)(nil),                 // 5: fallible.v1.Ticket
-	(*ListTeamsRequest)(nil),       // 6: fallible.v1.ListTeamsRequest
-	(*ListTeamsResponse)(nil),      // 7: fallible.v1.ListTeamsResponse
-	(*RevokeTicketRequest)(nil),    // 8: fallible.v1.RevokeTicketRequest
-	(*RevokeTicketResponse)(nil),   // 9: fallible.v1.RevokeTicketResponse
-	(*ReissueTicketRequest)(nil),   // 10: fallible.v1.ReissueTicketRequest
-	(*ReissueTicketResponse)(nil),  // 11: fallible.v1.ReissueTicketResponse
-	(*VoidAttemptRequest)(nil),     // 12: fallible.v1.VoidAttemptRequest
-	(*VoidAttemptResponse)(nil),    // 13: fallible.v1.VoidAttemptResponse
-	(*GrantAttemptRequest)(nil),    // 14: fallible.v1.GrantAttemptRequest
-	(*GrantAttemptResponse)(nil),   // 15: fallible.v1.GrantAttemptResponse
-	(*ExtendDeadlineRequest)(nil),  // 16: fallible.v1.ExtendDeadlineRequest
-	(*ExtendDeadlineResponse)(nil), // 17: fallible.v1.ExtendDeadlineResponse
-	(*DisqualifyRequest)(nil),      // 18: fallible.v1.DisqualifyRequest
-	(*DisqualifyResponse)(nil),     // 19: fallible.v1.DisqualifyResponse
-	(*ThawRequest)(nil),            // 20: fallible.v1.ThawRequest
-	(*ThawResponse)(nil),           // 21: fallible.v1.ThawResponse
-	(*OpenReplaysRequest)(nil),     // 22: fallible.v1.OpenReplaysRequest
-	(*OpenReplaysResponse)(nil),    // 23: fallible.v1.OpenReplaysResponse
-	(*StartRunRequest)(nil),        // 24: fallible.v1.StartRunRequest
-	(*StartRunResponse)(nil),       // 25: fallible.v1.StartRunResponse
-	(*FinishRunRequest)(nil),       // 26: fallible.v1.FinishRunRequest
-	(*FinishRunResponse)(nil),      // 27: fallible.v1.FinishRunResponse
-	nil,                            // 28: fallible.v1.UpdateContestRequest.FilesEntry
-	(*Member)(nil),                 // 29: fallible.v1.Member
-	(*Team)(nil),                   // 30: fallible.v1.Team
-	(*timestamppb.Timestamp)(nil),  // 31: google.protobuf.Timestamp
-	(*Attempt)(nil),                // 32: fallible.v1.Attempt
+	(*ChangePersonRequest)(nil),    // 5: fallible.v1.ChangePersonRequest
+	(*ChangePersonResponse)(nil),   // 6: fallible.v1.ChangePersonResponse
+	(*Ticket)(nil),                 // 7: fallible.v1.Ticket
+	(*ListTeamsRequest)(nil),       // 8: fallible.v1.ListTeamsRequest
+	(*ListTeamsResponse)(nil),      // 9: fallible.v1.ListTeamsResponse
+	(*RevokeTicketRequest)(nil),    // 10: fallible.v1.RevokeTicketRequest
+	(*RevokeTicketResponse)(nil),   // 11: fallible.v1.RevokeTicketResponse
+	(*ReissueTicketRequest)(nil),   // 12: fallible.v1.ReissueTicketRequest
+	(*ReissueTicketResponse)(nil),  // 13: fallible.v1.ReissueTicketResponse
+	(*VoidAttemptRequest)(nil),     // 14: fallible.v1.VoidAttemptRequest
+	(*VoidAttemptResponse)(nil),    // 15: fallible.v1.VoidAttemptResponse
+	(*GrantAttemptRequest)(nil),    // 16: fallible.v1.GrantAttemptRequest
+	(*GrantAttemptResponse)(nil),   // 17: fallible.v1.GrantAttemptResponse
+	(*ExtendDeadlineRequest)(nil),  // 18: fallible.v1.ExtendDeadlineRequest
+	(*ExtendDeadlineResponse)(nil), // 19: fallible.v1.ExtendDeadlineResponse
+	(*DisqualifyRequest)(nil),      // 20: fallible.v1.DisqualifyRequest
+	(*DisqualifyResponse)(nil),     // 21: fallible.v1.DisqualifyResponse
+	(*ThawRequest)(nil),            // 22: fallible.v1.ThawRequest
+	(*ThawResponse)(nil),           // 23: fallible.v1.ThawResponse
+	(*OpenReplaysRequest)(nil),     // 24: fallible.v1.OpenReplaysRequest
+	(*OpenReplaysResponse)(nil),    // 25: fallible.v1.OpenReplaysResponse
+	(*StartRunRequest)(nil),        // 26: fallible.v1.StartRunRequest
+	(*StartRunResponse)(nil),       // 27: fallible.v1.StartRunResponse
+	(*FinishRunRequest)(nil),       // 28: fallible.v1.FinishRunRequest
+	(*FinishRunResponse)(nil),      // 29: fallible.v1.FinishRunResponse
+	nil,                            // 30: fallible.v1.UpdateContestRequest.FilesEntry
+	(*Member)(nil),                 // 31: fallible.v1.Member
+	(*Team)(nil),                   // 32: fallible.v1.Team
+	(*timestamppb.Timestamp)(nil),  // 33: google.protobuf.Timestamp
+	(*Attempt)(nil),                // 34: fallible.v1.Attempt
 }
 var file_fallible_v1_instructor_proto_depIdxs = []int32{
-	28, // 0: fallible.v1.UpdateContestRequest.files:type_name -> fallible.v1.UpdateContestRequest.FilesEntry
+	30, // 0: fallible.v1.UpdateContestRequest.files:type_name -> fallible.v1.UpdateContestRequest.FilesEntry
 	3,  // 1: fallible.v1.EnrolRequest.rows:type_name -> fallible.v1.RosterRow
-	29, // 2: fallible.v1.RosterRow.member:type_name -> fallible.v1.Member
-	5,  // 3: fallible.v1.EnrolResponse.tickets:type_name -> fallible.v1.Ticket
-	30, // 4: fallible.v1.ListTeamsResponse.team:type_name -> fallible.v1.Team
-	30, // 5: fallible.v1.RevokeTicketResponse.team:type_name -> fallible.v1.Team
-	5,  // 6: fallible.v1.ReissueTicketResponse.ticket:type_name -> fallible.v1.Ticket
-	30, // 7: fallible.v1.VoidAttemptResponse.team:type_name -> fallible.v1.Team
-	30, // 8: fallible.v1.GrantAttemptResponse.team:type_name -> fallible.v1.Team
-	31, // 9: fallible.v1.ExtendDeadlineRequest.deadline:type_name -> google.protobuf.Timestamp
-	30, // 10: fallible.v1.ExtendDeadlineResponse.team:type_name -> fallible.v1.Team
-	30, // 11: fallible.v1.DisqualifyResponse.team:type_name -> fallible.v1.Team
-	31, // 12: fallible.v1.StartRunRequest.hand_in_time:type_name -> google.protobuf.Timestamp
-	32, // 13: fallible.v1.StartRunResponse.attempt:type_name -> fallible.v1.Attempt
-	30, // 14: fallible.v1.FinishRunResponse.team:type_name -> fallible.v1.Team
-	0,  // 15: fallible.v1.InstructorService.UpdateContest:input_type -> fallible.v1.UpdateContestRequest
-	2,  // 16: fallible.v1.InstructorService.Enrol:input_type -> fallible.v1.EnrolRequest
-	6,  // 17: fallible.v1.InstructorService.ListTeams:input_type -> fallible.v1.ListTeamsRequest
-	8,  // 18: fallible.v1.InstructorService.RevokeTicket:input_type -> fallible.v1.RevokeTicketRequest
-	10, // 19: fallible.v1.InstructorService.ReissueTicket:input_type -> fallible.v1.ReissueTicketRequest
-	12, // 20: fallible.v1.InstructorService.VoidAttempt:input_type -> fallible.v1.VoidAttemptRequest
-	14, // 21: fallible.v1.InstructorService.GrantAttempt:input_type -> fallible.v1.GrantAttemptRequest
-	16, // 22: fallible.v1.InstructorService.ExtendDeadline:input_type -> fallible.v1.ExtendDeadlineRequest
-	18, // 23: fallible.v1.InstructorService.Disqualify:input_type -> fallible.v1.DisqualifyRequest
-	20, // 24: fallible.v1.InstructorService.Thaw:input_type -> fallible.v1.ThawRequest
-	22, // 25: fallible.v1.InstructorService.OpenReplays:input_type -> fallible.v1.OpenReplaysRequest
-	24, // 26: fallible.v1.InstructorService.StartRun:input_type -> fallible.v1.StartRunRequest
-	26, // 27: fallible.v1.InstructorService.FinishRun:input_type -> fallible.v1.FinishRunRequest
-	1,  // 28: fallible.v1.InstructorService.UpdateContest:output_type -> fallible.v1.UpdateContestResponse
-	4,  // 29: fallible.v1.InstructorService.Enrol:output_type -> fallible.v1.EnrolResponse
-	7,  // 30: fallible.v1.InstructorService.ListTeams:output_type -> fallible.v1.ListTeamsResponse
-	9,  // 31: fallible.v1.InstructorService.RevokeTicket:output_type -> fallible.v1.RevokeTicketResponse
-	11, // 32: fallible.v1.InstructorService.ReissueTicket:output_type -> fallible.v1.ReissueTicketResponse
-	13, // 33: fallible.v1.InstructorService.VoidAttempt:output_type -> fallible.v1.VoidAttemptResponse
-	15, // 34: fallible.v1.InstructorService.GrantAttempt:output_type -> fallible.v1.GrantAttemptResponse
-	17, // 35: fallible.v1.InstructorService.ExtendDeadline:output_type -> fallible.v1.ExtendDeadlineResponse
-	19, // 36: fallible.v1.InstructorService.Disqualify:output_type -> fallible.v1.DisqualifyResponse
-	21, // 37: fallible.v1.InstructorService.Thaw:output_type -> fallible.v1.ThawResponse
-	23, // 38: fallible.v1.InstructorService.OpenReplays:output_type -> fallible.v1.OpenReplaysResponse
-	25, // 39: fallible.v1.InstructorService.StartRun:output_type -> fallible.v1.StartRunResponse
-	27, // 40: fallible.v1.InstructorService.FinishRun:output_type -> fallible.v1.FinishRunResponse
-	28, // [28:41] is the sub-list for method output_type
-	15, // [15:28] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	31, // 2: fallible.v1.RosterRow.member:type_name -> fallible.v1.Member
+	7,  // 3: fallible.v1.EnrolResponse.tickets:type_name -> fallible.v1.Ticket
+	7,  // 4: fallible.v1.EnrolResponse.replacements:type_name -> fallible.v1.Ticket
+	32, // 5: fallible.v1.EnrolResponse.teams:type_name -> fallible.v1.Team
+	4,  // 6: fallible.v1.ChangePersonResponse.enrolment:type_name -> fallible.v1.EnrolResponse
+	32, // 7: fallible.v1.ListTeamsResponse.team:type_name -> fallible.v1.Team
+	32, // 8: fallible.v1.RevokeTicketResponse.team:type_name -> fallible.v1.Team
+	7,  // 9: fallible.v1.ReissueTicketResponse.ticket:type_name -> fallible.v1.Ticket
+	32, // 10: fallible.v1.VoidAttemptResponse.team:type_name -> fallible.v1.Team
+	32, // 11: fallible.v1.GrantAttemptResponse.team:type_name -> fallible.v1.Team
+	33, // 12: fallible.v1.ExtendDeadlineRequest.deadline:type_name -> google.protobuf.Timestamp
+	32, // 13: fallible.v1.ExtendDeadlineResponse.team:type_name -> fallible.v1.Team
+	32, // 14: fallible.v1.DisqualifyResponse.team:type_name -> fallible.v1.Team
+	33, // 15: fallible.v1.StartRunRequest.hand_in_time:type_name -> google.protobuf.Timestamp
+	34, // 16: fallible.v1.StartRunResponse.attempt:type_name -> fallible.v1.Attempt
+	32, // 17: fallible.v1.FinishRunResponse.team:type_name -> fallible.v1.Team
+	0,  // 18: fallible.v1.InstructorService.UpdateContest:input_type -> fallible.v1.UpdateContestRequest
+	2,  // 19: fallible.v1.InstructorService.Enrol:input_type -> fallible.v1.EnrolRequest
+	5,  // 20: fallible.v1.InstructorService.ChangePerson:input_type -> fallible.v1.ChangePersonRequest
+	8,  // 21: fallible.v1.InstructorService.ListTeams:input_type -> fallible.v1.ListTeamsRequest
+	10, // 22: fallible.v1.InstructorService.RevokeTicket:input_type -> fallible.v1.RevokeTicketRequest
+	12, // 23: fallible.v1.InstructorService.ReissueTicket:input_type -> fallible.v1.ReissueTicketRequest
+	14, // 24: fallible.v1.InstructorService.VoidAttempt:input_type -> fallible.v1.VoidAttemptRequest
+	16, // 25: fallible.v1.InstructorService.GrantAttempt:input_type -> fallible.v1.GrantAttemptRequest
+	18, // 26: fallible.v1.InstructorService.ExtendDeadline:input_type -> fallible.v1.ExtendDeadlineRequest
+	20, // 27: fallible.v1.InstructorService.Disqualify:input_type -> fallible.v1.DisqualifyRequest
+	22, // 28: fallible.v1.InstructorService.Thaw:input_type -> fallible.v1.ThawRequest
+	24, // 29: fallible.v1.InstructorService.OpenReplays:input_type -> fallible.v1.OpenReplaysRequest
+	26, // 30: fallible.v1.InstructorService.StartRun:input_type -> fallible.v1.StartRunRequest
+	28, // 31: fallible.v1.InstructorService.FinishRun:input_type -> fallible.v1.FinishRunRequest
+	1,  // 32: fallible.v1.InstructorService.UpdateContest:output_type -> fallible.v1.UpdateContestResponse
+	4,  // 33: fallible.v1.InstructorService.Enrol:output_type -> fallible.v1.EnrolResponse
+	6,  // 34: fallible.v1.InstructorService.ChangePerson:output_type -> fallible.v1.ChangePersonResponse
+	9,  // 35: fallible.v1.InstructorService.ListTeams:output_type -> fallible.v1.ListTeamsResponse
+	11, // 36: fallible.v1.InstructorService.RevokeTicket:output_type -> fallible.v1.RevokeTicketResponse
+	13, // 37: fallible.v1.InstructorService.ReissueTicket:output_type -> fallible.v1.ReissueTicketResponse
+	15, // 38: fallible.v1.InstructorService.VoidAttempt:output_type -> fallible.v1.VoidAttemptResponse
+	17, // 39: fallible.v1.InstructorService.GrantAttempt:output_type -> fallible.v1.GrantAttemptResponse
+	19, // 40: fallible.v1.InstructorService.ExtendDeadline:output_type -> fallible.v1.ExtendDeadlineResponse
+	21, // 41: fallible.v1.InstructorService.Disqualify:output_type -> fallible.v1.DisqualifyResponse
+	23, // 42: fallible.v1.InstructorService.Thaw:output_type -> fallible.v1.ThawResponse
+	25, // 43: fallible.v1.InstructorService.OpenReplays:output_type -> fallible.v1.OpenReplaysResponse
+	27, // 44: fallible.v1.InstructorService.StartRun:output_type -> fallible.v1.StartRunResponse
+	29, // 45: fallible.v1.InstructorService.FinishRun:output_type -> fallible.v1.FinishRunResponse
+	32, // [32:46] is the sub-list for method output_type
+	18, // [18:32] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_fallible_v1_instructor_proto_init() }
@@ -1793,7 +2038,12 @@ func file_fallible_v1_instructor_proto_init() {
 		return
 	}
 	file_fallible_v1_contest_proto_init()
-	file_fallible_v1_instructor_proto_msgTypes[10].OneofWrappers = []any{
+	file_fallible_v1_instructor_proto_msgTypes[5].OneofWrappers = []any{
+		(*ChangePersonRequest_Team)(nil),
+		(*ChangePersonRequest_Name)(nil),
+		(*ChangePersonRequest_Remove)(nil),
+	}
+	file_fallible_v1_instructor_proto_msgTypes[12].OneofWrappers = []any{
 		(*ReissueTicketRequest_Team)(nil),
 		(*ReissueTicketRequest_Instructor)(nil),
 	}
@@ -1803,7 +2053,7 @@ func file_fallible_v1_instructor_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_v1_instructor_proto_rawDesc), len(file_fallible_v1_instructor_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   29,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -27,6 +27,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	InstructorService_UpdateContest_FullMethodName  = "/fallible.v1.InstructorService/UpdateContest"
 	InstructorService_Enrol_FullMethodName          = "/fallible.v1.InstructorService/Enrol"
+	InstructorService_ChangePerson_FullMethodName   = "/fallible.v1.InstructorService/ChangePerson"
 	InstructorService_ListTeams_FullMethodName      = "/fallible.v1.InstructorService/ListTeams"
 	InstructorService_RevokeTicket_FullMethodName   = "/fallible.v1.InstructorService/RevokeTicket"
 	InstructorService_ReissueTicket_FullMethodName  = "/fallible.v1.InstructorService/ReissueTicket"
@@ -51,6 +52,9 @@ type InstructorServiceClient interface {
 	UpdateContest(ctx context.Context, in *UpdateContestRequest, opts ...grpc.CallOption) (*UpdateContestResponse, error)
 	// Enrol adds the newcomers of a roster, all or none. Errors: BAD_REQUEST.
 	Enrol(ctx context.Context, in *EnrolRequest, opts ...grpc.CallOption) (*EnrolResponse, error)
+	// ChangePerson moves, renames or removes one person. Points belong to teams,
+	// and stay with them. Errors: BAD_REQUEST.
+	ChangePerson(ctx context.Context, in *ChangePersonRequest, opts ...grpc.CallOption) (*ChangePersonResponse, error)
 	// ListTeams returns every team with its results, one a message, best first.
 	ListTeams(ctx context.Context, in *ListTeamsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ListTeamsResponse], error)
 	// RevokeTicket shuts a team out until it gets a new ticket. Its results stand.
@@ -99,6 +103,16 @@ func (c *instructorServiceClient) Enrol(ctx context.Context, in *EnrolRequest, o
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(EnrolResponse)
 	err := c.cc.Invoke(ctx, InstructorService_Enrol_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *instructorServiceClient) ChangePerson(ctx context.Context, in *ChangePersonRequest, opts ...grpc.CallOption) (*ChangePersonResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ChangePersonResponse)
+	err := c.cc.Invoke(ctx, InstructorService_ChangePerson_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -235,6 +249,9 @@ type InstructorServiceServer interface {
 	UpdateContest(context.Context, *UpdateContestRequest) (*UpdateContestResponse, error)
 	// Enrol adds the newcomers of a roster, all or none. Errors: BAD_REQUEST.
 	Enrol(context.Context, *EnrolRequest) (*EnrolResponse, error)
+	// ChangePerson moves, renames or removes one person. Points belong to teams,
+	// and stay with them. Errors: BAD_REQUEST.
+	ChangePerson(context.Context, *ChangePersonRequest) (*ChangePersonResponse, error)
 	// ListTeams returns every team with its results, one a message, best first.
 	ListTeams(*ListTeamsRequest, grpc.ServerStreamingServer[ListTeamsResponse]) error
 	// RevokeTicket shuts a team out until it gets a new ticket. Its results stand.
@@ -274,6 +291,9 @@ func (UnimplementedInstructorServiceServer) UpdateContest(context.Context, *Upda
 }
 func (UnimplementedInstructorServiceServer) Enrol(context.Context, *EnrolRequest) (*EnrolResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Enrol not implemented")
+}
+func (UnimplementedInstructorServiceServer) ChangePerson(context.Context, *ChangePersonRequest) (*ChangePersonResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ChangePerson not implemented")
 }
 func (UnimplementedInstructorServiceServer) ListTeams(*ListTeamsRequest, grpc.ServerStreamingServer[ListTeamsResponse]) error {
 	return status.Error(codes.Unimplemented, "method ListTeams not implemented")
@@ -361,6 +381,24 @@ func _InstructorService_Enrol_Handler(srv interface{}, ctx context.Context, dec 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InstructorServiceServer).Enrol(ctx, req.(*EnrolRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InstructorService_ChangePerson_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ChangePersonRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InstructorServiceServer).ChangePerson(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InstructorService_ChangePerson_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InstructorServiceServer).ChangePerson(ctx, req.(*ChangePersonRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -570,6 +608,10 @@ var InstructorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Enrol",
 			Handler:    _InstructorService_Enrol_Handler,
+		},
+		{
+			MethodName: "ChangePerson",
+			Handler:    _InstructorService_ChangePerson_Handler,
 		},
 		{
 			MethodName: "RevokeTicket",

@@ -93,7 +93,7 @@ func TestPeopleAreKnownAcrossExports(t *testing.T) {
 		"name,SID\nOak Grey,12":                                      same + " Oak Grey:1",
 		"name,SID\nAsh White,77":                                     same + " Ash White:1",
 		"name,login\nOak Grey,elm": "line 2: Oak Grey has the id or address of Red, Elm, who is enrolled already: " +
-			"correct it or, if ids only number the rows, add --column id=",
+			"correct it, use 'fallible contest rename' or, if ids only number the rows, add --column id=",
 	} {
 		if got := shape(old, text, roster.Options{}); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)

@@ -20,7 +20,12 @@ type Team struct {
 	Alias   string   `json:"alias"`
 	File    string   `json:"file"`
 	Members []Member `json:"members,omitempty"`
+	// Former are the last members of a team that all have left.
+	Former []Member `json:"former,omitempty"`
 }
+
+// Withdrawn reports whether all the team's members have left.
+func (t Team) Withdrawn() bool { return len(t.Former) > 0 }
 
 // Called reports whether text is the team's name or alias, its ticket's file, or a
 // member's ids or e-mail address, in any case.
@@ -35,24 +40,39 @@ func (t Team) Called(text string) bool {
 
 // Merge returns the old teams, with the newcomers who join them, followed by the
 // new teams. The notes name duplicates. No one who is enrolled is moved or renamed,
-// and old is left as it is.
+// though ids are added, and old is left as it is.
 func Merge(old []Team, r Roster) (teams []Team, notes []string, err error) {
-	m := merger{teams: slices.Clone(old), old: len(old), people: map[string][]*seat{}, named: map[string]int{}, aliased: map[string]int{}}
+	m := newMerger(old)
+	if err := m.addAll(r.Rows); err != nil {
+		return nil, nil, err
+	}
+	c := m.finish(r.Anonymous)
+	return c.Teams, c.Notes, nil
+}
+
+func newMerger(old []Team) *merger {
+	m := &merger{teams: slices.Clone(old), old: len(old), people: map[string][]*seat{}, named: map[string]int{}, aliased: map[string]int{}, left: map[int][]Member{}}
 	for i, t := range old {
-		if m.aliased[fold(t.Alias)] = i; !t.Solo {
+		m.teams[i].Members, m.aliased[fold(t.Alias)] = slices.Clone(t.Members), i
+		if !t.Solo {
 			m.named[fold(t.Name)] = i
 		}
 		for _, member := range t.Members {
-			m.remember(&seat{Row: Row{Member: member}, team: i})
+			s := &seat{Row: Row{Member: member}, team: i, enrolled: member}
+			m.seats = append(m.seats, s)
+			m.remember(s)
 		}
 	}
-	for _, row := range r.Rows {
+	return m
+}
+
+func (m *merger) addAll(rows []Row) error {
+	for _, row := range rows {
 		if err := m.add(row); err != nil {
-			return nil, nil, fmt.Errorf("line %d: %w", row.Line, err)
+			return fmt.Errorf("line %d: %w", row.Line, err)
 		}
 	}
-	m.christen(r.Anonymous)
-	return m.teams, m.notes, nil
+	return nil
 }
 
 type merger struct {
@@ -62,12 +82,17 @@ type merger struct {
 	named   map[string]int     // the teams that are not solo
 	aliased map[string]int
 	notes   []string
+	seats   []*seat          // of those who were enrolled before
+	left    map[int][]Member // by the team that they have left
+	// follow, if set, brings a seat into line with the first row that names its person.
+	follow func(Row, *seat) error
 }
 
 // A seat is a person in a team. Its line is 0 until this roster lists the person.
 type seat struct {
 	Row
-	team int
+	team     int
+	enrolled Member // as the team has it
 }
 
 func (m *merger) notef(format string, args ...any) {
@@ -81,7 +106,23 @@ func (m *merger) add(row Row) error {
 	if s := m.find(row); s != nil {
 		return m.again(row, s)
 	}
+	i, err := m.place(row)
+	if err == nil && !row.IsZero() {
+		m.remember(&seat{Row: row, team: i})
+	}
+	if err == nil && !row.IsZero() && i < m.old {
+		m.notef("line %d: %s joins team %s", row.Line, row.label(), m.teams[i].Name)
+	}
+	return err
+}
+
+// place adds a row's person to its team, which it makes if need be, and returns that.
+func (m *merger) place(row Row) (int, error) {
 	i, ok := m.named[fold(row.Team)]
+	if row.Team == "" { // one who comes back to playing alone gets the old results back
+		i = slices.IndexFunc(m.teams, func(t Team) bool { return t.Solo && len(t.Members) == 0 && slices.ContainsFunc(t.Former, row.Is) })
+		ok = i >= 0
+	}
 	if !ok {
 		i = len(m.teams)
 		m.teams = append(m.teams, Team{Name: cmp.Or(row.Team, row.label()), Solo: row.Team == ""})
@@ -91,40 +132,43 @@ func (m *merger) add(row Row) error {
 	}
 	t := &m.teams[i]
 	switch {
-	case i < m.old && !row.IsZero():
-		m.notef("line %d: %s joins team %s, which keeps its ticket", row.Line, row.label(), t.Name)
 	case i < m.old:
 	case ok && row.IsZero():
 		m.notef("line %d: team %s is listed twice", row.Line, t.Name)
 	case t.Alias != "" && row.Alias != "" && fold(t.Alias) != fold(row.Alias):
-		return fmt.Errorf("team %s has two aliases, %q and %q", t.Name, t.Alias, row.Alias)
+		return 0, fmt.Errorf("team %s has two aliases, %q and %q", t.Name, t.Alias, row.Alias)
 	}
 	if t.Alias == "" && row.Alias != "" {
 		// Most likely a team's name is misspelt, and the team would be cut in two.
 		if j, taken := m.aliased[fold(row.Alias)]; taken {
-			return fmt.Errorf("%s has the alias %q, which is that of %s", t.Name, row.Alias, m.teams[j].Name)
+			return 0, fmt.Errorf("%s has the alias %q, which is that of %s", t.Name, row.Alias, m.teams[j].Name)
 		}
 		t.Alias, m.aliased[fold(row.Alias)] = row.Alias, i
 	}
 	if !row.IsZero() {
 		t.Members = append(slices.Clip(t.Members), row.Member)
-		m.remember(&seat{Row: row, team: i})
 	}
-	return nil
+	return i, nil
 }
 
 // again deals with a person who has a seat already.
 func (m *merger) again(row Row, s *seat) error {
 	switch {
+	case s.Line == 0 && m.follow != nil:
+		if err := m.follow(row, s); err != nil {
+			return err
+		}
+		s.Row = row
+		m.remember(s)
 	case s.Line == 0 && strangers(row.Member, s.Member):
-		return fmt.Errorf("%s has the id or address of %s, who is enrolled already: correct it or, "+
-			"if ids only number the rows, add --column id=", row.label(), s.label())
+		return errTaken(row, s)
 	case s.Line == 0:
 		if !m.sits(row, s) {
-			m.notef("line %d: %s stays in team %s, as enrolled before", row.Line, row.label(), m.teams[s.team].Name)
+			m.notef("line %d: %s stays in team %s, as enrolled before; --sync moves people", row.Line, row.label(), m.teams[s.team].Name)
 		} else if !namesAgree(row.Member, s.Member) {
 			m.notef("line %d: %s is enrolled already, as %s", row.Line, row.Name, s.Name)
 		}
+		m.rewrite(s, s.enrolled.with(row.Member))
 		s.Row = row
 		m.remember(s)
 	case !namesAgree(row.Member, s.Member) || differ(row.Email, s.Email):
@@ -136,6 +180,11 @@ func (m *merger) again(row Row, s *seat) error {
 		m.notef("line %d: %s is a duplicate of line %d, and is enrolled once", row.Line, row.label(), s.Line)
 	}
 	return nil
+}
+
+func errTaken(row Row, s *seat) error {
+	return fmt.Errorf("%s has the id or address of %s, who is enrolled already: correct it, use 'fallible contest rename' or, "+
+		"if ids only number the rows, add --column id=", row.label(), s.label())
 }
 
 // sits reports whether a row gives the team of a seat.

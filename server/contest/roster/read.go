@@ -76,14 +76,22 @@ type Options struct {
 
 // Read returns the roster in a CSV file. Its errors name the line and the cause.
 func Read(data []byte, options Options) (Roster, error) {
+	t, err := readTable(data, options)
+	if err != nil {
+		return Roster{}, err
+	}
+	return t.roster()
+}
+
+func readTable(data []byte, options Options) (table, error) {
 	for role := range options.Columns {
 		if !slices.Contains(roles, role) {
-			return Roster{}, fmt.Errorf("a column cannot be %q, only one of %s", role, strings.Join(roles, ", "))
+			return table{}, fmt.Errorf("a column cannot be %q, only one of %s", role, strings.Join(roles, ", "))
 		}
 	}
 	text, err := decode(data, options.Encoding)
 	if err != nil {
-		return Roster{}, err
+		return table{}, err
 	}
 	best := table{}
 	for _, delimiter := range ",;\t|" {
@@ -92,14 +100,14 @@ func Read(data []byte, options Options) (Roster, error) {
 		}
 	}
 	if !best.columns.has("id", "name", "first", "last", "email", "team", "alias") {
-		return Roster{}, errors.New("no line is a header: one column must be headed name, id, email or team, " +
+		return table{}, errors.New("no line is a header: one column must be headed name, id, email or team, " +
 			"or be chosen as in --column name=HEADING")
 	}
 	if err := best.columns.check(best.header.cells, options.Columns); err != nil {
-		return Roster{}, fmt.Errorf("line %d: %w", best.header.line, err)
+		return table{}, fmt.Errorf("line %d: %w", best.header.line, err)
 	}
 	best.Options = options
-	return best.roster()
+	return best, nil
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -143,23 +151,25 @@ func (r record) cell(i int) string {
 
 // A table is the file as it reads with one delimiter.
 type table struct {
-	header  record
-	columns columns
-	body    []record
-	ids     []int // the columns that hold one, the main one first
+	delimiter rune
+	header    record
+	columns   columns
+	body      []record
+	ids       []int // the columns that hold one, the main one first
 	Options
+}
+
+func newReader(text string, delimiter rune, lazy bool) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = delimiter, -1, lazy, delimiter != '\t'
+	return r
 }
 
 // records returns those that are not blank. A stray quotation mark is taken as
 // text, as spreadsheets do.
 func records(text string, delimiter rune) []record {
-	open := func(text string, lazy bool) *csv.Reader {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = delimiter, -1, lazy, delimiter != '\t'
-		return r
-	}
 	var all []record
-	for reader := open(text, true); ; {
+	for reader := newReader(text, delimiter, true); ; {
 		from := reader.InputOffset()
 		cells, err := reader.Read()
 		if err != nil { // nothing but the end fails a lazy reader
@@ -174,7 +184,7 @@ func records(text string, delimiter rune) []record {
 		r := record{cells: cells}
 		r.line, _ = reader.FieldPos(0)
 		if raw := text[from:reader.InputOffset()]; strings.Contains(strings.TrimSpace(raw), "\n") {
-			_, err := open(raw, false).Read()
+			_, err := newReader(raw, delimiter, false).Read()
 			r.runaway = err != nil
 		}
 		all = append(all, r)
@@ -187,7 +197,7 @@ func split(text string, delimiter rune, chosen map[string]string) table {
 	var t table
 	for i, r := range records[:min(len(records), preamble)] {
 		if c := match(r.cells, chosen); len(c) > len(t.columns) {
-			t = table{header: r, columns: c, body: records[i+1:], ids: c.ids(r.cells)}
+			t = table{delimiter: delimiter, header: r, columns: c, body: records[i+1:], ids: c.ids(r.cells)}
 		}
 	}
 	return t

@@ -94,7 +94,7 @@ func TestEnrollingAgainAddsOnlyNewcomers(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := "Red|Red|red|[{001 Ash } {3 Oak }]\nElm|Elm|elm|[{002 Elm }]\nFir|Fir|fir|[{4 Fir }]\n" +
-		"line 3: Elm stays in team Elm, as enrolled before\nline 5: Oak joins team Red, which keeps its ticket"
+		"line 3: Elm stays in team Elm, as enrolled before; --sync moves people\nline 5: Oak joins team Red"
 	if diff := cmp.Diff(want, got+notes); diff != "" {
 		t.Error(diff)
 	}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fallible/fallible/client/gradebook"
+	"github.com/fallible/fallible/server/contest"
+	"github.com/fallible/fallible/server/contest/roster"
+	"github.com/fallible/fallible/server/whole"
+)
+
+func newGradebook(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "gradebook FILE.csv",
+		Short: "Fill a column of the course system's own export with grades",
+		Long: `Fill a column of a gradebook, as Canvas, Moodle or Gradescope exports it, with each
+person's grade, and change nothing else. People are matched by any id or address
+that both sides have. Whoever is not matched is named, and that row stays as it is.`,
+		Example: `  fallible contest gradebook grades.csv --column 'Homework 3' --max 20 --out filled.csv
+  fallible contest gradebook grades.csv --column Grade --max 10 --full 80 --challenge liar --out filled.csv`,
+		Args: arguments(1, 1),
+	}
+	set := cmd.Flags()
+	set.SortFlags = false
+	column := set.String("column", "", "the `heading` of the column to fill")
+	most := set.Float64("max", 0, "the highest `grade`")
+	out := set.String("out", "", "write the filled gradebook to this `file`")
+	full := set.Float64("full", 100, "the `points`, of 100, that earn the highest grade")
+	challenges := set.StringSlice("challenge", nil, "count only the challenges with these `names`")
+	matches := set.StringToString("match", nil, "`role=heading` names the column for id, name, first, last or email")
+	options := roster.Options{Columns: map[string]string{"team": "", "alias": "", "role": ""}}
+	set.StringVar(&options.Encoding, "encoding", "utf-8", "the file's `encoding`, unless it has a byte-order mark")
+	for _, name := range []string{"column", "max", "out"} {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+		if !(0 < *most && *most <= math.MaxInt32 && 0 < *full && *full <= 100) {
+			return errors.New("--max must be more than 0, and --full more than 0 and at most 100")
+		}
+		data, err := app.readFile(args[0])
+		if err := cmp.Or(err, app.checkOutput(*out)); err != nil {
+			return err
+		}
+		teams, err := gradebook.Teams(ctx, o.conn)
+		if err != nil {
+			return err
+		}
+		var grades []roster.Grade
+		for _, entry := range teams {
+			points, err := gradebook.Mean(entry.GetTeam(), *challenges)
+			if err != nil {
+				return err
+			}
+			for _, m := range entry.GetTeam().GetMembers() {
+				grades = append(grades, roster.Grade{Member: contest.DecodeMember(m), Value: *most * min(1, points / *full)})
+			}
+		}
+		maps.Copy(options.Columns, *matches)
+		filled, notes, err := roster.Fill(data, options, *column, grades)
+		if err != nil { // the reader's advice is worded for enrol
+			return fmt.Errorf("%s: %s", args[0], strings.ReplaceAll(err.Error(), "--column", "--match"))
+		}
+		printNotes(app, args[0], notes)
+		if err := whole.WriteFile(*out, filled, 0o600); err != nil {
+			return err
+		}
+		fmt.Fprintln(app.stdout, "wrote", *out)
+		return nil
+	})
+}
