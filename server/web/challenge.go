@@ -5,28 +5,41 @@ import (
 	"io"
 	"slices"
 
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/web/internal/axis"
 )
 
 // A challengeView must show nothing of a challenge but its public rules and how it
 // is graded, so it is given no more.
 type challengeView struct {
 	frame
-	Description, Target, Teacher, Counterexamples string
-	Generated, Graded, Frozen                     bool
-	Budget, Price, Attempts, Lessons, Par         int
-	Weight                                        float64
-	Limits                                        course.Limits
-	Address                                       string
-	Chart                                         costChart
+	Description               string
+	Rules                     []show.Fact
+	Grading                   []course.Fact
+	Counterexamples           string
+	Generated, Graded, Frozen bool
+	// Playable says that a team can start an attempt itself.
+	Playable bool
+	Limits   course.Limits
+	Address  string
+	Chart    costChart
+}
+
+// choices says how the built-in strategies choose a counterexample.
+var choices = map[string]string{
+	"random":  "Chosen at random.",
+	"minimal": "As small as can be: no 1 can become 0, or the word is a shortest one (minimal).",
+	"maximal": "As large as can be: no 0 can become 1, or the word is long (maximal).",
+	"blind":   "At or near a point that went unanswered, where that is possible (blind).",
 }
 
 // A costChart has a strip for each team, with a dot for each lesson that it solved.
 // Positions are percentages of the width.
 type costChart struct {
-	Ticks  []tick
+	Ticks  []axis.Tick
 	Par    float64
 	Strips []strip
 }
@@ -35,7 +48,7 @@ type strip struct {
 	Name      string
 	Reference bool
 	contest.Cell
-	Dots []tick
+	Dots []axis.Tick
 }
 
 func (s *site) challengePage(w io.Writer, b *contest.Board, name string) error {
@@ -44,12 +57,12 @@ func (s *site) challengePage(w io.Writer, b *contest.Board, name string) error {
 		return wire.Errorf(wire.ChallengeNotFound, "no such challenge")
 	}
 	view := challengeView{
-		frame: frameOf(b, ch.Name), Description: ch.Description, Target: ch.Rules.DescribeTarget(), Teacher: ch.Rules.DescribeTeacher(),
-		Generated: ch.Generated, Graded: ch.Graded(), Frozen: b.Frozen, Budget: ch.Rules.Budget, Attempts: ch.Attempts,
-		Lessons: ch.Lessons, Par: ch.Par, Weight: ch.Weight, Limits: b.Course.Limits, Address: s.contest.Address(),
+		frame: frameOf(b, ch.Name), Description: ch.Description, Rules: show.Rules(ch.Rules), Grading: ch.Grading(),
+		Generated: ch.Generated, Graded: ch.Graded(), Playable: ch.Graded() && !ch.Scoring.SubmissionsOnly, Frozen: b.Frozen,
+		Limits: b.Course.Limits, Address: s.contest.Address(),
 	}
 	if ch.Rules.Equivalence {
-		view.Counterexamples, view.Price = ch.Counterexample, ch.Rules.Price
+		view.Counterexamples = cmp.Or(choices[ch.Counterexample], ch.Counterexample)
 	}
 	if ch.Graded() {
 		view.Chart = chartCosts(b.Rows, slices.Index(b.Course.Graded(), ch), ch.Par)
@@ -69,11 +82,11 @@ func chartCosts(rows []contest.Row, column, par int) costChart {
 		}
 	}
 	slices.SortStableFunc(chart.Strips, func(a, b strip) int { return cmp.Compare(b.Points, a.Points) })
-	scale := logarithmic(float64(least), float64(most))
-	chart.Ticks, chart.Par = scale.ticks, scale.at(float64(par))
+	scale := axis.Logarithmic(float64(least), float64(most))
+	chart.Ticks, chart.Par = scale.Ticks, scale.At(float64(par))
 	for i, s := range chart.Strips {
 		for _, cost := range s.Costs {
-			chart.Strips[i].Dots = append(chart.Strips[i].Dots, scale.tick(float64(cost)))
+			chart.Strips[i].Dots = append(chart.Strips[i].Dots, scale.Tick(float64(cost)))
 		}
 	}
 	return chart

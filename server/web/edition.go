@@ -41,7 +41,7 @@ func (s *site) public(contentType string, write writer) http.HandlerFunc {
 			return err
 		}
 		h, body := w.Header(), e.plain
-		if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		if takesGzip(r) {
 			h.Set("Content-Encoding", "gzip")
 			body = e.packed
 		}
@@ -52,6 +52,10 @@ func (s *site) public(contentType string, write writer) http.HandlerFunc {
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 		return nil
 	})
+}
+
+func takesGzip(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
 }
 
 func (all *editions) get(pattern, name string, b *contest.Board, write writer) (*edition, error) {

@@ -1,165 +1,70 @@
 package web
 
 import (
-	"fmt"
+	"compress/gzip"
+	"context"
+	"io"
 	"net/http"
-	"slices"
-	"strconv"
 
-	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/concepts/show"
-	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest"
-	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/teacher"
+	"github.com/fallible/fallible/server/web/replay"
 )
 
-const (
-	// pageRows is the number of queries on one page of a replay.
-	pageRows = 500
-	// shownFaults bounds the faults that are listed, and marked on the chart.
-	shownFaults = 100
-	// shownPoint bounds the characters of a point.
-	shownPoint = 300
-)
-
-type loaded struct {
-	*contest.Replay
-	Steps []lessons.Step
-}
-
-type replayPage struct {
-	frame
-	Team, Challenge, Target, Teacher string
-	Graded, Solved                   bool
-	State                            teacher.State
-	Cost                             concepts.Cost
-	Total, Budget, Par               int
-	// Story says, a sentence each, how the lesson went.
-	Story []string
-	Chart timeChart
-	comparison
-	Faults     []query
-	FaultCount int
-	Queries    []query
-	Page       int
-	Pages      []int
-}
-
-// A query is one point asked, or one EQ.
-type query struct {
-	Number, Page, Cost int
-	Seconds            float64
-	EQ                 bool
-	// Asked is the point or hypothesis, Reply what the teacher said, and Fault what
-	// was wrong with that.
-	Asked, Reply, Counterexample, Fault string
-}
-
+// replay sends the page as it is written, so a slow reader holds only its team's turn.
 func (s *site) replay(w http.ResponseWriter, r *http.Request) error {
-	if err := s.replaying.Acquire(r.Context(), 1); err != nil {
-		return err
-	}
-	view, err := s.prepareReplay(r)
+	id, key := r.PathValue("lesson"), r.PathValue("key")
+	ctx, cancel := context.WithTimeout(r.Context(), longestPage)
+	defer cancel()
+	done, err := s.contest.TurnToReplay(ctx, id, key)
 	if err != nil {
 		return err
 	}
-	return render(w, http.StatusOK, "replay.html", view)
-}
-
-// prepareReplay gives up the turn before a slow reader can hold on to it.
-func (s *site) prepareReplay(r *http.Request) (*replayPage, error) {
-	defer s.replaying.Release(1)
-	found, err := s.contest.Replay(r.Context(), r.PathValue("lesson"), r.PathValue("key"))
+	defer done()
+	found, err := s.contest.Replay(ctx, id, key)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if found.State == teacher.Open {
-		return nil, wire.Errorf(wire.NotAllowed, "a lesson can be replayed once it has ended")
+	page, err := replay.Read(lesson(ctx, id, found))
+	if err != nil {
+		return err
 	}
-	replay := &loaded{Replay: found}
-	for step, err := range found.Steps(r.Context()) {
-		if err != nil {
-			return nil, err
-		}
-		replay.Steps = append(replay.Steps, step)
+	w.Header().Set("Content-Type", html)
+	w.Header().Set("Content-Security-Policy", replay.Policy())
+	var body io.Writer = w
+	if takesGzip(r) {
+		w.Header().Set("Content-Encoding", "gzip")
+		packer, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
+		defer packer.Close()
+		body = packer
 	}
-	rules := replay.Setup.Rules
-	v := &replayPage{
-		frame: frame{Title: "Replay of " + replay.Challenge, Contest: replay.Contest},
-		Team:  replay.Team, Challenge: replay.Challenge, Target: rules.DescribeTarget(), Teacher: rules.DescribeTeacher(),
-		Graded: replay.Graded, Solved: replay.State == teacher.Solved, State: replay.State, Budget: rules.Budget, Par: replay.Par,
+	if err := page.Write(ctx, body); err != nil {
+		s.log.Debug("a replay was cut off", "cause", err)
+		panic(http.ErrAbortHandler) // so that half a page does not pass for a whole one
 	}
-	var last concepts.Concept
-	for _, step := range replay.Steps {
-		if v.Cost = step.Cost; step.Hypothesis != nil {
-			last = step.Hypothesis
-		}
-	}
-	v.Total = v.Cost.Total(rules.Price)
-	for page := range (v.Cost.Membership + v.Cost.Equivalence + pageRows - 1) / pageRows {
-		v.Pages = append(v.Pages, page+1)
-	}
-	v.Page, _ = strconv.Atoi(r.FormValue("page"))
-	v.Page = max(1, min(v.Page, len(v.Pages)))
-	v.list(replay)
-	v.Chart = chartTime(replay, v.Faults)
-	v.Story = story(replay, last)
-	v.comparison = compare(r.Context(), rules.Domain, last, replay.Setup.Target)
-	return v, nil
+	return nil
 }
 
-// list fills in the queries of the page, and the first faults of the whole lesson.
-func (v *replayPage) list(r *loaded) {
-	domain, target, number := r.Setup.Rules.Domain, r.Setup.Target, 0
-	add := func(faulty bool, describe func() query) {
-		number++
-		if faulty {
-			v.FaultCount++
-		}
-		page := (number-1)/pageRows + 1
-		listed := faulty && v.FaultCount <= shownFaults
-		if page != v.Page && !listed {
-			return
-		}
-		q := describe()
-		if q.Number, q.Page = number, page; listed {
-			v.Faults = append(v.Faults, q)
-		}
-		if page == v.Page {
-			v.Queries = append(v.Queries, q)
-		}
+// lesson returns what the page may show of a contest's lesson.
+func lesson(ctx context.Context, id string, r *contest.Replay) *replay.Lesson {
+	l := &replay.Lesson{
+		Learner: r.Team, Subject: r.Challenge, Kind: "practice", Par: r.Par,
+		Links: []replay.Link{{Text: "Scoreboard", URL: "/"}, {Text: r.Challenge, URL: "/challenges/" + r.Challenge}},
+		Rules: r.Setup.Rules, Opened: r.Opened, State: r.State, Steps: r.Steps(ctx),
 	}
-	for _, step := range r.Steps {
-		cost, seconds := step.Cost.Total(r.Setup.Rules.Price), step.Time.Sub(r.Opened).Seconds()
-		for i, p := range step.Points {
-			silent, lie := step.Answers[i] == concepts.Unanswered, slices.Contains(step.Lies, p)
-			add(silent || lie, func() query {
-				q := query{Cost: cost - len(step.Points) + i + 1, Seconds: seconds, Asked: point(domain, p), Reply: step.Answers[i].String()}
-				if truth := concepts.AnswerOf(target.Eval(p)); silent {
-					q.Fault = fmt.Sprintf("kept silent: the value is %v", truth)
-				} else if lie {
-					q.Fault = fmt.Sprintf("lied: the value is %v", truth)
-				}
-				return q
-			})
-		}
-		if verdict := step.Verdict; verdict.Outcome != "" {
-			add(step.False, func() query {
-				q := query{Cost: cost, Seconds: seconds, EQ: true, Asked: outline(domain, step.Hypothesis), Reply: string(verdict.Outcome)}
-				if verdict.Outcome == concepts.Different {
-					q.Counterexample = fmt.Sprintf("%s, where the target is %v",
-						point(domain, verdict.Counterexample), concepts.AnswerOf(target.Eval(verdict.Counterexample)))
-				}
-				if step.False {
-					q.Fault = "false counterexample: the hypothesis was right there"
-				}
-				return q
-			})
-		}
+	if r.Graded {
+		l.Kind = "graded"
 	}
-}
-
-func point(domain concepts.Domain, p concepts.Point) string {
-	return show.Shorten(domain.Format(p), shownPoint)
+	switch {
+	case r.State == teacher.Open:
+		l.Ending = "The lesson is still open, as it stays when a learner crashes, so the target and the lies are still secret. To see them, end it and reload."
+		l.Command = "fallible lesson finish --ticket *.ticket --lesson " + id
+		return l
+	case r.Voided:
+		l.Ending = "The instructor voided the attempt while this lesson was open."
+	case r.State == teacher.Expired && !r.Graded:
+		l.Ending = "The lesson was left open and idle, and was ended to make room for a newer practice lesson."
+	}
+	l.Target, l.Region, l.Omitted = r.Setup.Target, r.Setup.Region, r.Setup.Fixed
+	return l
 }

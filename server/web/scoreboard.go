@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/contest"
 	"github.com/fallible/fallible/server/contest/course"
 )
@@ -15,7 +16,8 @@ type scoreboard struct {
 	*contest.Board
 	Graded []*course.Challenge
 	// Most is the points for solving everything at no cost.
-	Most float64
+	Most     float64
+	Decimals int
 }
 
 func frameOf(b *contest.Board, title string) frame {
@@ -26,12 +28,69 @@ func frameOf(b *contest.Board, title string) frame {
 	return f
 }
 
-func scoreboardPage(w io.Writer, b *contest.Board, _ string) error {
-	view := scoreboard{frame: frameOf(b, "Scoreboard"), Board: b, Graded: b.Course.Graded()}
-	for _, ch := range view.Graded {
-		view.Most += 100 * ch.Weight
+func scoreboardPage(projector bool) writer {
+	return func(w io.Writer, b *contest.Board, _ string) error {
+		view := scoreboard{frame: frameOf(b, "Scoreboard"), Board: b, Graded: b.Course.Graded(), Decimals: decimals(b.Rows)}
+		view.Projector = projector
+		for _, ch := range view.Graded {
+			view.Most += 100 * ch.Weight
+		}
+		return templates.ExecuteTemplate(w, "scoreboard.html", view)
 	}
-	return templates.ExecuteTemplate(w, "scoreboard.html", view)
+}
+
+// decimals returns how many it takes to tell each total from the next, unless they are
+// equal. Points are ranked to the thousandth: 91.664 and 91.684 take two.
+func decimals(rows []contest.Row) int {
+	const finest = 3
+	for n := 1; n < finest; n++ {
+		apart := true
+		for i := 1; i < len(rows); i++ {
+			above, below := rows[i-1].Points, rows[i].Points
+			apart = apart && (above == below || fixed(above, n) != fixed(below, n))
+		}
+		if apart {
+			return n
+		}
+	}
+	return finest
+}
+
+func fixed(points float64, decimals int) string {
+	return show.Sprintf(fmt.Sprintf("%%.%df", decimals), points)
+}
+
+// Total words a team's points.
+func (v scoreboard) Total(points float64) string { return fixed(points, v.Decimals) }
+
+// Crowding names the style that fits the board's columns on a screen.
+func (v scoreboard) Crowding() string {
+	// What a projector of 1,024 pixels has room for, with names across and with names upright.
+	const roomy, tight = 7, 14
+	switch {
+	case len(v.Graded) > tight:
+		return "tight packed"
+	case len(v.Graded) > roomy:
+		return "tight"
+	}
+	return ""
+}
+
+// Stage says how a challenge stands, unless the contest's clock tells that.
+func (v scoreboard) Stage(ch *course.Challenge) string {
+	switch now := v.Time; {
+	case v.Over || now.Before(v.Course.Start):
+		return ""
+	case now.Before(ch.Start):
+		return "opens in " + span(ch.Start.Sub(now))
+	case now.Before(ch.End) && ch.End.Equal(v.Course.End):
+		return ""
+	case now.Before(ch.End):
+		return span(ch.End.Sub(now)) + " left"
+	case now.Before(ch.Closes()):
+		return "late work"
+	}
+	return "closed"
 }
 
 // Clock says where the contest is in its time.
@@ -42,18 +101,20 @@ func (v scoreboard) Clock() string {
 	case v.Time.Before(v.Course.End):
 		return span(v.Course.End.Sub(v.Time)) + " left"
 	case !v.Over:
-		return "Extra time"
+		return "Late work is accepted"
 	}
 	return "Final results"
 }
 
-// span rounds up, so that it never shows 0 min while there is time.
+// span rounds minutes up, so that it never shows 0 min while there is time. It
+// counts in hours for as long as people do, which is about four days.
 func span(d time.Duration) string {
+	const hour, day = 60, 24 * 60
 	switch minutes := int((d + time.Minute - 1) / time.Minute); {
-	case minutes >= 48*60:
-		return fmt.Sprintf("%d days", minutes/(24*60))
-	case minutes >= 60:
-		return fmt.Sprintf("%d h %02d min", minutes/60, minutes%60)
+	case minutes >= 4*day:
+		return fmt.Sprintf("%d days %d h", minutes/day, minutes%day/hour)
+	case minutes >= hour:
+		return fmt.Sprintf("%d h %02d min", minutes/hour, minutes%hour)
 	default:
 		return fmt.Sprintf("%d min", minutes)
 	}

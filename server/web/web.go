@@ -12,13 +12,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest"
+	"github.com/fallible/fallible/server/web/internal/style"
 )
 
 //go:embed templates static
@@ -28,16 +28,17 @@ var (
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
 		"count":  func(n int) string { return show.Sprintf("%d", n) },
 		"points": func(x float64) string { return show.Sprintf("%.1f", x) },
-		"when":   func(t time.Time) string { return t.Format("Mon 2 Jan 2006, 15:04 -07:00") },
+		"when":   func(t time.Time) string { return t.Format("Mon 2 Jan 2006, 15:04 UTC-07:00") },
 	}).ParseFS(files, "templates/*.html"))
 )
 
+// longestPage bounds the making and sending of a page.
+const longestPage = time.Minute
+
 type site struct {
-	contest *contest.Contest
-	log     *slog.Logger
-	// replaying admits one replay at a time, as each reads a whole lesson.
-	replaying *semaphore.Weighted
-	editions  editions
+	contest  *contest.Contest
+	log      *slog.Logger
+	editions editions
 }
 
 // Serve serves the pages until ctx ends. Off loopback they need TLS.
@@ -45,7 +46,7 @@ func Serve(ctx context.Context, l net.Listener, c *contest.Contest, log *slog.Lo
 	server := &http.Server{
 		Handler:           Handler(c, log),
 		ReadHeaderTimeout: 10 * time.Second,
-		WriteTimeout:      time.Minute,
+		WriteTimeout:      longestPage,
 		IdleTimeout:       time.Minute,
 		// Each browser that balks at a self-signed certificate would leave a line.
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
@@ -59,13 +60,20 @@ func Serve(ctx context.Context, l net.Listener, c *contest.Contest, log *slog.Lo
 
 // Handler returns the pages of a contest.
 func Handler(c *contest.Contest, log *slog.Logger) http.Handler {
-	s, mux := &site{contest: c, log: log, replaying: semaphore.NewWeighted(1)}, http.NewServeMux()
+	s, mux := &site{contest: c, log: log}, http.NewServeMux()
 	s.editions.latest = map[[2]string]*edition{}
-	mux.Handle("GET /{$}", s.public(html, scoreboardPage))
+	mux.Handle("GET /{$}", s.public(html, scoreboardPage(false)))
+	mux.Handle("GET /projector", s.public(html, scoreboardPage(true)))
 	mux.Handle("GET /standings.json", s.public("application/json", standingsFeed))
 	mux.Handle("GET /challenges/{name}", s.public(html, s.challengePage))
 	mux.Handle("GET /replay/{lesson}/{key}", s.page(s.replay))
-	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	mux.Handle("GET /static/live.js", http.FileServerFS(files))
+	mux.Handle("GET /static/icon.svg", http.FileServerFS(files))
+	mux.HandleFunc("GET /static/style.css", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "style.css", time.Time{}, strings.NewReader(style.Sheet))
+	})
+	mux.Handle("GET /replay/", s.page(refuse(wire.Errorf(wire.LessonNotFound, "the link is cut"))))
+	mux.Handle("GET /", s.page(refuse(errNoPage)))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'")
@@ -74,6 +82,12 @@ func Handler(c *contest.Contest, log *slog.Logger) http.Handler {
 		h.Set("Cache-Control", "no-store")
 		mux.ServeHTTP(w, r)
 	})
+}
+
+var errNoPage = wire.Errorf(wire.BadRequest, "no such page")
+
+func refuse(err error) func(http.ResponseWriter, *http.Request) error {
+	return func(http.ResponseWriter, *http.Request) error { return err }
 }
 
 // page shows a handler's error as a page of its own.
@@ -85,8 +99,10 @@ func (s *site) page(handle func(http.ResponseWriter, *http.Request) error) http.
 		}
 		status, text := http.StatusServiceUnavailable, "The contest cannot show this just now. Try again in a moment."
 		switch wire.Reason(err) {
+		case wire.BadRequest:
+			status, text = http.StatusNotFound, "There is no page at this address. Check that the link is whole."
 		case wire.ChallengeNotFound:
-			status, text = http.StatusNotFound, "There is no such challenge."
+			status, text = http.StatusNotFound, "There is no such challenge. The instructor may have removed or renamed it."
 		case wire.LessonNotFound:
 			status, text = http.StatusNotFound, "There is no replay at this address. Check that the link is whole. "+
 				"The oldest practice lessons are dropped as new ones come."
@@ -96,7 +112,12 @@ func (s *site) page(handle func(http.ResponseWriter, *http.Request) error) http.
 		default:
 			s.log.Error("cannot show a page", "page", r.Pattern, "cause", err)
 		}
-		_ = render(w, status, "problem.html", problem{frame{Title: http.StatusText(status)}, text}) // nothing is left to try
+		view := problem{frame{Title: http.StatusText(status)}, text}
+		if b, boardErr := s.contest.Board(r.Context()); boardErr == nil {
+			view.frame = frameOf(b, view.Title)
+		}
+		view.Live = wire.Reason(err) == wire.ChallengeNotFound // it may come back
+		_ = render(w, status, "problem.html", view)            // nothing is left to try
 	}
 }
 
@@ -111,6 +132,8 @@ type frame struct {
 	Challenges     []string
 	// Live pages fetch themselves again every few seconds.
 	Live bool
+	// Projector says that the page fills a screen which nobody touches.
+	Projector bool
 }
 
 const html = "text/html; charset=utf-8"

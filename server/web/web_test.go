@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/learners/catalog"
+	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/contesttest"
 	"github.com/fallible/fallible/server/store"
 	"github.com/fallible/fallible/server/web"
@@ -122,7 +124,8 @@ func TestOnlyItsLinkOpensAReplay(t *testing.T) {
 	link := ash.GiveUp(id).GetReplayUrl()
 	for path, want := range map[string]int{
 		link:                     http.StatusOK,
-		link + "?page=-7":        http.StatusOK,
+		link[:len(link)/3]:       http.StatusNotFound,
+		"/static/":               http.StatusNotFound,
 		link[:len(link)-1]:       http.StatusNotFound,
 		"/replay/" + id:          http.StatusNotFound,
 		"/replay/" + id + "/":    http.StatusNotFound,
@@ -130,8 +133,8 @@ func TestOnlyItsLinkOpensAReplay(t *testing.T) {
 		"/templates/replay.html": http.StatusNotFound,
 		strings.Replace(link, id, ash.GiveUp(ash.Practise("liar")).GetId(), 1): http.StatusNotFound,
 	} {
-		if status, _ := s.get(path); status != want {
-			t.Errorf("%s: got %d, want %d", path, status, want)
+		if status, body := s.get(path); status != want || !strings.Contains(body, ">Scoreboard</a>") {
+			t.Errorf("%s: got %d, want %d in a page of ours: %.200s", path, status, want, body)
 		}
 	}
 	if reply := s.send(http.MethodPost, "/", nil); reply.StatusCode != http.StatusMethodNotAllowed {
@@ -141,27 +144,22 @@ func TestOnlyItsLinkOpensAReplay(t *testing.T) {
 
 func TestAReplayShowsEveryQueryAndFault(t *testing.T) {
 	for _, c := range []struct{ settings, learner, fault string }{
-		{"target: 'mdnf:n=80,terms=8,width=4', oracle: 'mmq:lies=5', counterexamples: maximal", "angluin", "lied: the value"},
-		{"target: 'mdnf:n=16,terms=4,width=3', oracle: 'lmq:omissions=3,adversary=first'", "auto", "kept silent: the value"},
+		{"target: 'mdnf:n=80,terms=8,width=4', oracle: 'mmq:lies=5', counterexamples: maximal", "angluin", "lied: the truth"},
+		{"target: 'mdnf:n=16,terms=4,width=3', oracle: 'lmq:omissions=3,adversary=first'", "auto", "kept silent: the truth"},
 		{"target: 'tree:n=8,leaves=6', false_counterexamples: 2", "auto", "false counterexample:"},
-		{"target: 'dfa:states=6', oracle: 'imq:p=0.1'", "auto", "kept silent: the value"},
-		{"target: 'parity:n=12', equivalence: false", "auto", "lied"},
-		{"target: 'parity-addressing:n=3', oracle: 'imq:p=0.2'", "auto", "kept silent: the value"},
+		{"target: 'dfa:states=6', oracle: 'imq:p=0.1'", "auto", "kept silent: the truth"},
+		{"target: 'parity:n=12', equivalence: false", "auto", "lied:"},
+		{"target: 'parity-addressing:n=3', oracle: 'imq:p=0.2'", "auto", "kept silent: the truth"},
 	} {
 		s := newSite(t, contesttest.File+"  - {name: it, attempts: 0, "+c.settings+"}\n")
 		ash := s.Team("Ash")
 		r := learn(t, ash, ash.Practise("it"), c.learner, "auto")
 		queries, faults := r.Cost.Membership+r.Cost.Equivalence, r.Told.Unanswered+len(r.Told.Lies)+len(r.Told.FalseCounterexamples)
-		var rows string
-		for page := range (queries + 499) / 500 {
-			_, body := s.get(fmt.Sprint(r.ReplayURL, "?page=", page+1))
-			_, table, _ := strings.Cut(body, `id="queries"`)
-			rows += table
-		}
-		if got := strings.Count(rows, `<tr id="q`); got != queries || !r.Solved {
+		_, rows := s.get(r.ReplayURL)
+		if got := strings.Count(rows, `{"n":`); got != queries || !r.Solved {
 			t.Errorf("%s: %d rows for %d queries; solved: %v", c.settings, got, queries, r.Solved)
 		}
-		if got := strings.Count(rows, c.fault); got < faults || got > faults+len(r.Told.FalseCounterexamples) { // those come twice
+		if got := strings.Count(rows, c.fault); got != faults {
 			t.Errorf("%s: %d rows are marked, and there were %d faults", c.settings, got, faults)
 		}
 	}
@@ -180,4 +178,71 @@ func TestAPageIsSentAgainOnlyIfItHasChanged(t *testing.T) {
 			s.Team("Ash")
 		}
 	}
+}
+
+func (s site) shows(t *testing.T, path string, texts ...string) {
+	t.Helper()
+	_, body := s.get(path)
+	for _, text := range texts {
+		if !strings.Contains(body, text) {
+			_, main, _ := strings.Cut(body, "<main")
+			t.Errorf("%s lacks %q: %.1200s", path, text, main)
+		}
+	}
+}
+
+func TestAReplayTellsTheTrueCause(t *testing.T) {
+	s := newSite(t, contesttest.File+"limits: {open_lessons: 1}\n")
+	ash := s.Team("Ash")
+	link := func(id string) string {
+		return ok(ash.GetLesson(t.Context(), &pb.GetLessonRequest{LessonId: id})).GetLesson().GetReplayUrl()
+	}
+
+	greedy := &pb.MembershipRequest{LessonId: ash.Practise("plain")}
+	for n := range 101 {
+		greedy.Points = append(greedy.Points, &pb.Point{Kind: &pb.Point_Assignment{Assignment: fmt.Sprintf("%016b", n)}})
+	}
+	if _, err := ash.MQ(t.Context(), greedy); err == nil {
+		t.Fatal("the batch fits the budget")
+	}
+	s.shows(t, ash.GiveUp(greedy.GetLessonId()).GetReplayUrl(), ">over budget<", "it costs 101, and 100 of 100 are left")
+
+	crashed := ash.Practise("fixed")
+	s.shows(t, link(crashed), "still open", "--lesson "+crashed)
+	if _, body := s.get(link(crashed)); strings.Contains(body, "x1&amp;x2") {
+		t.Error("the replay of an open lesson shows the target")
+	}
+	s.Advance(time.Minute)
+	ash.Practise("fixed")
+	s.shows(t, link(crashed), "to make room", "x1&amp;x2")
+
+	voided, late := ash.Attempt("plain", 1)[0], ash.Attempt("liar", 1)[0]
+	ok(s.Instructor.VoidAttempt(t.Context(), &pb.VoidAttemptRequest{Team: "Ash", Challenge: "plain", Number: 1}))
+	s.At(3 * time.Hour)
+	s.shows(t, link(voided), "voided the attempt")
+	s.shows(t, link(late), "its time ran out")
+}
+
+func TestAReplayHoldsUpOnlyItsTeam(t *testing.T) {
+	s := newSite(t, contesttest.File)
+	ash, elm := s.Team("Ash"), s.Team("Elm")
+	heavy := ash.GiveUp(ash.Practise("fixed"))
+	done := ok(s.TurnToReplay(t.Context(), heavy.GetId(), path.Base(heavy.GetReplayUrl())))
+	s.shows(t, elm.GiveUp(elm.Practise("fixed")).GetReplayUrl(), "gave up")
+	done()
+	s.shows(t, heavy.GetReplayUrl(), "gave up")
+}
+
+func TestTimesHaveTheirHoursDaysAndZones(t *testing.T) {
+	s := newSite(t, strings.Replace(contesttest.File, "end: 2030-05-17", "end: 2030-05-27", 1))
+	s.At(2 * time.Hour)
+	s.shows(t, "/", "10 days 0 h left")
+	s.At((2 + 240 - 71) * time.Hour)
+	s.shows(t, "/", "71 h 00 min left", "Frozen since Fri 17 May 2030, 11:30 UTC&#43;00:00")
+}
+
+func TestRulesAreInPlainWords(t *testing.T) {
+	s := newSite(t, contesttest.File+"  - {name: shy, attempts: 0, target: 'dfa:states=6', oracle: 'lmq:omissions=3'}\n")
+	s.shows(t, "/challenges/liar", "lies on at most 4 points of its choosing (MMQ)", "3 for each hypothesis", "at most 2,000")
+	s.shows(t, "/challenges/shy", "keeps silent on at most 3 points", "may be wrong where the teacher keeps silent (non-strict)")
 }
