@@ -30,6 +30,19 @@ type Past struct {
 	Incidental int
 	// RoundFaults counts the faults since the last EQ.
 	RoundFaults int
+	// Transcript has every charged query, in order. It is kept only if the lesson's
+	// adversary or strategy asks for it, by [Entry.Transcript].
+	Transcript []Exchange
+}
+
+// An Exchange is a new point and what was said there, or else an EQ.
+type Exchange struct {
+	Point  concepts.Point
+	Answer concepts.Answer
+
+	// Hypothesis is nil unless this is an EQ.
+	Hypothesis concepts.Concept
+	Verdict    concepts.Verdict
 }
 
 // Faults returns the number of points that got no answer or a wrong one.

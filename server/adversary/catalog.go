@@ -2,6 +2,7 @@ package adversary
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fallible/fallible/concepts/equiv"
@@ -17,6 +18,9 @@ type Entry[T any] struct {
 	// Unfit, if set, says how a learner could earn points from it without learning,
 	// or returns "" if none could in such a scene. A contest grades no challenge that has it.
 	Unfit func(s *spec.Spec, scene Scene) string
+	// Transcript asks for [Past.Transcript]. A lesson then holds all its points and
+	// hypotheses in memory.
+	Transcript bool
 }
 
 // A Catalog lists what a challenge may name. To add to it, append to [Builtin].
@@ -30,17 +34,17 @@ type Catalog struct {
 func Builtin() Catalog {
 	return Catalog{
 		Adversaries: []Entry[Adversary]{
-			{"first", "the first distinct points asked", first, always("a few junk queries use up its faults")},
-			{"random", "each new point with probability rate= (default 0.02)", random, soonSpent},
-			{"boundary", "minimal true assignments; for lies, also the false ones just below", boundary, always("its faults mark the target's terms")},
-			{"poison", "once between two EQs, the first false assignment that one flip makes true", poison, always("a fault gives the value away")},
-			{"mixed", "a secret blend, paced, on points of both labels", mixed, nil},
+			{Name: "first", Summary: "the first distinct points asked", New: first, Unfit: always("a few junk queries use up its faults")},
+			{Name: "random", Summary: "each new point with probability rate= (default 0.02)", New: random, Unfit: soonSpent},
+			{Name: "boundary", Summary: "minimal true assignments; for lies, also the false ones just below", New: boundary, Unfit: always("its faults mark the target's terms")},
+			{Name: "poison", Summary: "once between two EQs, the first false assignment that one flip makes true", New: poison, Unfit: always("a fault gives the value away")},
+			{Name: "mixed", Summary: "a secret blend, paced, on points of both labels", New: mixed},
 		},
 		Strategies: []Entry[Strategy]{
-			{"random", "seeded, spread over the difference", style(equiv.Random), nil},
-			{"minimal", "fewest ones, shortest word, or an address point", style(equiv.Minimal), fromBelow},
-			{"maximal", "most ones, a long word, or the hypothesis's own data point", style(equiv.Maximal), fromAbove},
-			{"blind", "a point that went unanswered, or one just above it", newBlind, fromAbove},
+			{Name: "random", Summary: "seeded, spread over the difference", New: style(equiv.Random)},
+			{Name: "minimal", Summary: "fewest ones, shortest word, or an address point", New: style(equiv.Minimal), Unfit: fromBelow},
+			{Name: "maximal", Summary: "most ones, a long word, or the hypothesis's own data point", New: style(equiv.Maximal), Unfit: fromAbove},
+			{Name: "blind", Summary: "a point that went unanswered, or one just above it", New: newBlind, Unfit: fromAbove},
 		},
 	}
 }
@@ -58,6 +62,12 @@ func Unfit[T any](entries []Entry[T], text string, scene Scene) string {
 		}
 	}
 	return ""
+}
+
+// WantsTranscript reports whether the entry that text names asks for [Past.Transcript].
+func WantsTranscript[T any](entries []Entry[T], text string) bool {
+	name := spec.Parse(text).Name
+	return slices.ContainsFunc(entries, func(e Entry[T]) bool { return e.Name == name && e.Transcript })
 }
 
 // Adversary returns the adversary that text names, such as "random:rate=0.1".

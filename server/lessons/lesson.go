@@ -109,9 +109,10 @@ func (b *Book) replay(l *lesson, record []byte, follow bool) error {
 	l.teacher.Replay(r)
 	l.opened, l.expires = step.GetOpenTime(), step.GetExpireTime()
 	l.advance(r, step, len(record))
-	if follow && r.Verdict.Outcome != "" {
+	if (follow || l.teacher.Transcribing()) && r.Verdict.Outcome != "" {
 		if h, err := l.hypothesis(step.GetGuess()); err == nil {
 			l.proposals.Keep(step.GetGuess().GetRequestId(), h)
+			l.teacher.Proposed(h)
 		}
 	}
 	return nil

@@ -32,6 +32,7 @@ func (t *Teacher) Guess(ctx context.Context, h concepts.Concept) (Record, error)
 		return Record{}, err
 	}
 	t.judged(r)
+	t.Proposed(h)
 	switch r.Verdict.Outcome {
 	case concepts.Equal:
 		t.state = Solved
@@ -128,6 +129,7 @@ func (t *Teacher) counts(p concepts.Point) bool {
 // judged charges for an EQ and remembers what its counterexample rules out.
 func (t *Teacher) judged(r Record) {
 	t.past.Cost.Equivalence++
+	t.transcribe(adversary.Exchange{Verdict: r.Verdict})
 	t.past.RoundFaults = 0
 	if r.Verdict.Outcome != concepts.Different {
 		return

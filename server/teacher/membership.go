@@ -150,6 +150,7 @@ func (t *Teacher) outside(p concepts.Point) bool {
 // answered counts a new point, and its fault if it has one.
 func (t *Teacher) answered(p concepts.Point, answer concepts.Answer, lie bool) {
 	t.past.Cost.Membership++
+	t.transcribe(adversary.Exchange{Point: p, Answer: answer})
 	switch {
 	case lie:
 		t.past.Lies = append(t.past.Lies, p)

@@ -109,6 +109,8 @@ type Teacher struct {
 	answers map[key]concepts.Answer
 	traces  *concepts.TraceTree // in place of answers, for a machine with outputs
 	outputs []concepts.Answer   // that machine's, once a lie has needed them
+	// transcribing says that past.Transcript is kept.
+	transcribing bool
 	// omitted holds the points that a non-strict EQ passes over, a region aside.
 	omitted    []concepts.Point
 	cited      map[concepts.Point]bool // returned as a counterexample, truthfully or not
@@ -128,6 +130,7 @@ func Hiding(target Target, setup Setup, catalog adversary.Catalog) *Teacher {
 		state: Open, answers: map[key]concepts.Answer{}, cited: map[concepts.Point]bool{},
 		traces: concepts.NewTraceTree(setup.Rules.Domain),
 	}
+	t.transcribing = adversary.WantsTranscript(catalog.Adversaries, setup.Adversary) || adversary.WantsTranscript(catalog.Strategies, setup.Counterexample)
 	if setup.Rules.Membership == concepts.LMQ {
 		t.omitted = slices.Clone(setup.Fixed)
 	}
