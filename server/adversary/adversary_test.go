@@ -3,7 +3,7 @@ package adversary_test
 import (
 	"errors"
 	"math"
-
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,13 +105,24 @@ func junk(d concepttest.Drawer, count, length int) []concepts.Point {
 	return points
 }
 
-func TestOneRoundGetsHalfOfMixed(t *testing.T) {
+// The same points draw about as many lies with no EQ between them as with many.
+func TestDelayingEQsSparesNoLies(t *testing.T) {
 	for _, target := range mixedTargets {
+		var lies [2]int
 		for seed := range 10 {
-			l := direct.Open(t, challenge.Challenge{Target: target, Oracle: "mmq:lies=8,adversary=mixed"}, uint64(seed))
-			if ask(t, l, junk(concepttest.New(l.Rules.Domain, seed), 5000, 32)...); len(l.Told().Lies) > 4 {
-				t.Errorf("%s, seed %d: junk drew %d of 8 lies", target, seed, len(l.Told().Lies))
+			for i, round := range []int{50, 2000} {
+				l := direct.Open(t, challenge.Challenge{Target: target, Oracle: "mmq:lies=12,adversary=mixed"}, uint64(seed))
+				for points := range slices.Chunk(junk(concepttest.New(l.Rules.Domain, seed), 2000, 12), round) {
+					ask(t, l, points...)
+					if _, _, err := l.Guess(t.Context(), concepts.Const(false)); err != nil {
+						t.Fatal(err)
+					}
+				}
+				lies[i] += len(l.Told().Lies)
 			}
+		}
+		if 10*lies[1] < 9*lies[0] || lies[1] <= 10*12/2 {
+			t.Errorf("%s: %d lies with frequent EQs, and %d with one at the end", target, lies[0], lies[1])
 		}
 	}
 }

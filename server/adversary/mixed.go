@@ -8,16 +8,18 @@ import (
 	"github.com/fallible/fallible/concepts/spec"
 )
 
-// A blend is the adversary "mixed", made for contests. It answers three tricks.
+// A blend is the adversary "mixed", made for contests. It answers four tricks.
 //
 // Reading a fault: each fault has a secret label, by a fair coin, and waits for
 // a point of that label. So a silence is no hint of the value.
 //
 // Using the faults up with junk: the chance of a fault is what is left divided
 // by what a lesson should cost plus what it has cost, so emptying the budget
-// costs several lessons. One round between two EQs gets at most half of it. And
-// the last third is kept for the core: points that a learner can hardly do
-// without, so that a fault there is not wasted even if junk draws it.
+// costs several lessons. And the last third is kept for the core: points that a
+// learner can hardly do without, so that a fault there is not wasted even if junk
+// draws it.
+//
+// Putting EQs off: no limit is set on a round between two of them.
 //
 // Tuning to one pattern: the weights are drawn afresh for each lesson.
 type blend struct {
@@ -90,9 +92,6 @@ func (b blend) Strikes(q Query) bool {
 	spent := q.Past.Faults()
 	label := q.Value || b.trueOutputs[q.Answer]
 	if label != (bits.RotateLeft64(b.labels, -spent)&1 == 1) {
-		return false
-	}
-	if b.Rules.Equivalence && 2*q.Past.RoundFaults >= b.Faults {
 		return false
 	}
 	chance := b.pace * float64(b.Faults-b.reserve-spent) / (b.horizon + float64(q.Past.Cost.Membership))
