@@ -33,12 +33,18 @@ func newInit(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "init [FILE]",
 		Short:   "Write contest.yaml, with a ready course of challenges",
-		Example: "  fallible contest init --start '2030-05-17 14:00 Europe/Berlin' --length 90m",
+		Example: "  fallible contest init --start '2030-05-17 14:00 Europe/Berlin' --length 90m\n  fallible contest init --course papers --length 14d",
 		Args:    arguments(0, 1),
 	}
 	from := cmd.Flags().String("start", "", "the `time` at which graded play starts, with its zone (default now)")
 	lasting := cmd.Flags().String("length", "2h", "the `duration`, such as 90m or 14d")
+	which := cmd.Flags().String("course", "starter", "`starter`, or papers for a challenge on each main theorem")
+	suggest(cmd, "course", "starter", "papers")
 	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		write := map[string]func(time.Time, time.Duration) []byte{"starter": course.Starter, "papers": course.Papers}[*which]
+		if write == nil {
+			return fmt.Errorf("--course is starter or papers, not %q", *which)
+		}
 		name, start := contestFile(args), time.Now()
 		if *from != "" {
 			if start, err = course.ParseTime(*from); err != nil {
@@ -56,7 +62,7 @@ func newInit(app *app) *cobra.Command {
 		if _, err := os.Lstat(name); err == nil {
 			return fmt.Errorf("%s exists already, and is left as it is", name)
 		}
-		if err = whole.WriteFile(name, course.Starter(start, length), 0o666); err == nil {
+		if err = whole.WriteFile(name, write(start, length), 0o666); err == nil {
 			fmt.Fprintf(app.stdout, "wrote %s, which runs from %s to %s\nnext: fallible serve %[1]s --listen :7400\n",
 				name, start.Format(course.TimeLayout), start.Add(length).Format(course.TimeLayout))
 		}

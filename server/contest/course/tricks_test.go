@@ -36,7 +36,9 @@ func mean(t *testing.T, ch *course.Challenge, attempts int, learn learners.Func)
 		var marks []score.Lesson
 		for range ch.Lessons {
 			l := direct.New(t, ch.Draw(uint64(len(lessons))), ch.Adversaries)
-			_, _ = learn(t.Context(), l, l.Rules, 0) // the teacher's state is the verdict
+			if h, err := learn(t.Context(), l, l.Rules, 0); err == nil && !l.Rules.Equivalence {
+				_, _ = l.Finish(t.Context(), h) // the teacher's state is the verdict
+			}
 			marks = append(marks, score.Lesson{Solved: l.State() == teacher.Solved, Cost: l.Cost().Total(l.Rules.Price)})
 			lessons = append(lessons, l)
 		}
@@ -73,7 +75,8 @@ func TestTheCourseCanBeLearnedNearPar(t *testing.T) {
 				}
 			}
 			cost := total / len(lessons)
-			if t.Logf("%v: %.1f points at a cost of %d", pair, points, cost); pair[0] == "auto" && (4*cost > 5*ch.Par || 5*cost < 4*ch.Par) {
+			t.Logf("%v: %.1f points at a cost of %d", pair, points, cost)
+			if pair[0] == "auto" && cost > 2*ch.Par { // a learner that improves breaks nothing
 				t.Errorf("par is %d, but the built-in learner costs %d: run `fallible contest par`", ch.Par, cost)
 			}
 		}

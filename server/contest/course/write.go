@@ -10,18 +10,29 @@ import (
 	"time"
 )
 
-//go:embed starter.yaml
-var starter string
+var (
+	//go:embed head.yaml
+	head string
+	//go:embed starter.yaml
+	starter string
+	//go:embed papers.yaml
+	papers string
+)
 
-// Starter returns a commented file with a ready course. The scoreboard freezes for
-// the last eighth of the time, or at most an hour.
-func Starter(start time.Time, length time.Duration) []byte {
+// Starter returns a commented file with a ready course on monotone DNF and automata.
+func Starter(start time.Time, length time.Duration) []byte { return ready(starter, start, length) }
+
+// Papers returns one with a challenge for each main theorem of the two papers.
+func Papers(start time.Time, length time.Duration) []byte { return ready(papers, start, length) }
+
+// ready freezes the scoreboard for the last eighth of the time, or at most an hour.
+func ready(challenges string, start time.Time, length time.Duration) []byte {
 	end := start.Add(length)
 	return []byte(strings.NewReplacer(
 		"START", start.Format(TimeLayout),
 		"FREEZE", end.Add(-min(length/8, time.Hour)).Format(TimeLayout),
 		"END", end.Format(TimeLayout),
-	).Replace(starter))
+	).Replace(head) + challenges)
 }
 
 var (
