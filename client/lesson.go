@@ -65,6 +65,9 @@ func (l *Lesson) update(info *pb.Lesson, err error) error {
 	if err != nil {
 		return refusal(err)
 	}
+	if err := wire.CheckState(info.GetState()); err != nil {
+		return fmt.Errorf("the teacher's reply: %w", err)
+	}
 	l.info, l.cost = info, wire.DecodeCost(info.GetCost())
 	return nil
 }

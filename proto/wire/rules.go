@@ -28,9 +28,21 @@ type enum interface {
 
 func decodeEnum[T any, E enum](table []T, e E) (T, error) {
 	if e <= 0 || int(e) >= len(table) {
-		return table[0], fmt.Errorf("%s %d is %w", e.Descriptor().Name(), e, ErrUnknown)
+		return table[0], unknown(e)
 	}
 	return table[e], nil
+}
+
+// CheckState says that a state is unknown, if it is.
+func CheckState(s pb.LessonState) error {
+	if s == 0 || s.Descriptor().Values().ByNumber(s.Number()) == nil {
+		return unknown(s)
+	}
+	return nil
+}
+
+func unknown(e protoreflect.Enum) error {
+	return fmt.Errorf("%s %d is %w", e.Descriptor().Name(), e.Number(), ErrUnknown)
 }
 
 // EncodeAnswers returns the protocol's names for the answers.
