@@ -51,6 +51,8 @@ func Builtin() Suite {
 			"addressing:n=4",
 			"parity-addressing:n=3,columns=2",
 			"x1&x2 | x2&x3&x4 | x5", // a formula discloses no size, so bounds must be guessed
+			"mealy:states=3,letters=2,outputs=2",
+			"moore:states=4,letters=2,outputs=3",
 		},
 		Settings: []string{"split:schedule=paper", "region:class=points", "region:class=M,k=2", "partition:terms=five.txt"},
 		Seeds:    1,
