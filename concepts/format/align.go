@@ -78,30 +78,36 @@ func rename(c concepts.Concept, places []int) concepts.Concept {
 	return b.Circuit(b.Substitute(c, func(v int) concepts.Wire { return b.Var(places[v]) }))
 }
 
-func alignLetters(from concepts.Words, d *concepts.Machine, to concepts.Words) (concepts.Concept, error) {
-	places, missing := match(from.Letters, to.Letters)
-	if missing != "" {
+func alignLetters(from concepts.Words, m *concepts.Machine, to concepts.Words) (concepts.Concept, error) {
+	if _, missing := match(from.Letters, to.Letters); missing != "" {
 		return nil, fmt.Errorf("the letter %.40q is not in the alphabet", missing)
 	}
 	if _, lacking := match(to.Letters, from.Letters); lacking != "" && to.Kind != concepts.Acceptor {
 		return nil, fmt.Errorf("the %v has no output for the letter %.40q", to.Kind, lacking)
 	}
-	sink := int32(d.Len())
-	states := make([]concepts.State, d.Len())
+	return over(to, from, m)
+}
+
+// over returns m, a machine over from, with the letters of to. Those that it lacks
+// lead to a sink that rejects, and so only a DFA may lack any.
+func over(to, from concepts.Words, m *concepts.Machine) (concepts.Concept, error) {
+	sink := slices.Repeat([]int32{int32(m.Len())}, len(to.Letters))
+	states := make([]concepts.State, m.Len())
 	for q := range states {
-		s := d.State(q)
-		next, outputs := slices.Repeat([]int32{sink}, len(to.Letters)), make([]concepts.Answer, len(s.Outputs))
-		for a, to := range s.Next {
-			next[places[a]] = to
+		states[q] = m.State(q)
+		states[q].Next, states[q].Outputs = slices.Clone(sink), nil
+	}
+	for b, letter := range to.Letters {
+		a := slices.Index(from.Letters, letter)
+		for q := 0; q < m.Len() && a >= 0; q++ {
+			states[q].Next[b] = m.State(q).Next[a]
+			if to.Kind == concepts.Mealy {
+				states[q].Outputs = append(states[q].Outputs, m.State(q).Outputs[a])
+			}
 		}
-		for a, output := range s.Outputs {
-			outputs[places[a]] = output
-		}
-		s.Next, s.Outputs = next, outputs
-		states[q] = s
 	}
 	if to.Kind == concepts.Acceptor {
-		states = append(states, concepts.State{Next: slices.Repeat([]int32{sink}, len(to.Letters))})
+		states = append(states, concepts.State{Next: sink})
 	}
 	aligned, err := concepts.NewMachine(to.Kind, states)
 	if err != nil {

@@ -92,6 +92,7 @@ func newRoot(app *app) *cobra.Command {
 		newServe(app),
 		newLearn(app),
 		newLesson(app),
+		newCompare(app),
 		newWorst(app),
 		newExperiment(app),
 		newContest(app),
