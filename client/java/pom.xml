@@ -7,7 +7,7 @@
   <groupId>fallible</groupId>
   <artifactId>learnlib-example</artifactId>
   <version>0.1.0</version>
-  <description>LearnLib's TTT learns an automaton from a fallible teacher.</description>
+  <description>LearnLib's TTT learns a DFA or a Mealy machine from a fallible teacher.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -53,6 +53,18 @@
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-inprocess</artifactId>
+      <version>${grpc.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -86,6 +98,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.2</version>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -1,14 +1,17 @@
 package example;
 
-import de.learnlib.algorithm.ttt.dfa.TTTLearnerDFA;
+import de.learnlib.algorithm.LearningAlgorithm;
 import de.learnlib.algorithm.ttt.dfa.TTTLearnerDFABuilder;
+import de.learnlib.algorithm.ttt.mealy.TTTLearnerMealyBuilder;
+import de.learnlib.oracle.EquivalenceOracle;
 import de.learnlib.query.DefaultQuery;
 import fallible.v1.Cost;
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
+import net.automatalib.alphabet.Alphabet;
 
-/** LearnLib's TTT learns an automaton from a fallible teacher. */
+/** LearnLib's TTT learns a DFA or a Mealy machine from a fallible teacher. */
 public final class Main {
   private Main() {}
 
@@ -22,9 +25,7 @@ public final class Main {
       ManagedChannel channel = Channels.open(args[0], System.getenv("FALLIBLE_TICKET"));
       try (Lesson lesson = new Lesson(channel, args.length > 1 ? args[1] : "")) {
         learn(lesson);
-        Cost cost = lesson.cost();
-        System.out.printf(
-            "solved: %d membership, %d equivalence%n", cost.getMembership(), cost.getEquivalence());
+        System.out.println(summary(lesson));
       } finally {
         channel.shutdownNow();
       }
@@ -35,13 +36,32 @@ public final class Main {
   }
 
   /** Returns once the teacher has said yes. */
-  private static void learn(Lesson lesson) {
-    TTTLearnerDFA<Integer> ttt =
-        new TTTLearnerDFABuilder<Integer>().withAlphabet(lesson.alphabet()).withOracle(lesson).create();
+  static void learn(Lesson lesson) {
+    var alphabet = lesson.alphabet();
+    if (lesson.isMealy()) {
+      var oracle = new MealyOracle(lesson);
+      refine(new TTTLearnerMealyBuilder<Integer, String>().withAlphabet(alphabet).withOracle(oracle).create(), oracle, alphabet);
+    } else {
+      var oracle = new DfaOracle(lesson);
+      refine(new TTTLearnerDFABuilder<Integer>().withAlphabet(alphabet).withOracle(oracle).create(), oracle, alphabet);
+    }
+  }
+
+  private static <M, D> void refine(
+      LearningAlgorithm<M, Integer, D> ttt, EquivalenceOracle<M, Integer, D> oracle, Alphabet<Integer> alphabet) {
     ttt.startLearning();
-    DefaultQuery<Integer, Boolean> counterexample;
-    while ((counterexample = lesson.findCounterExample(ttt.getHypothesisModel(), lesson.alphabet())) != null) {
+    DefaultQuery<Integer, D> counterexample;
+    while ((counterexample = oracle.findCounterExample(ttt.getHypothesisModel(), alphabet)) != null) {
       ttt.refineHypothesis(counterexample);
     }
+  }
+
+  private static String summary(Lesson lesson) {
+    Cost cost = lesson.cost();
+    String asked =
+        lesson.isMealy()
+            ? cost.getResets() + " resets, " + cost.getSymbols() + " symbols"
+            : cost.getMembership() + " membership";
+    return (lesson.proved() ? "solved" : "tested") + ": " + asked + ", " + cost.getEquivalence() + " equivalence";
   }
 }
