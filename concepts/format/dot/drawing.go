@@ -14,7 +14,8 @@ import (
 type drawing struct {
 	*graph
 	starts      []*node
-	transitions []edge // each has a label, and leads the way that its arrow points
+	states      []*node // the nodes in which a word may end
+	transitions []edge  // each has a label, and leads the way that its arrow points
 }
 
 // drawing parts the start arrows from the transitions. A start arrow leaves a node
@@ -24,16 +25,18 @@ func (g *graph) drawing() (*drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	entered, reads := map[*node]bool{}, map[*node]bool{}
+	d := &drawing{graph: g, transitions: arrows[:0]}
 	for _, e := range arrows {
-		entered[e.to] = true
-		reads[e.from] = reads[e.from] || g.labelled(e)
+		if !e.to.entered {
+			e.to.entered = true
+			d.states = append(d.states, e.to)
+		}
+		e.from.reads = e.from.reads || g.labelled(e)
 	}
-	d := &drawing{graph: g}
 	var entries []edge
 	for _, e := range arrows {
 		switch {
-		case !entered[e.from] && (e.leavesDummy() || !reads[e.from]):
+		case !e.from.entered && (e.leavesDummy() || !e.from.reads):
 			entries = append(entries, e)
 		case g.labelled(e):
 			d.transitions = append(d.transitions, e)
@@ -67,6 +70,7 @@ func unlabelled(e edge) error {
 
 // arrows returns an edge for each arrowhead that Graphviz would draw.
 func (g *graph) arrows() (arrows []edge, err error) {
+	arrows = make([]edge, 0, len(g.edges))
 	labels := map[[2]*node]string{}
 	for _, e := range g.edges {
 		if g.strict {
@@ -75,19 +79,18 @@ func (g *graph) arrows() (arrows []edge, err error) {
 			}
 			labels[[2]*node{e.from, e.to}] = e.label.text
 		}
-		forward := e.dir.text != "back" && e.dir.text != "none" && e.arrowhead.text != "none"
-		back := (e.dir.text == "back" || e.dir.text == "both") && e.arrowtail.text != "none"
 		switch {
-		case e.invisible() && !g.labelled(e): // it only shapes the layout
+		case e.invisible && !g.labelled(e): // it only shapes the layout
 			continue
-		case e.invisible(), !forward && !back:
+		case e.invisible, !e.forward && !e.back:
 			return nil, source.Errorf(e.line, "the edge between %.40q and %.40q shows no arrow: draw one, or remove the edge", e.from.name, e.to.name)
 		}
-		if forward {
+		if e.forward {
 			arrows = append(arrows, e)
 		}
-		if back {
-			arrows = append(arrows, edge{e.to, e.from, e.line, e.attributes})
+		if e.back {
+			e.from, e.to = e.to, e.from
+			arrows = append(arrows, e)
 		}
 	}
 	return arrows, nil
@@ -96,8 +99,6 @@ func (g *graph) arrows() (arrows []edge, err error) {
 func (g *graph) labelled(e edge) bool {
 	return shown(e.label) != "" || g.literal() && verbatim(e.label) != ""
 }
-
-func (a *attributes) invisible() bool { return strings.Contains(a.style.text, "invis") }
 
 // leavesDummy reports whether e's tail is named or drawn as that of a start arrow
 // is. A lack of outline says nothing where the states have none either.
@@ -116,22 +117,13 @@ func (n *node) accepting() bool {
 	return n.shape.text == "doublecircle" || n.shape.text == "doubleoctagon"
 }
 
-// states returns the nodes in which a word may end, some of them more than once.
-func (d *drawing) states() []*node {
-	states := slices.Clone(d.starts)
-	for _, e := range d.transitions {
-		states = append(states, e.to)
-	}
-	return states
-}
-
 // machine returns the states of d, with no edges yet.
 func (d *drawing) machine() *machine.Machine {
-	m := &machine.Machine{Accepting: map[string]bool{}}
+	m := &machine.Machine{Accepting: map[string]bool{}, Edges: make([]machine.Edge, 0, len(d.transitions))}
 	for _, n := range d.starts {
 		m.Starts = append(m.Starts, n.name)
 	}
-	for _, n := range d.states() {
+	for _, n := range d.states {
 		if n.accepting() {
 			m.Accepting[n.name] = true
 		}

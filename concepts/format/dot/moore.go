@@ -12,7 +12,7 @@ import (
 
 // isMoore reports whether each state has an output.
 func (d *drawing) isMoore() bool {
-	return !slices.ContainsFunc(d.states(), func(n *node) bool {
+	return !slices.ContainsFunc(d.states, func(n *node) bool {
 		_, ok := d.outputOf(n)
 		return !ok
 	})
@@ -46,7 +46,7 @@ func (d *drawing) readMoore(output string) (concepts.Domain, concepts.Concept, e
 		return nil, nil, err
 	}
 	m.Outputs = map[string]string{}
-	for _, n := range d.states() {
+	for _, n := range d.states {
 		said, ok := d.outputOf(n)
 		if !ok {
 			return nil, nil, fmt.Errorf(`state %.40q has no output: label it "name|output"`, n.name)

@@ -39,15 +39,28 @@ func (a *attributes) with(b attributes) attributes {
 	}
 }
 
+func (a *attributes) invisible() bool { return strings.Contains(a.style.text, "invis") }
+
 type node struct {
 	name string
 	attributes
+	// [graph.drawing] sets these: whether an arrow enters it, and a labelled one leaves it.
+	entered, reads bool
 }
 
+// An edge keeps only what its attributes come to, as there may be millions.
 type edge struct {
 	from, to *node
 	line     int
-	*attributes
+	label    token
+	// forward and back say which of its ends have arrowheads.
+	forward, back, invisible bool
+}
+
+func (e *edge) draw(a *attributes) {
+	e.label, e.invisible = a.label, a.invisible()
+	e.forward = a.dir.text != "back" && a.dir.text != "none" && a.arrowhead.text != "none"
+	e.back = (a.dir.text == "back" || a.dir.text == "both") && a.arrowtail.text != "none"
 }
 
 // A graph has its subgraphs dissolved and its defaults applied.
@@ -65,15 +78,16 @@ type defaults struct{ node, edge attributes }
 // A scope is a graph or subgraph. One with a name can be opened again, and then
 // still has its own defaults.
 type scope struct {
-	graph          attributes
-	inherited, own defaults
-	subgraphs      map[string]*scope
-	depth          int
-	populated      bool // a node has been named in it
+	graph        attributes
+	own, current defaults // the latter include those of the enclosing scopes
+	subgraphs    map[string]*scope
+	depth        int
+	populated    bool // a node has been named in it
 }
 
-func (s *scope) defaults() defaults {
-	return defaults{s.inherited.node.with(s.own.node), s.inherited.edge.with(s.own.edge)}
+// inherit puts the scope's own defaults over those given.
+func (s *scope) inherit(d *defaults) {
+	s.current = defaults{d.node.with(s.own.node), d.edge.with(s.own.edge)}
 }
 
 // A parser follows the grammar at graphviz.org/doc/info/lang.html. It also takes
@@ -87,6 +101,7 @@ type parser struct {
 
 func parse(text string) (*graph, error) {
 	p := parser{scanner: scanner{rest: text, line: 1}, graph: graph{nodes: map[string]*node{}}}
+	p.edges = make([]edge, 0, min(strings.Count(text, "->"), source.MaxSize))
 	p.take()
 	if p.strict = p.next.is("strict"); p.strict {
 		p.take()
@@ -124,8 +139,11 @@ func (p *parser) id() token {
 	if !t.isID() {
 		p.fail(t.line, "found %v, want a name, a number or a quotation", t)
 	}
+	if t.kind != quoted || p.next.kind != '+' {
+		return t
+	}
 	pieces := []string{t.text}
-	for t.kind == quoted && p.accept('+') {
+	for p.accept('+') {
 		pieces = append(pieces, p.next.text)
 		p.expect(quoted, "a quotation")
 	}
@@ -151,8 +169,10 @@ func (p *parser) statement(s *scope) {
 		p.defaults(&s.graph)
 	case first.is("node"):
 		p.defaults(&s.own.node)
+		s.inherit(&s.current)
 	case first.is("edge"):
 		p.defaults(&s.own.edge)
+		s.inherit(&s.current)
 	case p.atSubgraph():
 		p.edgesFrom(p.subgraph(s, false), s)
 	default:
@@ -161,7 +181,8 @@ func (p *parser) statement(s *scope) {
 		} else if nodes := p.nodeList(first, s); p.next.kind == arrow {
 			p.edgesFrom(nodes, s)
 		} else {
-			own := p.attributeLists()
+			var own attributes
+			p.attributeLists(&own)
 			for _, n := range nodes {
 				n.attributes = n.with(own)
 			}
@@ -173,10 +194,10 @@ func (p *parser) defaults(a *attributes) {
 	if p.take(); p.next.kind != '[' {
 		p.expect('[', "[")
 	}
-	*a = a.with(p.attributeLists())
+	p.attributeLists(a)
 }
 
-func (p *parser) attributeLists() (a attributes) {
+func (p *parser) attributeLists(a *attributes) {
 	for p.accept('[') {
 		for p.next.isID() {
 			key := p.id()
@@ -186,7 +207,6 @@ func (p *parser) attributeLists() (a attributes) {
 		}
 		p.expect(']', "an attribute or ]")
 	}
-	return a
 }
 
 func (p *parser) atSubgraph() bool { return p.next.kind == '{' || p.next.is("subgraph") }
@@ -200,7 +220,8 @@ func (p *parser) subgraph(parent *scope, afterArrow bool) []*node {
 			s = parent.named(p.id().text)
 		}
 	}
-	s.inherited, s.depth = parent.defaults(), parent.depth+1
+	s.inherit(&parent.current)
+	s.depth = parent.depth + 1
 	before := len(p.mentions)
 	p.body(s)
 	if s.populated && (afterArrow || p.next.kind == arrow) {
@@ -222,10 +243,13 @@ func (s *scope) named(name string) *scope {
 
 func (p *parser) nodeList(id token, s *scope) []*node {
 	for before := len(p.mentions); ; id = p.id() {
-		if p.nodes[id.text] == nil {
-			p.nodes[id.text] = &node{id.text, s.defaults().node}
+		n := p.nodes[id.text]
+		if n == nil {
+			n = &node{name: id.text, attributes: s.current.node}
+			p.nodes[id.text] = n
 		}
-		if p.mentions = append(p.mentions, p.nodes[id.text]); len(p.mentions) > 2*source.MaxSize || len(p.nodes) > source.MaxSize/2 {
+		p.mentions = append(p.mentions, n)
+		if len(p.mentions) > 2*source.MaxSize || len(p.nodes) > source.MaxSize/2 {
 			p.fail(id.line, "there are more than %d nodes or %d edges", source.MaxSize/2, source.MaxSize)
 		}
 		for p.accept(':') { // a port
@@ -239,7 +263,7 @@ func (p *parser) nodeList(id token, s *scope) []*node {
 
 // edgesFrom reads the rest of a chain such as a -> {b c} -> d [label=x].
 func (p *parser) edgesFrom(tails []*node, s *scope) {
-	shared := s.defaults().edge
+	made := make([]int, 0, 1) // places in p.edges, where a subgraph's own edges may lie between
 	for p.next.kind == arrow {
 		line := p.take().line
 		var heads []*node
@@ -253,9 +277,14 @@ func (p *parser) edgesFrom(tails []*node, s *scope) {
 			return
 		}
 		for i := range len(tails) * len(heads) {
-			p.edges = append(p.edges, edge{tails[i/len(heads)], heads[i%len(heads)], line, &shared})
+			made = append(made, len(p.edges))
+			p.edges = append(p.edges, edge{from: tails[i/len(heads)], to: heads[i%len(heads)], line: line})
 		}
 		tails = heads
 	}
-	shared = shared.with(p.attributeLists())
+	shared := s.current.edge
+	p.attributeLists(&shared)
+	for _, i := range made {
+		p.edges[i].draw(&shared)
+	}
 }

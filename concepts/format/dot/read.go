@@ -33,7 +33,7 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	accepts := slices.ContainsFunc(d.states(), (*node).accepting)
+	accepts := slices.ContainsFunc(d.states, (*node).accepting)
 	switch {
 	case d.is(concepts.Acceptor):
 	case d.is(concepts.Mealy):

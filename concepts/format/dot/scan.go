@@ -54,7 +54,11 @@ func (s *scanner) fail(line int, format string, args ...any) {
 
 func (s *scanner) advance(bytes int) (passed string) {
 	passed, s.rest = s.rest[:bytes], s.rest[bytes:]
-	s.line += strings.Count(passed, "\n")
+	for i := range len(passed) { // too short, as a rule, for strings.Count to pay
+		if passed[i] == '\n' {
+			s.line++
+		}
+	}
 	return passed
 }
 
@@ -71,8 +75,9 @@ func (s *scanner) take() token {
 
 func (s *scanner) skipSpace() {
 	for {
-		s.advance(len(s.rest) - len(strings.TrimLeftFunc(s.rest, unicode.IsSpace)))
-		switch {
+		switch r, size := utf8.DecodeRuneInString(s.rest); {
+		case unicode.IsSpace(r):
+			s.advance(size)
 		case strings.HasPrefix(s.rest, "//"), strings.HasPrefix(s.rest, "#"):
 			comment, _, _ := strings.Cut(s.rest, "\n")
 			s.advance(len(comment))
