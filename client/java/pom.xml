@@ -12,6 +12,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <learnlib.version>0.18.0</learnlib.version>
+    <automatalib.version>0.12.0</automatalib.version>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
   </properties>
@@ -20,7 +22,22 @@
     <dependency>
       <groupId>de.learnlib</groupId>
       <artifactId>learnlib-ttt</artifactId>
-      <version>0.18.0</version>
+      <version>${learnlib.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>de.learnlib</groupId>
+      <artifactId>learnlib-membership-oracles</artifactId>
+      <version>${learnlib.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>de.learnlib</groupId>
+      <artifactId>learnlib-equivalence-oracles</artifactId>
+      <version>${learnlib.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.automatalib</groupId>
+      <artifactId>automata-serialization-dot</artifactId>
+      <version>${automatalib.version}</version>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

@@ -47,13 +47,15 @@ public final class Main {
     }
   }
 
-  private static <M, D> void refine(
-      LearningAlgorithm<M, Integer, D> ttt, EquivalenceOracle<M, Integer, D> oracle, Alphabet<Integer> alphabet) {
+  /** Returns the hypothesis to which the oracle has no counterexample. */
+  static <M, I, D> M refine(
+      LearningAlgorithm<M, I, D> ttt, EquivalenceOracle<? super M, I, D> oracle, Alphabet<I> alphabet) {
     ttt.startLearning();
-    DefaultQuery<Integer, D> counterexample;
+    DefaultQuery<I, D> counterexample;
     while ((counterexample = oracle.findCounterExample(ttt.getHypothesisModel(), alphabet)) != null) {
       ttt.refineHypothesis(counterexample);
     }
+    return ttt.getHypothesisModel();
   }
 
   private static String summary(Lesson lesson) {
