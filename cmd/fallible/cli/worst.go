@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fallible/fallible/client/play"
-	"github.com/fallible/fallible/cmd/internal/worst"
+	"github.com/fallible/fallible/cmd/fallible/worst"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/challenge"
@@ -31,6 +31,7 @@ type worstFlags struct {
 	out         string
 	tries, jobs int
 	limit       timeLimit
+	patience    timeLimit
 	json        bool
 }
 
@@ -52,6 +53,7 @@ most, or beat it. At the time limit or an interrupt, the worst so far is kept.
 	set.IntVar(&f.tries, "tries", 0, "play about `N` lessons (default 96 for each fault up to 16)")
 	set.IntVar(&f.jobs, "jobs", runtime.GOMAXPROCS(0), "play `N` lessons at a time")
 	set.Var(&f.limit, "time-limit", "stop searching after this long, such as 90s")
+	set.Var(&f.patience, "patience", "count the learner as beaten if one lesson lasts this long (default for --exec: 100 honest lessons, at least 5s)")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		search, err := f.prepare(args[0])
@@ -68,7 +70,9 @@ most, or beat it. At the time limit or an interrupt, the worst so far is kept.
 		unwritten := f.save(found.Worst)
 		report := found.Worst.Report
 		report.Extra = describeSearch(found, tried, cutShort)
-		if f.out != "" && unwritten == nil {
+		if f.out == "" {
+			report.Extra = append(report.Extra, play.Field{Label: "repeat", Text: "--out FILE keeps the points, and gives the command that plays them again"})
+		} else if unwritten == nil {
 			again := f.replay(cmd, args[0], search)
 			report.Extra = append(report.Extra, play.Field{Label: "repeat", Text: again, JSON: map[string]any{"repeat": again}})
 		}
@@ -101,7 +105,7 @@ func (f *worstFlags) prepare(target string) (worst.Search, error) {
 	}
 	return worst.Search{
 		Recipe: recipe, Seed: f.teacher.chosenSeed(), Method: method, LearnerSeed: f.learner.seed,
-		Tries: cmp.Or(f.tries, worst.DefaultTries(recipe.Faults())), Jobs: f.jobs,
+		Tries: cmp.Or(f.tries, worst.DefaultTries(recipe.Faults())), Jobs: f.jobs, Patience: f.patience.Duration,
 	}, err
 }
 
@@ -110,15 +114,18 @@ func (f *worstFlags) run(ctx context.Context, search worst.Search) (found worst.
 	ctx, stop := limited(ctx, f.limit.Duration)
 	defer stop()
 	var mu sync.Mutex
-	dearest := 0
+	dearest, beaten := 0, false
 	search.Played = func(t worst.Trial) {
 		mu.Lock()
 		defer mu.Unlock()
-		tried, dearest = tried+1, max(dearest, t.Total())
+		tried, dearest, beaten = tried+1, max(dearest, t.Total()), beaten || !t.Solved
 	}
 	defer showProgress(f.app.stderr, isTerminal(f.app.stderr), func() string {
 		mu.Lock()
 		defer mu.Unlock()
+		if beaten {
+			return show.Sprintf("%d lessons; the learner is beaten, and fewer faults may do", tried)
+		}
 		return show.Sprintf("%d of about %d lessons; the dearest cost %d", tried, search.Tries, dearest)
 	})()
 	found, cutShort = search.Run(ctx)
@@ -166,7 +173,7 @@ func (f *worstFlags) replay(cmd *cobra.Command, target string, search worst.Sear
 	words := []string{cmd.Root().Name(), "run", target, "--oracle", fixedOracle(search.Recipe, f.out), "--seed", fmt.Sprint(search.Seed)}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch flag.Name {
-		case "oracle", "seed", "out", "tries", "jobs", "time-limit", "json":
+		case "oracle", "seed", "out", "tries", "jobs", "time-limit", "patience", "json":
 		case "exec":
 			words = append(words, "--exec", f.learner.program.Command)
 		default:

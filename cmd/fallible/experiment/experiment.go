@@ -41,7 +41,8 @@ type Panel struct {
 // A Series is one curve of a panel.
 type Series struct {
 	Name string
-	// At returns the lessons to play at a value of the parameter.
+	// At returns the lessons to play at a value of the parameter, or the zero Setting
+	// if the curve has no point there.
 	At func(value string) Setting
 	// Bound, unless nil, is what theory says of the curve.
 	Bound *Bound

@@ -59,7 +59,11 @@ func (l Lab) Plan(e Experiment) (*Plan, error) {
 		}
 		for j, series := range panel.Series {
 			for _, value := range panel.Values {
-				p, err := l.prepare(series.At(value), e.Budget, plan.readFile)
+				setting := series.At(value)
+				if setting == (Setting{}) {
+					continue
+				}
+				p, err := l.prepare(setting, e.Budget, plan.readFile)
 				if err != nil {
 					return nil, fmt.Errorf("%s at %s=%s: %w", series.Name, panel.Parameter, value, err)
 				}

@@ -104,6 +104,7 @@ type chart struct {
 	entries int
 	measure string
 	lowest  float64 // of the curves
+	named   bool    // the values are words, so nothing lies between them
 }
 
 func (c *chart) explain(name string, marks ...plot.Thumbnailer) {
@@ -128,13 +129,15 @@ func (r *Results) chart(index int) *chart {
 	var all []Summary
 	for i, series := range panel.Series {
 		var means []Summary
+		var at []float64
 		for _, p := range r.Points {
 			if p.Panel == index && p.Series == i {
 				means = append(means, r.Summarise(p))
+				at = append(at, xs[slices.Index(panel.Values, p.Value)]+c.aside(i, len(panel.Series)))
 			}
 		}
 		line := draw.LineStyle{Color: palette[i%len(palette)], Width: 1.2}
-		c.addMeans(series.Name, line, markers[i%len(markers)], xs, means)
+		c.addMeans(series.Name, line, markers[i%len(markers)], at, means)
 		all = append(all, means...)
 		if series.Bound != nil {
 			line.Dashes = dashes[i%len(dashes)]
@@ -155,26 +158,39 @@ func (r *Results) chart(index int) *chart {
 // placeValues sets up the horizontal axis, and returns the place of each value.
 // Numbers that at least double from each to the next are spaced evenly, as words are.
 func (c *chart) placeValues(values []string) []float64 {
-	xs, even := make([]float64, len(values)), false
+	xs := make([]float64, len(values))
 	doubling := len(values) > 2
 	for i, value := range values {
 		x, err := strconv.ParseFloat(value, 64)
-		xs[i], even = x, even || err != nil || math.IsNaN(x) || math.IsInf(x, 0)
+		xs[i], c.named = x, c.named || err != nil || math.IsNaN(x) || math.IsInf(x, 0)
 		doubling = doubling && (i == 0 || x > 0 && x >= 2*xs[i-1])
 	}
 	var ticks plot.ConstantTicks
 	for i, value := range values {
-		if even || doubling {
+		if c.named || doubling {
 			xs[i] = float64(i)
 		}
-		if len(values) <= 12 || even {
+		if len(values) <= 12 || c.named {
 			ticks = append(ticks, plot.Tick{Value: xs[i], Label: fmt.Sprintf("%.24s", value)})
 		}
 	}
 	if ticks != nil {
 		c.X.Tick.Marker = ticks
 	}
+	if c.named {
+		c.X.Min, c.X.Max = -0.5, float64(len(values))-0.5
+	}
 	return xs
+}
+
+// aside returns how far series i of n stands from a value that is a word, so
+// that equal means do not hide each other.
+func (c *chart) aside(i, n int) float64 {
+	if !c.named {
+		return 0
+	}
+	const spread = 0.4 // of the distance between two values
+	return spread * ((float64(i)+0.5)/float64(n) - 0.5)
 }
 
 // wrap breaks a title into lines that fit a panel.
@@ -233,6 +249,9 @@ func (c *chart) addMeans(name string, style draw.LineStyle, marker draw.GlyphDra
 			bar := plotter.YErrors{{Low: at.Y - max(s.Low, 1), High: max(s.High, 1) - at.Y}}
 			c.Add(&plotter.YErrorBars{XYs: plotter.XYs{at}, YErrors: bar, LineStyle: draw.LineStyle{Color: style.Color, Width: 0.8}, CapWidth: 5})
 		}
+	}
+	if c.named {
+		curve.Width = 0 // which draws no line
 	}
 	c.addLine(curve)
 	c.explain(name, curve, glyphs(marker, markerRadius, style.Color))

@@ -140,18 +140,21 @@ func title(c challenge.Challenge, axes ...Axis) string {
 // template returns the function that puts a value in the parameter's places.
 func template(c challenge.Challenge, method, parameter string, fixed ...Binding) func(string) Setting {
 	return func(value string) Setting {
-		s := Setting{Challenge: c}
-		if command, ok := strings.CutPrefix(method, ExecMethod); ok {
-			s.Exec = command
-		} else {
-			s.Learner, s.Wrapper, _ = strings.Cut(method, "+")
-		}
+		s := newSetting(c, method)
 		for _, b := range fixed {
 			s.bind(b)
 		}
 		s.bind(Binding{parameter, value})
 		return s
 	}
+}
+
+func newSetting(c challenge.Challenge, method string) Setting {
+	if command, ok := strings.CutPrefix(method, ExecMethod); ok {
+		return Setting{Challenge: c, Exec: command}
+	}
+	learner, wrapper, _ := strings.Cut(method, "+")
+	return Setting{Challenge: c, Learner: learner, Wrapper: wrapper}
 }
 
 func (s *Setting) bind(b Binding) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/fallible/fallible/client/play"
-	"github.com/fallible/fallible/cmd/internal/worst"
+	"github.com/fallible/fallible/cmd/fallible/worst"
 	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/server/adversary"
 )

@@ -18,6 +18,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -49,6 +50,9 @@ type Search struct {
 	// Tries is about how many lessons to play, and Jobs how many at a time. The
 	// result does not depend on Jobs.
 	Tries, Jobs int
+	// Patience, unless 0, is how long a lesson with faults may last before the learner
+	// counts as beaten. A program gets 100 times its honest time by default, and at least 5 s.
+	Patience time.Duration
 	// Played, unless nil, is called after each lesson. Calls may be concurrent.
 	Played func(Trial)
 }
@@ -64,11 +68,11 @@ type Result struct {
 // Run searches until its tries are used up, or the learner is beaten. If ctx ends
 // first it returns the cause, along with what it had found by then.
 func (s Search) Run(ctx context.Context) (Result, error) {
-	honest, err := s.try(ctx, s.Recipe.SpentOn(nil), 0)
+	honest, err := s.try(ctx, s.Recipe.SpentOn(nil), patience{})
 	if err != nil {
 		return Result{}, err
 	}
-	c := &climb{Search: s, random: concepts.Rand(s.Seed, "worst"), patience: patience(honest), worst: honest}
+	c := &climb{Search: s, random: concepts.Rand(s.Seed, "worst"), patience: s.patience(honest), worst: honest}
 	err = c.run(ctx, honest)
 	r := Result{Honest: honest, Worst: c.worst}
 	if err != nil || !r.Worst.Solved {
@@ -83,7 +87,7 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 type climb struct {
 	Search
 	random   *rand.Rand
-	patience int
+	patience patience
 	worst    Trial
 }
 
