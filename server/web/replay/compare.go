@@ -29,6 +29,8 @@ type comparison struct {
 	// Difference is nil unless a point is known at which the hypothesis is wrong.
 	Difference         *difference
 	Hypothesis, Target side
+	// Untested has the settings at which a program gave no answer.
+	Untested side
 }
 
 // A difference is a point with the answers of both sides.
@@ -83,18 +85,22 @@ func compare(ctx context.Context, l *Lesson, h concepts.Concept, a *account) (c 
 		c.Difference = j.difference(ctx, h, a.refuting)
 	}
 	if words, ok := l.Rules.Domain.(concepts.Words); ok {
-		c.Hypothesis, c.Target = machineSides(words, h, l.Target, c.Difference)
+		c.Hypothesis, c.Target = j.machineSides(words, h, c.Difference)
 	} else {
 		c.Hypothesis, c.Target = j.formulaSides(ctx, h, c.Difference != nil)
 	}
-	if h == nil {
+	switch {
+	case h != nil:
+	case slices.Contains([]teacher.State{teacher.Solved, teacher.Wrong, teacher.Undecided}, l.State):
+		c.Hypothesis.Heading = "it was handed in, and a transcript has only the queries"
+	default:
 		c.Hypothesis.Heading = "none was proposed"
 	}
 	if l.Target == nil {
 		c.Target.Heading = "not revealed"
 	}
-	if l.Rules.Tested {
-		c.Target.Heading = "a program, known only by its runs"
+	if untested := l.untested(); untested != nil {
+		c.Untested = listed(l.Rules.Domain, j.plainly(ctx, untested))
 	}
 	return c
 }
@@ -117,26 +123,14 @@ func (j judge) difference(ctx context.Context, h concepts.Concept, refuting *con
 	case truth != "":
 	case refuting == nil || j.secret() && j.Rules.FalseCounterexamples != 0:
 		return nil
-	case refuting.Trace != nil:
-		d.point, truth = refuting.Counterexample, refuting.Trace[len(refuting.Counterexample)]
 	default:
-		d.point, truth = refuting.Counterexample, concepts.AnswerOf(!h.Eval(refuting.Counterexample))
+		d.point, truth = refuting.Counterexample, refutation(h, *refuting)
 	}
-	d.Named, d.Hypothesis, d.Target = named(domain, d.point), label(domain, h.Answer(d.point)), label(domain, truth)
+	d.Named, d.Hypothesis, d.Target = named(domain, d.point), j.label(h.Answer(d.point)), j.label(truth)
 	if written := domain.Format(d.point); written != d.Named {
 		d.Written = written
 	}
 	return d
-}
-
-// label words an answer, in the terms of automata if it is a DFA's.
-func label(domain concepts.Domain, answer concepts.Answer) string {
-	if words, ok := domain.(concepts.Words); !ok || words.Kind != concepts.Acceptor {
-		return answer.String()
-	} else if answer == concepts.True {
-		return "accept"
-	}
-	return "reject"
 }
 
 // formulaSides lists both sides, by their terms if they can be had. If the sides

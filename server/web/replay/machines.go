@@ -30,14 +30,14 @@ type stride struct {
 type position struct{ State, Output string }
 
 // machineSides shows both machines under their own numbering, with the way of the
-// difference marked. It adds that way to the difference. Any argument but d may be nil.
-func machineSides(d concepts.Words, h, target concepts.Concept, diff *difference) (ours, theirs side) {
+// difference marked. It adds that way to the difference. Both h and diff may be nil.
+func (l *Lesson) machineSides(d concepts.Words, h concepts.Concept, diff *difference) (ours, theirs side) {
 	var word *concepts.Point
 	if diff != nil {
 		word = &diff.point
 	}
-	ours, ourWay := machineSide(d, h, word)
-	theirs, theirWay := machineSide(d, target, word)
+	ours, ourWay := l.machineSide(d, h, word)
+	theirs, theirWay := l.machineSide(d, l.Target, word)
 	for i := range min(len(ourWay), len(theirWay)) {
 		s := stride{Hypothesis: ourWay[i], Target: theirWay[i], Differs: ourWay[i].Output != theirWay[i].Output}
 		if i > 0 {
@@ -48,7 +48,7 @@ func machineSides(d concepts.Words, h, target concepts.Concept, diff *difference
 	return ours, theirs
 }
 
-func machineSide(d concepts.Words, c concepts.Concept, word *concepts.Point) (s side, way []position) {
+func (l *Lesson) machineSide(d concepts.Words, c concepts.Concept, word *concepts.Point) (s side, way []position) {
 	if c == nil {
 		return side{}, nil
 	}
@@ -69,7 +69,7 @@ func machineSide(d concepts.Words, c concepts.Concept, word *concepts.Point) (s 
 			if i > 0 {
 				q, _ = m.Step(q, int((*word)[i-1]))
 			}
-			visited, way = append(visited, q), append(way, position{strconv.Itoa(q), label(d, output)})
+			visited, way = append(visited, q), append(way, position{strconv.Itoa(q), l.label(output)})
 			if q < len(s.Lines) {
 				s.Lines[q].Visited = true
 			}

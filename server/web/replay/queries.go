@@ -1,16 +1,12 @@
 package replay
 
 import (
-	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/concepts/format"
-	"github.com/fallible/fallible/concepts/formula"
-	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/lessons"
+	"github.com/fallible/fallible/server/teacher"
 )
 
 // A query is one point asked, or one EQ, as the page's script reads it.
@@ -37,6 +33,9 @@ type query struct {
 type account struct {
 	lesson  *Lesson
 	outline outline
+	// standard is what replies are held against: the target or, for want of one, the
+	// hypothesis that passed a program's tests. It may be nil.
+	standard concepts.Concept
 
 	// Queries counts them, and Unlisted those that the page has no room for.
 	Queries, Unlisted int
@@ -71,9 +70,12 @@ type belief struct {
 
 func newAccount(l *Lesson, o outline) *account {
 	a := &account{
-		lesson: l, outline: o,
+		lesson: l, outline: o, standard: l.Target,
 		met: map[concepts.Point]bool{}, admitted: map[concepts.Point]bool{},
 		falsehoods: map[concepts.Point]concepts.Answer{}, cited: map[concepts.Point]int{},
+	}
+	if l.State == teacher.Tested {
+		a.standard = o.last
 	}
 	if l.Told != nil {
 		for _, p := range l.Told.Lies {
@@ -129,13 +131,13 @@ func (a *account) read(step lessons.Step, index int) []query {
 		q := &queries[i]
 		q.Number, q.Asked = a.Queries, rules.Domain.Format(p)
 		if !concepts.HasOutputs(rules.Domain) {
-			q.Reply = step.Answers[i].String()
+			q.Reply = a.lesson.reply(step.Answers[i])
 			a.judge(q, statement{p, step.Answers[i], a.truth(p)}, index)
 			continue
 		}
 		q.Reply = outputs(rules.Domain, step.Traces[i])
 		truths := make(concepts.Trace, len(p)+1)
-		if m, known := a.lesson.Target.(*concepts.Machine); known {
+		if m, known := a.standard.(*concepts.Machine); known {
 			truths = m.Trace(p)
 		}
 		for length, told := range step.Traces[i] {
@@ -159,19 +161,10 @@ func (a *account) judge(q *query, s statement, index int) {
 	if !silent && !lie || a.met[s.point] {
 		return
 	}
-	note := "lied"
-	if silent {
-		note = "kept silent"
-	}
-	if concepts.HasOutputs(rules.Domain) {
-		note += fmt.Sprintf(" at step %d", len(s.point))
-	} else if lie {
+	if lie && !concepts.HasOutputs(rules.Domain) {
 		s.truth = concepts.AnswerOf(s.told == concepts.False)
 	}
-	if s.truth != "" {
-		note += ": the truth is " + s.truth.String()
-	}
-	q.Faults, q.Notes = q.Faults+1, append(q.Notes, note)
+	q.Faults, q.Notes = q.Faults+1, append(q.Notes, a.lesson.note(s))
 	if concepts.HasOutputs(rules.Domain) || rules.Membership == concepts.LMQ && a.lesson.Region == nil {
 		a.met[s.point] = true
 	}
@@ -202,24 +195,12 @@ func price(d concepts.Domain, p concepts.Point) int {
 	return 1
 }
 
-// outputs words a machine's trace.
-func outputs(d concepts.Domain, trace concepts.Trace) string {
-	if d.(concepts.Words).Kind == concepts.Mealy {
-		trace = trace[1:] // it has no output before its first step
-	}
-	texts := make([]string, len(trace))
-	for i, answer := range trace {
-		texts[i] = answer.String()
-	}
-	return strings.Join(texts, " · ")
-}
-
-// truth returns the target's answer at p, or "" if that is not known.
+// truth returns the standard's answer at p, or "" if it has none there.
 func (a *account) truth(p concepts.Point) concepts.Answer {
-	if a.lesson.Target == nil {
+	if untested := a.lesson.untested(); a.standard == nil || untested != nil && untested.Eval(p) {
 		return ""
 	}
-	return a.lesson.Target.Answer(p)
+	return a.standard.Answer(p)
 }
 
 func (a *account) guess(q *query, step lessons.Step, index int) {
@@ -232,15 +213,18 @@ func (a *account) guess(q *query, step lessons.Step, index int) {
 		return
 	}
 	p := v.Counterexample
-	q.Counterexample, q.Truth = domain.Format(p), a.truth(p).String()
+	said, truth := step.Hypothesis.Answer(p), a.truth(p)
+	if a.lesson.Rules.Tested { // reruns have confirmed it, which no hypothesis overrules
+		truth = refutation(step.Hypothesis, v)
+	}
+	q.Counterexample, q.Truth = domain.Format(p), a.lesson.reply(truth)
 	if v.Trace != nil {
 		q.Truth = outputs(domain, v.Trace)
 	}
-	said := step.Hypothesis.Answer(p)
-	switch truth, again := a.falsehoods[p]; {
-	case again && said == truth:
+	switch earlier, again := a.falsehoods[p]; {
+	case again && said == earlier:
 		q.Notes = []string{"the same false counterexample again"}
-	case said == a.truth(p) || !again && a.lesson.Told != nil && slices.Contains(a.lesson.Told.FalseCounterexamples, p):
+	case v.Trace == nil && said == truth || !again && a.lesson.Told != nil && slices.Contains(a.lesson.Told.FalseCounterexamples, p):
 		q.Faults, q.Notes = 1, []string{"false counterexample: the hypothesis was right there"}
 		a.falsehoods[p] = said
 	default:
@@ -254,24 +238,10 @@ func (a *account) guess(q *query, step lessons.Step, index int) {
 	}
 }
 
-// sketch describes a hypothesis within a few lines.
-func sketch(domain concepts.Domain, h concepts.Concept) string {
-	const brief = 120 // about twenty terms
-	if _, words := domain.(concepts.Words); words || h.Shape().Size > brief {
-		return show.Kind(h)
+// refutation returns what a counterexample to h claims of the target.
+func refutation(h concepts.Concept, v concepts.Verdict) concepts.Answer {
+	if v.Trace != nil {
+		return v.Trace[len(v.Counterexample)]
 	}
-	return format.Line(domain, h)
-}
-
-// named words a point for reading: an assignment as the set of its variables that are 1.
-func named(domain concepts.Domain, p concepts.Point) string {
-	d, ok := domain.(concepts.Assignments)
-	if !ok {
-		return domain.Format(p)
-	}
-	var names []string
-	for _, v := range p.Ones() {
-		names = append(names, formula.Name(d, v))
-	}
-	return "{" + strings.Join(names, ", ") + "}"
+	return concepts.AnswerOf(!h.Eval(v.Counterexample))
 }

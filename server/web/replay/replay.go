@@ -63,6 +63,25 @@ type Lesson struct {
 	Told *teacher.Told
 	// Findings says what was tested, if a hypothesis passed the tests of a program.
 	Findings *concepts.Findings
+	// Facts go below the cost.
+	Facts []show.Fact
+}
+
+// Outputs reports whether the target is a machine with outputs.
+func (l *Lesson) Outputs() bool { return concepts.HasOutputs(l.Rules.Domain) }
+
+// Switches reports whether the target is a command, and the variables its switches.
+func (l *Lesson) Switches() bool {
+	_, assignments := l.Rules.Domain.(concepts.Assignments)
+	return assignments && l.Rules.Tested
+}
+
+// untested returns what is true where a program never gave an answer, or nil.
+func (l *Lesson) untested() concepts.Concept {
+	if l.Findings == nil {
+		return nil
+	}
+	return l.Findings.Silent
 }
 
 // secret reports whether it is unknown which replies were false.
@@ -131,8 +150,9 @@ func (p *Page) Write(ctx context.Context, w io.Writer) error {
 
 // Names returns those of the variables, or nil if points are no assignments.
 func (p *Page) Names() (names []string) {
-	if _, ok := p.Rules.Domain.(concepts.Assignments); ok {
-		_, names = show.Names(p.Rules.Domain)
+	d, _ := p.Rules.Domain.(concepts.Assignments)
+	for _, name := range d.Names {
+		names = append(names, member(name))
 	}
 	return names
 }

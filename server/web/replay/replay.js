@@ -35,8 +35,7 @@ function row(q) {
   if (q.counterexample) {
     asked.append(element("div", "", "counterexample ", point(q.counterexample), q.truth ? `, where the target says ${q.truth}` : ""));
   }
-  for (const note of q.notes ?? []) asked.append(" ", element("em", "", note));
-  if (q.believed) asked.append(" ", element("mark", "", "the last hypothesis believes this"));
+  if (q.notes) asked.append(" ", element("em", "", q.notes.join("; ") + (q.believed ? ". The last hypothesis believes the lie." : "")));
   const classes = [q.eq && "eq", q.faults && "faulty", q.n === chosen && "chosen"].filter(Boolean).join(" ");
   return element("tr", classes, element("td", "number", link), asked, element("td", "reply", q.reply), element("td", "number", grouped(q.cost)));
 }
@@ -54,8 +53,9 @@ function render() {
 // matcher returns a test for the points that a search means: those in which all
 // the variables that it names are 1, or else those that contain its text.
 function matcher(search) {
-  const words = search.replace(/^\{|\}$/g, "").split(/[\s,&]+/).filter(Boolean);
-  const variables = words.map((word) => names?.indexOf(word) ?? -1);
+  const words = search.match(/"[^"]*"|[^\s,&{}]+/g) ?? [];
+  const bare = (name) => name.replace(/^"|"$/g, "");
+  const variables = words.map((word) => names?.findIndex((name) => bare(name) === bare(word)) ?? -1);
   if (words.length && !variables.includes(-1)) return (text) => variables.every((v) => text[v] === "1");
   return (text) => text.includes(search);
 }

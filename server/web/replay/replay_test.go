@@ -2,6 +2,7 @@ package replay
 
 import (
 	"encoding/json"
+	"fmt"
 	"html"
 	"regexp"
 	"strings"
@@ -252,9 +253,25 @@ func TestAFaultOfAMachineSitsOnOneStep(t *testing.T) {
 func TestATestedLessonIsNotCalledProved(t *testing.T) {
 	d := newDraft(plant, concepts.MMQ, terms("power"))
 	d.Target, d.State, d.Rules.Tested = nil, teacher.Tested, true
-	d.Findings = &concepts.Findings{RulesOut: []string{"No other cause has 2 switches."}}
+	d.Findings = &concepts.Findings{RulesOut: []string{"No other cause has 2 switches."}, Silent: terms("pump&fan")}
+	d.ask("0110", concepts.False)
+	d.ask("1001", concepts.Unanswered)
+	d.guess(terms("valve"), concepts.Different, "1101") // where the result has not been tested
 	d.guess(terms("power"), concepts.Passed, "")
 	r := d.write(t)
-	r.says(t, "tested, not proved", "which is no proof", "No other cause has 2 switches.", "known only by its runs")
-	r.lacks(t, "solved", "proved the", "proves")
+	r.says(t, "tested, not proved", "which is no proof", "No other cause has 2 switches.",
+		"1 answer that the result contradicts, 1 point unanswered", "nothing is known there")
+	r.lacks(t, "solved", "proved the", "proves", " lie", "truth", "false counterexample")
+	got := fmt.Sprint(r.queries[0].Reply, r.queries[0].Notes, r.queries[1].Notes, r.queries[2].Truth)
+	if want := "passes[flaky, it seems: the result says fails] [unanswered]passes"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAProgramsLostLessonBlamesNoAnswer(t *testing.T) {
+	d := newDraft(plant, concepts.MMQ, terms("power"))
+	d.Target, d.Rules.Tested = nil, true
+	d.ask("0110", concepts.False)
+	d.guess(terms("valve"), concepts.Different, "0010")
+	d.write(t).says(t, "which answers were flaky is not known", "A test refuted it at {power}", "hypothesis says passes, and the program says fails")
 }

@@ -50,9 +50,6 @@ func (p *Page) Story() (sentences []string) {
 	default:
 		say("%s", ending)
 	}
-	if p.Findings != nil {
-		sentences = append(sentences, p.Findings.RulesOut...)
-	}
 	if len(p.Believed) > 0 {
 		say("The last hypothesis believes %d of the %s told before it.", len(p.Believed), show.Count(p.lies-p.lateLies, "lie"))
 	}
@@ -87,9 +84,13 @@ func (p *Page) Story() (sentences []string) {
 // Faults counts them as the command line's report does: each point once.
 func (p *Page) Faults() string {
 	var parts []string
-	if p.lies > 0 && p.lateLies > 0 {
+	switch {
+	case p.lies == 0:
+	case p.Rules.Tested:
+		parts = append(parts, show.Count(p.lies, "answer")+" that the result contradicts")
+	case p.lateLies > 0:
 		parts = append(parts, show.Sprintf("%s (%d after the last hypothesis)", show.Count(p.lies, "lie"), p.lateLies))
-	} else if p.lies > 0 {
+	default:
 		parts = append(parts, show.Count(p.lies, "lie"))
 	}
 	if p.silences > 0 {
@@ -98,9 +99,12 @@ func (p *Page) Faults() string {
 	if len(p.falsehoods) > 0 {
 		parts = append(parts, show.Count(len(p.falsehoods), "false counterexample"))
 	}
-	if p.Rules.Tested {
-		parts = append(parts, "a program may also have answered wrongly")
-	} else if p.secret() && (p.Rules.Membership == concepts.MMQ || p.Rules.FalseCounterexamples != 0) {
+	switch {
+	case p.State == teacher.Tested:
+		return cmp.Or(strings.Join(parts, ", "), "none was seen")
+	case p.Rules.Tested:
+		parts = append(parts, "which answers were flaky is not known")
+	case p.secret() && (p.Rules.Membership == concepts.MMQ || p.Rules.FalseCounterexamples != 0):
 		parts = append(parts, "the teacher has not revealed its lies")
 	}
 	return cmp.Or(strings.Join(parts, ", "), "none")
