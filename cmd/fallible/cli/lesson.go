@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/cmd/internal/recap"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/learners"
@@ -21,6 +23,7 @@ type byHand struct {
 	*app
 	server           *serverFlags
 	json, transcript bool
+	replay           replayFile
 }
 
 func newLesson(app *app) *cobra.Command {
@@ -28,11 +31,13 @@ func newLesson(app *app) *cobra.Command {
 	cmd.Example = `  id=$(fallible lesson open)
   fallible lesson ask --lesson $id 0101 1100
   fallible lesson guess --lesson $id 'x1&x2 | !x3'
-  fallible lesson show --lesson $id --transcript`
+  fallible lesson show --lesson $id --transcript
+  fallible lesson show --lesson $id --replay lesson.html`
 	h := &byHand{app: app, server: addServerFlags(app, cmd)}
 	show := h.command("show", "Print the rules, state and cost", arguments(0, 0), h.show)
 	show.Flags().BoolVar(&h.json, "json", false, "print them as JSON")
 	show.Flags().BoolVar(&h.transcript, "transcript", false, "print each charged query and its reply instead")
+	h.replay.addFlag(show)
 	show.MarkFlagsMutuallyExclusive("json", "transcript")
 	cmd.AddCommand(
 		h.open(),
@@ -121,6 +126,11 @@ func (h *byHand) finish(ctx context.Context, lesson *client.Lesson, args []strin
 
 func (h *byHand) show(ctx context.Context, lesson *client.Lesson, _ []string) error {
 	r, err := play.Describe(lesson)
+	if err := cmp.Or(err, h.replay.check(h.app)); err != nil {
+		return err
+	}
+	written, err := h.replay.write(ctx, recap.Recap{Lesson: lesson, Report: r})
+	r.Extra = append(r.Extra, written)
 	switch {
 	case err != nil:
 		return err

@@ -1,0 +1,84 @@
+// Package recap writes the replay of a lesson as one file, from what its learner's
+// side knows: the transcript, and whatever the teacher has revealed.
+package recap
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/lessons"
+	"github.com/fallible/fallible/server/teacher"
+	"github.com/fallible/fallible/server/web/replay"
+	"github.com/fallible/fallible/server/whole"
+)
+
+// A Recap is a lesson and what is known of it.
+type Recap struct {
+	Lesson *client.Lesson
+	Report play.Report
+	// Learner and Subject make the page's heading. They default to the report's
+	// learner and the domain.
+	Learner, Subject string
+	// Setup, unless nil, has the teacher's secrets, as whoever ran the teacher does.
+	Setup *teacher.Setup
+}
+
+// WriteFile writes the page whole, or not at all.
+func (c Recap) WriteFile(ctx context.Context, path string) error {
+	page, err := replay.Read(c.lesson(ctx))
+	if err != nil {
+		return err
+	}
+	return whole.Write(path, 0o666, func(w io.Writer) error { return page.Write(ctx, w) })
+}
+
+func (c Recap) lesson(ctx context.Context) *replay.Lesson {
+	const headline = 60 // characters of a command or a formula
+	r, said := c.Report, map[string]string{}
+	for _, f := range r.Fields() {
+		said[f.Label] = f.Text
+	}
+	l := &replay.Lesson{
+		Learner: show.Shorten(cmp.Or(c.Learner, said["learner"], "A lesson"), headline),
+		Subject: show.Shorten(cmp.Or(c.Subject, r.Rules.Domain.String()), headline),
+		Rules:   r.Rules, Opened: c.Lesson.Info().GetOpenTime().AsTime(), State: teacher.State(play.StateName(r.State)),
+	}
+	l.Steps = func(yield func(lessons.Step, error) bool) {
+		for e, err := range c.Lesson.FullTranscript(ctx) {
+			record := teacher.Record{Points: e.Points, Answers: e.Answers, Traces: e.Traces, Verdict: e.Verdict}
+			if !yield(lessons.Step{Record: record, Time: e.Time, Cost: e.Cost, Hypothesis: e.Hypothesis}, err) {
+				return
+			}
+		}
+	}
+	if !r.Rules.Equivalence && r.Latest != nil && r.Rules.Domain.Admit(r.Latest) == nil {
+		l.Conclusion = r.Latest
+	}
+	switch refusal := wire.AsRefusal(r.Failure); {
+	case l.State == teacher.Abandoned && refusal != nil:
+		l.Refusal = refusal.Message
+	case l.State == teacher.Abandoned && r.Failure != nil:
+		l.Ending = fmt.Sprintf("The learner gave up: %v.", r.Failure)
+	case l.State == teacher.Open && r.Failure != nil:
+		l.Ending = fmt.Sprintf("The learner stopped, and left the lesson open: %v.", r.Failure)
+	}
+	if r.Told != nil {
+		l.Target, l.Told = r.Told.Target, &teacher.Told{Lies: r.Told.Lies, FalseCounterexamples: r.Told.FalseCounterexamples}
+	}
+	if r.Testing != nil {
+		l.Findings, l.Facts = r.Testing.Findings, []show.Fact{{Label: "Runs", Text: said["runs"]}}
+	}
+	if l.Findings != nil {
+		l.Facts = append(l.Facts, show.Fact{Label: "Flaky", Text: said["flaky"]})
+	}
+	if c.Setup != nil {
+		l.Target, l.Region, l.Omitted = c.Setup.Target, c.Setup.Region, c.Setup.Fixed
+	}
+	return l
+}
