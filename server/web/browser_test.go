@@ -227,7 +227,7 @@ func TestPagesInABrowser(t *testing.T) {
 	b.await(names + ".length == 12")
 	b.expect(names+".at(-1) + stayed + document.images.length", "</table><script>stayed = false</script>true0")
 	s.At(110 * time.Minute)
-	b.await("document.querySelector('header').innerText.includes('Frozen since Fri 17 May 2030, 11:45 UTC+00:00')")
+	b.await("document.querySelector('header').innerText.includes('Frozen since Fri 17 May 2030, 11:45 UTC')")
 
 	b.expectNoComplaint()
 	s.pages.Close()

@@ -57,7 +57,7 @@ func (s *site) challengePage(w io.Writer, b *contest.Board, name string) error {
 		return wire.Errorf(wire.ChallengeNotFound, "no such challenge")
 	}
 	view := challengeView{
-		frame: frameOf(b, ch.Name), Description: ch.Description, Rules: show.Rules(ch.Rules), Grading: ch.Grading(),
+		frame: frameOf(b, ch.Name, "/challenges/"), Description: ch.Description, Rules: show.Rules(ch.Rules), Grading: ch.Grading(),
 		Generated: ch.Generated, Graded: ch.Graded(), Playable: ch.Graded() && !ch.Scoring.SubmissionsOnly, Frozen: b.Frozen,
 		Limits: b.Course.Limits, Address: s.contest.Address(),
 	}

@@ -47,9 +47,10 @@ func (s *site) replay(w http.ResponseWriter, r *http.Request) error {
 
 // lesson returns what the page may show of a contest's lesson.
 func lesson(ctx context.Context, id string, r *contest.Replay) *replay.Lesson {
+	root := rootFrom("/replay/lesson/key")
 	l := &replay.Lesson{
 		Learner: r.Team, Subject: r.Challenge, Kind: "practice", Par: r.Par,
-		Links: []replay.Link{{Text: "Scoreboard", URL: "/"}, {Text: r.Challenge, URL: "/challenges/" + r.Challenge}},
+		Links: []replay.Link{{Text: "Scoreboard", URL: root}, {Text: r.Challenge, URL: root + "challenges/" + r.Challenge}},
 		Rules: r.Setup.Rules, Opened: r.Opened, State: r.State, Steps: r.Steps(ctx),
 	}
 	if r.Graded {

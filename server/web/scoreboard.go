@@ -20,8 +20,8 @@ type scoreboard struct {
 	Decimals int
 }
 
-func frameOf(b *contest.Board, title string) frame {
-	f := frame{Title: title, Contest: b.Course.Name, Live: true}
+func frameOf(b *contest.Board, title, path string) frame {
+	f := frame{Title: title, Contest: b.Course.Name, Root: rootFrom(path), Live: true}
 	for _, ch := range b.Course.Challenges {
 		f.Challenges = append(f.Challenges, ch.Name)
 	}
@@ -30,7 +30,7 @@ func frameOf(b *contest.Board, title string) frame {
 
 func scoreboardPage(projector bool) writer {
 	return func(w io.Writer, b *contest.Board, _ string) error {
-		view := scoreboard{frame: frameOf(b, "Scoreboard"), Board: b, Graded: b.Course.Graded(), Decimals: decimals(b.Rows)}
+		view := scoreboard{frame: frameOf(b, "Scoreboard", "/"), Board: b, Graded: b.Course.Graded(), Decimals: decimals(b.Rows)}
 		view.Projector = projector
 		for _, ch := range view.Graded {
 			view.Most += 100 * ch.Weight

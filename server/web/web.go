@@ -5,6 +5,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -28,7 +29,7 @@ var (
 	templates = template.Must(template.New("").Funcs(template.FuncMap{
 		"count":  func(n int) string { return show.Sprintf("%d", n) },
 		"points": func(x float64) string { return show.Sprintf("%.1f", x) },
-		"when":   func(t time.Time) string { return t.Format("Mon 2 Jan 2006, 15:04 UTC-07:00") },
+		"when":   func(t time.Time) string { return strings.TrimSuffix(t.Format("Mon 2 Jan 2006, 15:04 UTCZ07:00"), "Z") },
 	}).ParseFS(files, "templates/*.html"))
 )
 
@@ -112,9 +113,9 @@ func (s *site) page(handle func(http.ResponseWriter, *http.Request) error) http.
 		default:
 			s.log.Error("cannot show a page", "page", r.Pattern, "cause", err)
 		}
-		view := problem{frame{Title: http.StatusText(status)}, text}
+		view := problem{frame{Title: http.StatusText(status), Root: rootFrom(r.URL.EscapedPath())}, text}
 		if b, boardErr := s.contest.Board(r.Context()); boardErr == nil {
-			view.frame = frameOf(b, view.Title)
+			view.frame = frameOf(b, view.Title, r.URL.EscapedPath())
 		}
 		view.Live = wire.Reason(err) == wire.ChallengeNotFound // it may come back
 		_ = render(w, status, "problem.html", view)            // nothing is left to try
@@ -130,10 +131,18 @@ type problem struct {
 type frame struct {
 	Title, Contest string
 	Challenges     []string
+	// Root leads from the page to the scoreboard.
+	Root string
 	// Live pages fetch themselves again every few seconds.
 	Live bool
 	// Projector says that the page fills a screen which nobody touches.
 	Projector bool
+}
+
+// rootFrom returns the way from a page to the scoreboard. All links are relative, so
+// that a proxy may serve the pages under any path.
+func rootFrom(path string) string {
+	return cmp.Or(strings.Repeat("../", strings.Count(path, "/")-1), "./")
 }
 
 const html = "text/html; charset=utf-8"

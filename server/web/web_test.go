@@ -238,7 +238,7 @@ func TestTimesHaveTheirHoursDaysAndZones(t *testing.T) {
 	s.At(2 * time.Hour)
 	s.shows(t, "/", "10 days 0 h left")
 	s.At((2 + 240 - 71) * time.Hour)
-	s.shows(t, "/", "71 h 00 min left", "Frozen since Fri 17 May 2030, 11:30 UTC&#43;00:00")
+	s.shows(t, "/", "71 h 00 min left", "Frozen since Fri 17 May 2030, 11:30 UTC<")
 }
 
 func TestRulesAreInPlainWords(t *testing.T) {

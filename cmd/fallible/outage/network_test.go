@@ -44,32 +44,39 @@ func browse(t *testing.T, client *http.Client, address string) string {
 	return page
 }
 
-// explore plays a lesson as Red, and follows each link of its replay and of the scoreboard.
+// explore plays a lesson as Red, and follows each link of its replay, its challenge and the scoreboard.
 func explore(t *testing.T, client *http.Client, origin string) {
 	replay := says(t, 0, `replay +(\S+)`, "learn --challenge warm-up --ticket tickets/red.ticket")
 	if !strings.HasPrefix(replay, origin+"/replay/") {
 		t.Fatalf("the replay is at %s, want it under %s", replay, origin)
 	}
-	pages := browse(t, client, replay) + browse(t, client, origin+"/")
-	wantText(t, pages, "proved the last hypothesis right")
-	wantText(t, pages, "<bdi>Red</bdi>")
-	for _, link := range regexp.MustCompile(`(?:href|src)="([^#"]+)"`).FindAllStringSubmatch(pages, -1) {
-		if strings.HasPrefix(link[1], "/") {
-			browse(t, client, origin+link[1])
-		} else if link[1] != "data:," {
-			t.Errorf("a link leaves the site: %s", link[1])
+	for address, text := range map[string]string{
+		replay: "proved the last hypothesis right", origin + "/": "<bdi>Red</bdi>", origin + "/challenges/warm-up": "How to play",
+	} {
+		page := browse(t, client, address)
+		wantText(t, page, text)
+		for _, link := range regexp.MustCompile(`(?:href|src)="([^#"]+)"`).FindAllStringSubmatch(page, -1) {
+			if to := must(must(url.Parse(address)).Parse(link[1])).String(); strings.HasPrefix(to, origin+"/") {
+				browse(t, client, to)
+			} else if to != "data:," {
+				t.Errorf("a link leaves the site: %s", to)
+			}
 		}
 	}
 }
 
 func TestPagesBehindAProxy(t *testing.T) {
-	free := must(net.Listen("tcp", anyPort))
-	pages := free.Addr().String()
-	proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: pages}))
-	defer proxy.Close()
-	free.Close()
-	startContest(t, anyPort, "--web", pages, "--web-url", proxy.URL+"/")
-	explore(t, proxy.Client(), proxy.URL)
+	for name, path := range map[string]string{"at its root": "", "under a path": "/courses/learning"} {
+		t.Run(name, func(t *testing.T) {
+			free := must(net.Listen("tcp", anyPort))
+			pages := free.Addr().String()
+			proxy := httptest.NewTLSServer(http.StripPrefix(path, httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: pages})))
+			defer proxy.Close()
+			free.Close()
+			startContest(t, anyPort, "--web", pages, "--web-url", proxy.URL+path+"/")
+			explore(t, proxy.Client(), proxy.URL+path)
+		})
+	}
 }
 
 // The test of a class runs itself twice more, each time in a network namespace of

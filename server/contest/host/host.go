@@ -132,8 +132,8 @@ func (o Options) addresses(calls, pages *net.TCPAddr) (address, pagesURL string,
 	}
 	address = net.JoinHostPort(cmp.Or(host, reachable(calls.IP)), port)
 	if o.Pages != "" {
-		if u, err := url.Parse(o.Pages); err != nil || u.Host == "" || strings.Trim(u.Path, "/") != "" {
-			return "", "", fmt.Errorf("--web-url wants a URL with no path, such as https://contest.example.org, not %q", o.Pages)
+		if u, err := url.Parse(o.Pages); err != nil || u.Host == "" || strings.ContainsAny(o.Pages, "?#") {
+			return "", "", fmt.Errorf("--web-url wants a URL such as https://example.org/contest, not %q", o.Pages)
 		}
 		return address, strings.TrimRight(o.Pages, "/"), nil
 	}
