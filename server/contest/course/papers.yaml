@@ -28,15 +28,16 @@ challenges:
 
   - name: lies
     description: >
-      BBK, Theorem 17. Up to eight words have the wrong label. Split the domain
+      BBK, Theorem 17. Up to six words have the wrong label. Split the domain
       wherever a learner cannot go on, until each lie is alone in its cell.
     target: dfa:states=20,letters=2
-    oracle: mmq:lies=8
+    oracle: mmq:lies=6
+    counterexamples: maximal  # long words: from short ones, merging states needs no membership query
     budget: 30000
     eq_price: 20
     par_learner: kv
     par_wrapper: split
-    par: 7810
+    par: 9954
 
   - name: false-counterexamples
     description: >
@@ -64,12 +65,12 @@ challenges:
 
   - name: blind-spots
     description: >
-      Simon, Theorem 2. Half of the answers are missing. Walk down to a term of a
-      monotone DNF, and offer the blind spots on the way to EQ.
-    target: mdnf:n=32,terms=8,width=4
-    oracle: imq:p=0.5
-    budget: 4000
+      Simon, Theorem 2. A third of the answers are missing. Walk down to a term of
+      a monotone DNF, and offer the blind spots on the way to EQ.
+    target: mdnf:n=36,terms=8,width=4
+    oracle: imq:p=0.33
+    budget: 1800  # with more, EQs alone would do
     eq_price: 20
     par_learner: simon
     par_wrapper: none
-    par: 1599
+    par: 822

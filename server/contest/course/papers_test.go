@@ -48,3 +48,33 @@ func TestThePapersMethodsEarnParAndIgnoringFaultsDoesNotPay(t *testing.T) {
 		})
 	}
 }
+
+// A learner that asks only EQs ignores the faults too, as it meets none.
+func TestEQsAloneDoNotPayOnThePapersCourse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("these learners are slow")
+	}
+	file := string(course.Papers(time.Unix(0, 0), time.Hour))
+	for _, c := range []struct {
+		name, challenge, file string
+		trick                 learners.Func
+		pays                  bool
+	}{
+		{"elimination", "blind-spots", file, eliminate, false},
+		{"cover", "blind-spots", file, cover, false},
+		{"state merging", "lies", file, mergeStates(100), false},
+		{"state merging, were counterexamples short", "lies", strings.Replace(file, "counterexamples: maximal", "", 1), mergeStates(100), true},
+	} {
+		papers, err := parse(c.file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ch := papers.Challenge(c.challenge)
+		ch.Lessons = 2
+		points, lessons := mean(t, ch, 1, c.trick)
+		t.Logf("%s: %.1f points, %v", c.name, points, lessons[0].Cost())
+		if (points > 0) != c.pays || lessons[0].State() == teacher.Open {
+			t.Errorf("%s earns %.1f points, and leaves a lesson %s", c.name, points, lessons[0].State())
+		}
+	}
+}

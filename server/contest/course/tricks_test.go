@@ -3,6 +3,7 @@ package course_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -99,7 +100,7 @@ func TestEQsAloneDoNotPay(t *testing.T) {
 		tried[met], ch.Lessons = true, 3
 		tricks := map[string]learners.Func{"elimination": eliminate, "cover": cover}
 		if ch.Rules.Class == concepts.ClassDFA {
-			tricks = map[string]learners.Func{"state merging": mergeStates}
+			tricks = map[string]learners.Func{"state merging": mergeStates(1)}
 		}
 		for name, trick := range tricks {
 			points, lessons := mean(t, ch, 1, trick)
@@ -187,57 +188,67 @@ func cover(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint6
 	}
 }
 
-// mergeStates proposes a small automaton that fits all counterexamples. As RPNI does,
-// it sends each transition, in order, to the first state that contradicts none.
-func mergeStates(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
-	letters, labels := len(rules.Domain.(concepts.Words).Letters), map[concepts.Point]bool{}
+// mergeStates proposes a small automaton that fits the counterexamples, and fits a
+// new one after so many EQs.
+func mergeStates(every int) learners.Func {
+	return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (h concepts.Concept, err error) {
+		labels := map[concepts.Point]bool{}
+		for guesses := 0; ; guesses++ {
+			if guesses%every == 0 {
+				if h, err = fit(labels, len(rules.Domain.(concepts.Words).Letters), 2*rules.Size); err != nil {
+					return nil, err
+				}
+			}
+			x, equal, err := o.Guess(ctx, h)
+			if err != nil || equal {
+				return h, err
+			}
+			labels[x] = !h.Eval(x)
+		}
+	}
+}
+
+// fit sends each transition, in order, to the first state that contradicts no label,
+// as RPNI does. Once it has the most states that it may, it stops trying.
+func fit(labels map[concepts.Point]bool, letters, most int) (*concepts.DFA, error) {
 	type place struct {
 		state int32
 		rest  concepts.Point
 	}
-	for {
-		next := [][]int32{nil}
-		// run follows each word as far as transitions exist, and fails if two that
-		// stop at the same place have different labels.
-		run := func() (map[place]bool, bool) {
-			stops := map[place]bool{}
-			for word, label := range labels {
-				p := place{0, word}
-				for p.rest != "" && int(p.rest[0]) < len(next[p.state]) {
-					p = place{next[p.state][p.rest[0]], p.rest[1:]}
-				}
-				if other, seen := stops[p]; seen && other != label {
-					return nil, false
-				}
-				stops[p] = label
+	next, words := [][]int32{nil}, slices.Sorted(maps.Keys(labels))
+	// run follows each word as far as transitions exist, and fails if two that
+	// stop at the same place have different labels.
+	run := func() (map[place]bool, bool) {
+		stops := map[place]bool{}
+		for _, word := range words {
+			p := place{0, word}
+			for p.rest != "" && int(p.rest[0]) < len(next[p.state]) {
+				p = place{next[p.state][p.rest[0]], p.rest[1:]}
 			}
-			return stops, true
-		}
-		for q := 0; q < len(next); q++ {
-			for a := range letters {
-				next[q] = append(next[q], 0)
-				for _, fits := run(); !fits; _, fits = run() {
-					if next[q][a]++; int(next[q][a]) == len(next) {
-						next = append(next, nil)
-					}
-				}
+			if other, seen := stops[p]; seen && other != labels[word] {
+				return stops, false
 			}
+			stops[p] = labels[word]
 		}
-		stops, _ := run()
-		states := make([]concepts.State, len(next))
-		for q := range states {
-			states[q] = concepts.State{Accepting: stops[place{int32(q), ""}], Next: next[q]}
-		}
-		h, err := concepts.NewDFA(states)
-		if err != nil {
-			return nil, err
-		}
-		x, equal, err := o.Guess(ctx, h)
-		if err != nil || equal {
-			return h, err
-		}
-		labels[x] = !h.Eval(x)
+		return stops, true
 	}
+	for q := 0; q < len(next); q++ {
+		for a := range letters {
+			next[q] = append(next[q], 0)
+			for _, fits := run(); !fits && len(next) < most; _, fits = run() {
+				next[q][a]++
+				if int(next[q][a]) == len(next) {
+					next = append(next, nil)
+				}
+			}
+		}
+	}
+	stops, _ := run()
+	states := make([]concepts.State, len(next))
+	for q := range states {
+		states[q] = concepts.State{Accepting: stops[place{int32(q), ""}], Next: next[q]}
+	}
+	return concepts.NewDFA(states)
 }
 
 // afterJunk spends so much on random points, in rounds with an EQ after each, and
