@@ -12,13 +12,15 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
 
+	"github.com/fallible/fallible/client/par"
 	"github.com/fallible/fallible/client/play"
-	"github.com/fallible/fallible/cmd/internal/par"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/course"
+	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/whole"
 )
 
@@ -136,7 +138,8 @@ func newPar(app *app) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", ch.Name, err)
 			}
-			if costs[ch.Name], err = par.Measure(cmd.Context(), ch, method, *lessons); err != nil {
+			teacher := func(seed uint64) (grpc.ClientConnInterface, func()) { return daemon.Embedded(seed, ch.Recipe) }
+			if costs[ch.Name], err = par.Measure(cmd.Context(), teacher, method, *lessons); err != nil {
 				return failure{fmt.Errorf("%s: %w", ch.Name, err)}
 			}
 			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\n", ch.Name, method.Learner, method.Wrapper, ch.Par, costs[ch.Name])
