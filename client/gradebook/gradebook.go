@@ -55,17 +55,25 @@ func Rank(rank uint32) string {
 	return strconv.Itoa(int(rank))
 }
 
-// Mean returns a team's points from 0 to 100: the mean, by their weights, over the
-// named challenges or else over all. A team that is disqualified has 0.
-func Mean(t *pb.Team, challenges []string) (float64, error) {
-	for _, name := range challenges {
+// A Scale turns points into grades.
+type Scale struct {
+	// Max is the highest grade, and Full the points, of 100, that earn it.
+	Max, Full float64
+	// Challenges are those that count, or empty for all.
+	Challenges []string
+}
+
+// Grade scales the mean of a team's points, by the challenges' weights. A team that
+// is disqualified has 0.
+func (s Scale) Grade(t *pb.Team) (float64, error) {
+	for _, name := range s.Challenges {
 		if _, err := attempt.Choose(t, name); err != nil {
 			return 0, err
 		}
 	}
 	var points, weights float64
 	for _, p := range t.GetProgress() {
-		if len(challenges) == 0 || slices.Contains(challenges, p.GetChallenge()) {
+		if len(s.Challenges) == 0 || slices.Contains(s.Challenges, p.GetChallenge()) {
 			points, weights = points+p.GetWeight()*p.GetPoints(), weights+p.GetWeight()
 		}
 	}
@@ -74,5 +82,5 @@ func Mean(t *pb.Team, challenges []string) (float64, error) {
 	} else if t.GetDisqualified() {
 		return 0, nil
 	}
-	return points / weights, nil
+	return s.Max * min(1, points/weights/s.Full), nil
 }

@@ -31,10 +31,11 @@ that both sides have. Whoever is not matched is named, and that row stays as it 
 	set := cmd.Flags()
 	set.SortFlags = false
 	column := set.String("column", "", "the `heading` of the column to fill")
-	most := set.Float64("max", 0, "the highest `grade`")
+	var scale gradebook.Scale
+	set.Float64Var(&scale.Max, "max", 0, "the highest `grade`")
 	out := set.String("out", "", "write the filled gradebook to this `file`")
-	full := set.Float64("full", 100, "the `points`, of 100, that earn the highest grade")
-	challenges := set.StringSlice("challenge", nil, "count only the challenges with these `names`")
+	set.Float64Var(&scale.Full, "full", 100, "the `points`, of 100, that earn the highest grade")
+	set.StringSliceVar(&scale.Challenges, "challenge", nil, "count only the challenges with these `names`")
 	matches := set.StringToString("match", nil, "`role=heading` names the column for id, name, first, last or email")
 	options := roster.Options{Columns: map[string]string{"team": "", "alias": "", "role": ""}}
 	set.StringVar(&options.Encoding, "encoding", "utf-8", "the file's `encoding`, unless it has a byte-order mark")
@@ -42,7 +43,7 @@ that both sides have. Whoever is not matched is named, and that row stays as it 
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
 	}
 	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
-		if !(0 < *most && *most <= math.MaxInt32 && 0 < *full && *full <= 100) {
+		if !(0 < scale.Max && scale.Max <= math.MaxInt32 && 0 < scale.Full && scale.Full <= 100) {
 			return errors.New("--max must be more than 0, and --full more than 0 and at most 100")
 		}
 		data, err := app.readFile(args[0])
@@ -55,12 +56,12 @@ that both sides have. Whoever is not matched is named, and that row stays as it 
 		}
 		var grades []roster.Grade
 		for _, entry := range teams {
-			points, err := gradebook.Mean(entry.GetTeam(), *challenges)
+			value, err := scale.Grade(entry.GetTeam())
 			if err != nil {
 				return err
 			}
 			for _, m := range entry.GetTeam().GetMembers() {
-				grades = append(grades, roster.Grade{Member: contest.DecodeMember(m), Value: *most * min(1, points / *full)})
+				grades = append(grades, roster.Grade{Member: contest.DecodeMember(m), Value: value})
 			}
 		}
 		maps.Copy(options.Columns, *matches)

@@ -113,6 +113,9 @@ func TestFillChangesNoOtherByte(t *testing.T) {
 	for text, unmatched := range map[string]int{
 		"Student,ID,SIS User ID,SIS Login ID,Sheet (12),Total\n  Points Possible,,,,10.00,\n\"Rouge, Érable\",51,7,er,<|7.50>,=1\nElm,52,,elm1,<\"3.00\"|0.00>,\nOak,8,,oak,4.00,\n": 2,
 		"\ufeffFirst name;Last name;Email address;Note;Sheet\n\nAsh;;ASH@example.org;\"two\nlines\";<1,5|10,00>\nÉrable;Rouge<|;;;7,50>":                                             1,
+		"Identifier,Full name,Email address,Assignment: Sheet (Real)\nParticipant 8,Ash Mountain,ash@example.org,<-|10.00>\n":                                                        2,
+		"Identifier,Full name,Email address,Sheet\n1,Ash Mountain,ash@example.org,\n2,Ash Green,ash@example.org,\n8,Elm,,<|0.00>\n":                                                  2,
+		"Name,SID,Sheet - Max Points,Sheet,Sheet (Percentage)\nElm,008,10.0,<|0.00>,\n":                                                                                              2,
 		"Name,Sheet,Other\nAsh, <|\"10,00\">,\"2,5\"\nElm,,\nElm,,\n":                                                                                                                2,
 	} {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {

@@ -42,13 +42,13 @@ func Fill(data []byte, options Options, heading string, grades []Grade) (filled 
 		if fits := bestFits(e.Member, grades); len(fits) == 1 {
 			rowsOf[fits[0]] = append(rowsOf[fits[0]], e.Row)
 		} else {
-			notes = append(notes, fmt.Sprintf("line %d is not filled: %s fits %d people in the contest", e.Line, e.label(), len(fits)))
+			notes = append(notes, fmt.Sprintf("line %d is not filled: %s fits %s in the contest", e.Line, e.tag(), noneOrMany(len(fits), "one", "people")))
 		}
 	}
 	cells, separator := map[int]string{}, t.decimalSeparator()
 	for i, rows := range rowsOf {
 		if len(rows) == 0 || slices.ContainsFunc(rows[1:], func(r Row) bool { return !duplicates(r.Member, rows[0].Member) }) {
-			notes = append(notes, fmt.Sprintf("%s has earned %.2f, but fits %d rows", strings.TrimSpace(grades[i].ID+" "+grades[i].label()), grades[i].Value, len(rows)))
+			notes = append(notes, fmt.Sprintf("%s has earned %.2f, but fits %s", grades[i].tag(), grades[i].Value, noneOrMany(len(rows), "row", "rows")))
 			continue
 		}
 		for _, row := range rows {
@@ -67,14 +67,39 @@ func Fill(data []byte, options Options, heading string, grades []Grade) (filled 
 	return filled, notes, err
 }
 
-// canvasNumber ends the heading of an assignment in Canvas.
-var canvasNumber = regexp.MustCompile(` \(\d+\)$`)
+// tag tells a person from a namesake.
+func (m Member) tag() string {
+	if id := cmp.Or(m.ID, m.Email); id != "" && id != m.label() {
+		return m.label() + " (" + id + ")"
+	}
+	return m.label()
+}
+
+func noneOrMany(n int, one, many string) string {
+	if n == 0 {
+		return "no " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+// titles take an assignment's own name out of a heading, the most literal first:
+// Canvas writes "Sheet 3 (48290)", and Moodle "Assignment: Sheet 3 (Real)".
+var titles = []*regexp.Regexp{
+	regexp.MustCompile(`^(.*)$`),
+	regexp.MustCompile(`^(.*) \(\d+\)$`),
+	regexp.MustCompile(`^(?:[^:]+: )?(.*) \(\pL+\)$`),
+}
 
 func (t table) gradeColumn(heading string) (int, error) {
 	var fits []int
-	for i, cell := range t.header.cells {
-		if fold(cell) == fold(heading) || canvasNumber.ReplaceAllString(fold(cell), "") == fold(heading) {
-			fits = append(fits, i)
+	for _, title := range titles {
+		for i, cell := range t.header.cells {
+			if m := title.FindStringSubmatch(fold(cell)); m != nil && m[1] == fold(heading) {
+				fits = append(fits, i)
+			}
+		}
+		if len(fits) > 0 {
+			break
 		}
 	}
 	if len(fits) != 1 {
@@ -85,11 +110,14 @@ func (t table) gradeColumn(heading string) (int, error) {
 	return fits[0], nil
 }
 
-// bestFits returns the grades of those who could be m and have the most ids in common with m.
+// bestFits returns the grades of those who could be m and have the most ids in common
+// with m. An address will do where the names are spelt differently and the ids are of
+// different kinds, as in Moodle's grading worksheet.
 func bestFits(m Member, grades []Grade) (fits []int) {
 	most := 0
 	for i, g := range grades {
-		if !m.Is(g.Member) || strangers(m, g.Member) {
+		sameAddress := m.Email != "" && fold(m.Email) == fold(g.Email)
+		if !sameAddress && !m.Is(g.Member) || strangers(m, g.Member) {
 			continue
 		}
 		if common := shared(m, g.Member); common > most {
