@@ -69,13 +69,19 @@ type Grader struct {
 // maxErrors is the most that the contest keeps of a run's errors.
 const maxErrors = 16 << 10
 
-// Grade plays an attempt with a team's program, and returns it. A lesson in which the
-// program fails is lost. After an error, which is never the program's, nothing counts.
-func (g Grader) Grade(ctx context.Context, s Submission) (*pb.Attempt, error) {
+// A Result is a run, and the team's progress after it. There, another attempt may count.
+type Result struct {
+	Run      *pb.Attempt
+	Progress *pb.Progress
+}
+
+// Grade plays an attempt with a team's program. A lesson in which the program fails
+// is lost. After an error, which is never the program's, nothing counts.
+func (g Grader) Grade(ctx context.Context, s Submission) (Result, error) {
 	office, team := pb.NewInstructorServiceClient(g.Conn), s.Team.GetFileName()+".ticket"
 	started, err := office.StartRun(ctx, &pb.StartRunRequest{Team: team, Challenge: g.Challenge, RequestId: rand.Text(), HandInTime: g.HandedIn})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	var told, previous string
 	err = attempt.Play(ctx, g.Conn, started.GetAttempt(), func(i int, lesson *client.Lesson) error {
@@ -89,15 +95,16 @@ func (g Grader) Grade(ctx context.Context, s Submission) (*pb.Attempt, error) {
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	number := started.GetAttempt().GetNumber()
 	told = strings.ToValidUTF8(told[:min(len(told), maxErrors)], "")
 	credited, err := office.FinishRun(ctx, &pb.FinishRunRequest{Team: team, Challenge: g.Challenge, Number: number, Errors: told})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	return attempt.ProgressAt(credited.GetTeam(), g.Challenge).GetAttempts()[number-1], nil
+	progress := attempt.ProgressAt(credited.GetTeam(), g.Challenge)
+	return Result{progress.GetAttempts()[number-1], progress}, nil
 }
 
 // play ends a lesson, and says what went wrong unless it is solved.

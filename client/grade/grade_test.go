@@ -38,7 +38,7 @@ func must[T any](result T, err error) T {
 }
 
 func TestGrade(t *testing.T) {
-	if _, err := sandbox.New(t.Context(), "sh", sandbox.Options{Memory: 1 << 20}); err != nil {
+	if _, err := sandbox.New(t.Context(), "sh", sandbox.Options{Memory: 1 << 20}); err != nil && os.Getenv("FALLIBLE_TEST_ALL") == "" {
 		t.Skip(err)
 	}
 	s, home := contesttest.New(t, store.NewMemory(), file), t.TempDir()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -47,6 +48,30 @@ func Recognise(ctx context.Context, conn grpc.ClientConnInterface, c catalog.Cat
 		}
 	}
 	return methods, nil
+}
+
+// Marks says, a line for each attempt that counts, in how many of its lessons
+// [Recognise] has found a method. It leaves reference teams out.
+func Marks(teams []*pb.ListTeamsResponse, builtin map[string]string) (lines []string) {
+	for _, entry := range teams {
+		t := entry.GetTeam()
+		for _, p := range t.GetProgress() {
+			if t.GetReference() || p.GetCountedAttempt() == 0 {
+				continue
+			}
+			var methods []string
+			for _, l := range p.GetAttempts()[p.GetCountedAttempt()-1].GetLessons() {
+				if method := builtin[l.GetLessonId()]; method != "" {
+					methods = append(methods, method)
+				}
+			}
+			if len(methods) > 0 {
+				lines = append(lines, fmt.Sprintf("%s on %s: the very queries of the built-in %s, in %s",
+					t.GetName(), p.GetChallenge(), methods[0], show.Count(len(methods), "lesson")))
+			}
+		}
+	}
+	return lines
 }
 
 func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (string, error) {

@@ -38,24 +38,29 @@ func pointsText(points float64) string { return strconv.FormatFloat(points, 'f',
 
 // Standings returns a heading and a row for each person.
 func Standings(teams []*pb.ListTeamsResponse) [][]string {
-	rows := [][]string{{"rank", "id", "name", "email", "team", "alias", "status", "points"}}
-	for i, entry := range teams {
+	heading := []string{"rank", "id", "name", "email", "team", "alias", "status", "points"}
+	if len(teams) > 0 {
+		for _, p := range teams[0].GetTeam().GetProgress() {
+			heading = append(heading, p.GetChallenge()+" points")
+		}
+	}
+	rows := [][]string{append(heading, "other ids")}
+	for _, entry := range teams {
 		t := entry.GetTeam()
 		results := []string{t.GetName(), t.GetAlias(), Status(t), pointsText(t.GetPoints())}
 		if t.GetDisqualified() {
 			results[3] = pointsText(0)
 		}
 		for _, p := range t.GetProgress() {
-			if results = append(results, pointsText(p.GetPoints())); i == 0 {
-				rows[0] = append(rows[0], p.GetChallenge()+" points")
-			}
+			results = append(results, pointsText(p.GetPoints()))
 		}
 		members := t.GetMembers()
 		if len(members) == 0 && !t.GetWithdrawn() {
 			members = []*pb.Member{nil}
 		}
 		for _, m := range members {
-			rows = append(rows, slices.Concat([]string{Rank(entry.GetRank()), m.GetId(), m.GetName(), m.GetEmail()}, results))
+			person := []string{Rank(entry.GetRank()), m.GetId(), m.GetName(), m.GetEmail()}
+			rows = append(rows, slices.Concat(person, results, []string{strings.Join(m.GetOtherIds(), " ")}))
 		}
 	}
 	return rows

@@ -51,6 +51,9 @@ func newExport(app *app) *cobra.Command {
 			}
 			fmt.Fprintln(app.stdout, "wrote", path)
 		}
+		for _, mark := range gradebook.Marks(teams, builtin) {
+			fmt.Fprintln(app.stdout, mark)
+		}
 		return nil
 	})
 }

@@ -126,15 +126,18 @@ func (f *gradeFlags) run(ctx context.Context, app *app, submissions []grade.Subm
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			a, err := f.Grade(ctx, s)
+			r, err := f.Grade(ctx, s)
 			printing.Lock()
 			defer printing.Unlock()
 			if err != nil {
 				fmt.Fprintf(app.stderr, "%s: not graded: %s\n", s.Team.GetFileName(), explain(err))
 				return failure{errors.New("some teams were not graded, and keep the points that they had")}
 			}
-			fmt.Fprintf(app.stdout, "%s: %.3f points\n", s.Team.GetFileName(), a.GetPoints())
-			printErrors(app.stdout, a)
+			fmt.Fprintf(app.stdout, "%s: %.3f points%s\n", s.Team.GetFileName(), r.Run.GetPoints(), lateness(r.Run))
+			if counted := r.Progress.GetCountedAttempt(); counted != r.Run.GetNumber() {
+				fmt.Fprintf(app.stdout, "    attempt %d counts instead, with %.3f points, unless you void it\n", counted, r.Progress.GetPoints())
+			}
+			printErrors(app.stdout, r.Run)
 			return nil
 		})
 	}

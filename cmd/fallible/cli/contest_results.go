@@ -93,8 +93,11 @@ func newStatus(app *app) *cobra.Command {
 }
 
 func progressText(t *pb.Team, p *pb.Progress) string {
-	if t.GetReference() || p.GetSubmissionsOnly() {
+	switch {
+	case t.GetReference():
 		return fmt.Sprintf("%.3f points", p.GetPoints())
+	case p.GetSubmissionsOnly():
+		return fmt.Sprintf("%.3f points; only a program that is handed in counts", p.GetPoints())
 	}
 	return fmt.Sprintf("%.3f points, %s left", p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt"))
 }
@@ -106,9 +109,7 @@ func printAttempt(w io.Writer, a *pb.Attempt) {
 	} else if a.GetOpen() {
 		remark = " so far"
 	}
-	if a.GetLatePenalty() > 0 {
-		remark += fmt.Sprintf(", after %.4g%% off for being late", 100*a.GetLatePenalty())
-	}
+	remark += lateness(a)
 	if a.GetSubmitted() {
 		remark += " (the instructor's run of the submitted program)"
 	}
@@ -121,6 +122,13 @@ func printAttempt(w io.Writer, a *pb.Attempt) {
 		fmt.Fprintln(w, show.Sprintf("    %2d  %-12s  cost %6d  %s", i+1, play.StateName(l.GetState()), l.GetTotalCost(), where))
 	}
 	printErrors(w, a)
+}
+
+func lateness(a *pb.Attempt) string {
+	if a.GetLatePenalty() == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", after %.4g%% off for being late", 100*a.GetLatePenalty())
 }
 
 func printErrors(w io.Writer, a *pb.Attempt) {
