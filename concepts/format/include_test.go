@@ -12,7 +12,7 @@ func TestIncludes(t *testing.T) {
 	folder := fstest.MapFS{}
 	for name, text := range map[string]string{
 		"parts/power.xml": `<opsa-mef><include file="../events.xml"/><define-fault-tree name="power"><include file="lost.xml"/></define-fault-tree></opsa-mef>`,
-		"parts/lost.xml":  `<define-gate name="lost"><and><event name="a"/><event name="b"/></and></define-gate>`,
+		"parts/lost.xml":  `<define-gate name="lost"><and><basic-event name="a"/><event name="b"/></and></define-gate>`,
 		"events.xml":      "\ufeff" + `<opsa-mef><model-data><define-basic-event name="b"/></model-data></opsa-mef>`,
 		"loop.xml":        `<model-data><include file="loop.xml"/></model-data>`,
 		"climb.xml":       `<opsa-mef><include file="parts/../../secret.xml"/></opsa-mef>`,

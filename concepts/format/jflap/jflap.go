@@ -4,6 +4,7 @@ package jflap
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,6 +42,9 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	}
 	if err := m.RefuseStandIns("leave an empty move's label blank"); err != nil {
 		return nil, nil, err
+	}
+	if !slices.Contains(slices.Collect(maps.Values(m.Accepting)), true) {
+		return nil, nil, errors.New("no state is marked as final: mark one or, if no word is to be accepted, add a final state that nothing leads to")
 	}
 	return m.DFA()
 }

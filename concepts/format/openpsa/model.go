@@ -86,6 +86,8 @@ type model struct {
 	gates     []*event
 	groups    []group
 	variables []string
+	// definesBasic says that there is a <define-basic-event>.
+	definesBasic bool
 	concepts.Builder
 }
 
@@ -106,6 +108,7 @@ func (m *model) collect(container *source.Element, s *scope) (err error) {
 			}
 			err = m.collect(e, inner)
 		case "define-" + gate, "define-" + basic, "define-" + house:
+			m.definesBasic = m.definesBasic || e.Tag == "define-"+basic
 			_, err = m.define(strings.TrimPrefix(e.Tag, "define-"), e, s)
 		case "define-CCF-group":
 			m.groups = append(m.groups, group{e, &scope{s.path, s.hides(e)}})
@@ -168,9 +171,11 @@ func (m *model) find(name string, s *scope) *event {
 	return cmp.Or(m.events[address{s.path + path, last}], m.events[address{path, last}], m.events[address{"", name}])
 }
 
-// resolve returns the event to which e refers. Only a basic event needs no
-// definition, as probabilities are often kept in another file. But a path points
-// to one, and a name that is nearly that of a defined event is most likely a slip.
+// resolve returns the event to which e refers. By the standard's chapter on fault
+// trees a basic event needs no definition, though SCRAM demands one. We follow the
+// standard, except where the name most likely means something else: a path, a name
+// that is nearly that of a defined event, or an event of no type in a model that
+// does define basic events. That may as well be a gate in a file that was left out.
 func (m *model) resolve(e *source.Element, s *scope) (*event, error) {
 	name, kind := e.Attribute("name"), e.Tag
 	if kind == "event" {
@@ -181,6 +186,8 @@ func (m *model) resolve(e *source.Element, s *scope) (*event, error) {
 		return nil, e.Errorf("the path %.80q is not defined: include the file that defines it", name)
 	case v == nil && near != nil:
 		return nil, e.Errorf("%.40q is not defined here, though %s defines %.80q: write that, or define both", name, near.definition.Place(), near.name)
+	case v == nil && kind == "" && m.definesBasic:
+		return nil, e.Errorf("%.40q is not defined, though other basic events are: include the file that defines it, or refer to it by <basic-event>", name)
 	case v == nil && (kind == basic || kind == ""):
 		return m.define(basic, e, &scope{})
 	case v == nil:

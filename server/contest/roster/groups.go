@@ -20,6 +20,11 @@ var (
 		`gruppo(didefault|predefinito)|standaardgroep|geengroep|группапоумолчанию)$`)
 	// vague matches what may be a team's name, or a tick, a formula's error or a remark.
 	vague = regexp.MustCompile(`(?i)^(0|-1|x|y|n|yes|true|false|default|other|all( \pL+)?|everyone|dropped|withdrawn|audit(or|ing)?|absent|#[A-Z/0]+[!?]|.*more than one group)$`)
+	// denial matches a phrase, such as "no partner found", with a word that denies or defers.
+	denial = regexp.MustCompile(`(?i)(^|[^\pL])(no|not|none|without|missing|pending|waiting|waitlist(ed)?|undecided|later|random|` +
+		`nicht|kein\pL*|ohne|offen|pas|sans|aucun\pL*|sin|sem|não|senza|nessun\pL*|niet|geen|zonder|нет|без)([^\pL]|$)|^[未无無]|なし|없음`)
+	// serial matches the number or letter that ends a name such as "Team 7" or "Pair B".
+	serial = regexp.MustCompile(`\d+\pL?$|(^|[ _-])\pL$`)
 	// meeting matches the names of parts of a class, and teamwork those of teams within one.
 	meeting  = regexp.MustCompile(`(?i)(^|[^\pL])(lab|section|sec|tutorial|seminar|lecture|recitation|discussion|cohort|class|(mon|tues|wednes|thurs|fri)day)([^\pL]|$)`)
 	teamwork = regexp.MustCompile(`(?i)team|pair|project`)
@@ -95,15 +100,30 @@ func (t table) team(cell string, noTeam *regexp.Regexp) string {
 func (t table) refuseDoubtful(teams [][]*entry) error {
 	heading := t.header.cells[t.columns["team"]]
 	ofGroups, chosen := slices.Contains(groups, bare(heading)), t.Columns["team"] != ""
-	cells := map[string]int{} // how many different ones have an item
+	cells := map[string]int{}  // how many different ones have an item
+	series := map[string]int{} // how many names are a stem and a serial
 	sizes := []int{0}
 	for _, members := range teams {
+		if stem, ok := stemOf(members[0].Team); ok {
+			series[stem]++
+		}
 		sizes = append(sizes, len(members))
 		for _, item := range listed(members[0].Team) {
 			cells[fold(item)]++
 		}
 	}
 	slices.Sort(sizes)
+	// No list has every phrase for "no team". But such a cell stands out among teams:
+	// by its name where most are numbered, or else by its size.
+	numbered := 0
+	for _, n := range series {
+		numbered = max(numbered, n)
+	}
+	standsOut := func(name string, size int) bool {
+		_, hasSerial := stemOf(name)
+		nextSize := sizes[len(sizes)-2]
+		return !hasSerial && (numbered >= 2 && 2*numbered >= len(teams) || len(teams) > 2 && nextSize > 1 && size > 2*nextSize)
+	}
 	for _, members := range teams {
 		name, line, items := members[0].Team, members[0].Line, listed(members[0].Team)
 		outsized := len(members) > largestGroup && (ofGroups || len(teams) > 1 && len(members) > 2*sizes[len(sizes)-2])
@@ -117,12 +137,19 @@ func (t table) refuseDoubtful(teams [][]*entry) error {
 			return fmt.Errorf("line %d: group %q has more than %d people: if groups are teams, add --column team=%q; if not, --column team= or --no-team %[2]q",
 				line, name, largestGroup, heading)
 		case len(members) == 1:
-		case vague.MatchString(name), ofGroups && !chosen && meeting.MatchString(name) && !teamwork.MatchString(name):
+		case vague.MatchString(name), denial.MatchString(name), standsOut(name, len(members)),
+			ofGroups && !chosen && meeting.MatchString(name) && !teamwork.MatchString(name):
 			return fmt.Errorf("line %d: %q may name no team, and %d people would share its ticket: add --no-team %[2]q or, if it does, --team %[2]q or --team \"*\"",
 				line, name, len(members))
 		}
 	}
 	return nil
+}
+
+// stemOf returns a name without its serial, if it has one: "team" for "Team 7".
+func stemOf(name string) (stem string, ok bool) {
+	stem = serial.ReplaceAllString(name, "")
+	return bare(stem), stem != name
 }
 
 // refuseSharedNames returns an error if each section seems to number its own teams:
