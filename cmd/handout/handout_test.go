@@ -61,6 +61,32 @@ func TestPracticeChallengesRunAndKeepSecrets(t *testing.T) {
 	}
 }
 
+func TestIncludedFilesGoWithTheirModel(t *testing.T) {
+	text := contest[:strings.Index(contest, "  - {name: file")] + "  - {name: plant, target: models/plant.xml, attempts: 0}\n"
+	c, err := course.Parse(course.Source{Text: []byte(text), Files: map[string][]byte{
+		"models/plant.xml":       []byte(`<opsa-mef><define-gate name="top"><gate name="dry"/></define-gate><include file="parts/pumps.xml"/></opsa-mef>`),
+		"models/parts/pumps.xml": []byte(`<opsa-mef><include file="dry.xml"/></opsa-mef>`),
+		"models/parts/dry.xml":   []byte(`<define-gate name="dry"><and><event name="pump"/><event name="spare"/></and></define-gate>`),
+	}}, adversary.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, _ := practice(c)
+	folder := t.TempDir()
+	if err := write(folder, files); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(filepath.Join(folder, "practice"))
+	args := []string{}
+	if err := json.Unmarshal(files["practice/plant.json"], &args); err != nil {
+		t.Fatal(err)
+	}
+	var output bytes.Buffer
+	if cli.Run(t.Context(), cli.Builtin(), append([]string{"run"}, args...), nil, &output, &output) != 0 || !strings.Contains(output.String(), "pump&spare") {
+		t.Errorf("%q: %s", args, &output)
+	}
+}
+
 func TestAFailureLeavesFoldersAsTheyWere(t *testing.T) {
 	folder := t.TempDir()
 	file := filepath.Join(folder, "contest.yaml")

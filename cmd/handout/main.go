@@ -91,15 +91,22 @@ func (h handout) fill(c *course.Course, files map[string][]byte) error {
 		return err
 	}
 	files["README.md"] = readme(c, wheel[0].Name())
-	for name, data := range files {
-		path := filepath.Join(h.out, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), whole.WriteFile(path, data, 0o666)); err != nil {
-			return err
-		}
+	if err := write(h.out, files); err != nil {
+		return err
 	}
 	for _, platform := range h.platforms {
 		fmt.Println("building for", platform)
 		if _, err := cross.Build(platform, "", filepath.Join(h.out, "bin", strings.ReplaceAll(platform, "/", "-"))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func write(folder string, files map[string][]byte) error {
+	for name, data := range files {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), whole.WriteFile(path, data, 0o666)); err != nil {
 			return err
 		}
 	}
