@@ -61,7 +61,7 @@ With adversary=worst, each lesson is the dearest that 'fallible worst' finds.
 	methods := cmd.Flags().StringArray("method", nil, "a curve for this `LEARNER` or LEARNER+WRAPPER; repeat for more (default auto)")
 	programs := cmd.Flags().StringArray("exec", nil, "a curve for the learner that this `command` runs; repeat for more")
 	title := cmd.Flags().String("title", "", "the plot's `title` (default the target and the oracle)")
-	label := cmd.Flags().String("x-label", "", "the `label` of its horizontal axis (default the first parameter)")
+	label := cmd.Flags().String("x-label", "", "the `label` of its horizontal axis (default the setting that the first parameter fills)")
 	measure := cmd.Flags().String("measure", string(experiment.Queries), "`what` to count: queries, membership or equivalence")
 	cmd.Flags().StringVar(&e.Name, "name", "sweep", "the `name` of the files")
 	run, teacher := addExperimentFlags(app, cmd, &e), addTeacherFlags(app, cmd)
@@ -87,7 +87,7 @@ With adversary=worst, each lesson is the dearest that 'fallible worst' finds.
 		}
 		for i := range panels {
 			p := &panels[i]
-			p.Measure, p.Label = experiment.Measure(*measure), *label
+			p.Measure, p.Label = experiment.Measure(*measure), cmp.Or(*label, p.Label)
 			if *title != "" && len(panels) > 1 {
 				p.Title = *title + ", at " + p.Series[0].Second.String()
 			} else if *title != "" {
@@ -129,6 +129,8 @@ func sweepPanels(c challenge.Challenge, over, methods []string) ([]experiment.Pa
 func addExperimentFlags(app *app, cmd *cobra.Command, e *experiment.Experiment) func(context.Context) error {
 	cmd.Flags().IntVar(&e.Seeds, "seeds", e.Seeds, "play `N` lessons for each mean")
 	out := cmd.Flags().String("out", ".", "write the files to this `folder`")
+	var limit timeLimit
+	cmd.Flags().Var(&limit, "time-limit", "stop after this long, such as 10m, and keep the seeds that are complete")
 	return func(ctx context.Context) error {
 		plan, err := experiment.Lab(app.Algorithms).Plan(*e)
 		if err != nil {
@@ -137,23 +139,26 @@ func addExperimentFlags(app *app, cmd *cobra.Command, e *experiment.Experiment) 
 		if err := cmp.Or(os.MkdirAll(*out, 0o777), plan.Check(*out)); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
-		ctx, stop := limited(ctx, 0)
+		ctx, stop := limited(ctx, limit.Duration)
 		defer stop()
 		var played atomic.Int64
 		hide := showProgress(app.stderr, isTerminal(app.stderr), func() string {
 			return show.Sprintf("%s: %d of %d lessons", e.Name, played.Load(), plan.Lessons())
 		})
-		results, err := plan.Run(ctx, func() { played.Add(1) })
+		results, cutShort := plan.Run(ctx, func() { played.Add(1) })
 		hide()
-		if err != nil {
-			return failure{err}
+		if results == nil {
+			return failure{fmt.Errorf("not even one seed was completed: %s", explain(cutShort))}
 		}
 		printed := results.WriteTable(app.stdout)
 		paths, err := results.Save(*out)
 		if err = cmp.Or(err, printed); err != nil {
 			return failure{err}
 		}
-		_, err = fmt.Fprintf(app.stdout, "\nwrote %s\n", strings.Join(paths, ", "))
-		return err
+		fmt.Fprintf(app.stdout, "\nwrote %s\n", strings.Join(paths, ", "))
+		if cutShort != nil {
+			return failure{fmt.Errorf("only %d of %d seeds were completed: %s", results.Seeds, e.Seeds, explain(cutShort))}
+		}
+		return nil
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -184,7 +185,7 @@ func TestSummaries(t *testing.T) {
 		r := experiment.Results{}
 		r.Panels = []experiment.Panel{{Series: []experiment.Series{{Bound: &experiment.Bound{Kind: test.kind}}}}}
 		p := experiment.Point{Bound: test.bound}
-		p.Setting.Budget = 60
+		p.Setting.Budget, p.Setting.Price = 60, 1
 		for i, outcome := range []experiment.Outcome{solved, solved, test.last} {
 			p.Runs = append(p.Runs, experiment.Run{Outcome: outcome, Cost: concepts.Cost{Membership: 10*i + 9, Equivalence: 1}})
 		}
@@ -221,14 +222,29 @@ func TestOwnLearnerThatFails(t *testing.T) {
 	}
 }
 
-func TestInterrupt(t *testing.T) {
-	plan, err := lab.Plan(sweep(t, challenge.Challenge{Target: "mdnf:n={n}"}, "n=16,32"))
+func TestAnInterruptKeepsWholeSeeds(t *testing.T) {
+	e := sweep(t, challenge.Challenge{Target: "mdnf:n={n}"}, "n=16,32")
+	e.Seeds = 10_000
+	plan, err := lab.Plan(e)
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if results, err := plan.Run(ctx, cancel); results != nil || err == nil {
-		t.Errorf("got %v, %v, want an error and no means over half of the runs", results, err)
+	var played atomic.Int64
+	cut, err := plan.Run(ctx, func() {
+		if played.Add(1) == 500 {
+			cancel()
+		}
+	})
+	if err == nil || cut == nil || cut.Name != "test-partial" || cut.Seeds == e.Seeds {
+		t.Fatalf("got %v, and results %t", err, cut != nil)
+	}
+	e.Seeds = cut.Seeds
+	if got, want := table(t, cut.WriteMeans), table(t, run(t, lab, e).WriteMeans); !slices.EqualFunc(got, want, maps.Equal) {
+		t.Errorf("got %v, and %d seeds give %v", got, e.Seeds, want)
+	}
+	if none, err := plan.Run(ctx, nil); none != nil || err == nil {
+		t.Errorf("with no lesson played, got %v, %v", none, err)
 	}
 }
 
@@ -251,6 +267,15 @@ func TestGrid(t *testing.T) {
 		}
 		if text := strings.Join(labels(t, results), "\n"); strings.Contains(text, "{") || !strings.Contains(text, "queries (log scale)") {
 			t.Errorf("the plot says %q", text)
+		}
+	}
+}
+
+func TestAnAxisIsNamedAfterItsSetting(t *testing.T) {
+	for target, want := range map[string]string{"mdnf:n=8,terms={x}": "terms", "parity:n={x}": "n", "x{x}": "x"} {
+		e := sweep(t, challenge.Challenge{Target: target}, "x=2,3")
+		if got := labels(t, run(t, lab, e)); !slices.Contains(got, want) {
+			t.Errorf("%s: the plot says %q, and not %q", target, got, want)
 		}
 	}
 }

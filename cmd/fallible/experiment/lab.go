@@ -29,6 +29,9 @@ import (
 // MaxLessons bounds the lessons of one experiment, whose costs are all kept.
 const MaxLessons = 1 << 22
 
+// partialSuffix keeps the files of an experiment that was cut short from replacing whole ones.
+const partialSuffix = "-partial"
+
 // A Lab is the algorithms that experiments can name.
 type Lab struct {
 	Catalog catalog.Catalog
@@ -94,8 +97,10 @@ func (p *Plan) readFile(name string) ([]byte, error) {
 // overwrite one of the experiment's inputs.
 func (p *Plan) Check(folder string) error {
 	for _, file := range outputs {
-		if err := whole.Check(filepath.Join(folder, p.experiment.Name+file.suffix), p.inputs...); err != nil {
-			return err
+		for _, name := range []string{p.experiment.Name, p.experiment.Name + partialSuffix} {
+			if err := whole.Check(filepath.Join(folder, name+file.suffix), p.inputs...); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -112,7 +117,8 @@ func (l Lab) prepare(s Setting, budget int, read func(string) ([]byte, error)) (
 	} else {
 		p.method, err = l.Catalog.Choose(p.recipe.Rules, s.Learner, s.Wrapper, read)
 	}
-	if s.Learner = p.method.Learner; s.Wrapper == "" || s.Wrapper == catalog.Auto {
+	s.Learner, s.Price = p.method.Learner, p.recipe.Rules.Price
+	if s.Wrapper == "" || s.Wrapper == catalog.Auto {
 		s.Wrapper = p.method.Wrapper
 	}
 	p.Setting = s
@@ -125,6 +131,9 @@ func (p *Plan) Lessons() int { return len(p.points) * p.experiment.Seeds }
 // Run plays the lessons, as many at a time as there are processors, and calls
 // played, unless nil, after each. Those calls may be concurrent. The results do
 // not depend on the order in which lessons end.
+//
+// If ctx ends first, the error comes with the results of the first seeds that
+// every point has had, unless there are none. Their name ends in "-partial".
 func (p *Plan) Run(ctx context.Context, played func()) (*Results, error) {
 	e := p.experiment
 	results := &Results{Experiment: e}
@@ -146,9 +155,27 @@ func (p *Plan) Run(ctx context.Context, played func()) (*Results, error) {
 		})
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
-		return nil, cmp.Or(context.Cause(ctx), err)
+		return results.partial(), cmp.Or(context.Cause(ctx), err)
 	}
 	return results, nil
+}
+
+// partial keeps only whole seeds. A mean over all the lessons that have ended
+// would favour the cheap ones.
+func (r *Results) partial() *Results {
+	for _, p := range r.Points {
+		if i := slices.IndexFunc(p.Runs, func(run Run) bool { return run.Outcome == "" }); i >= 0 {
+			r.Seeds = min(r.Seeds, i)
+		}
+	}
+	if r.Seeds == 0 {
+		return nil
+	}
+	for i := range r.Points {
+		r.Points[i].Runs = r.Points[i].Runs[:r.Seeds]
+	}
+	r.Name += partialSuffix
+	return r
 }
 
 func (p planned) report(ctx context.Context, seed uint64) (play.Report, error) {

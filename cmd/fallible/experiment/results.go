@@ -22,7 +22,8 @@ type Results struct {
 type Point struct {
 	Panel, Series int // indices
 	Value         string
-	// Setting names the learner and wrapper that were chosen, never "auto".
+	// Setting names the learner and wrapper that were chosen, never "auto", and
+	// the price that an EQ had.
 	Setting Setting
 	Bound   float64 // NaN if there is none
 	Runs    []Run
@@ -81,7 +82,7 @@ func (r *Results) Summarise(p Point) Summary {
 	var s Summary
 	var costs, faults, unspent []float64
 	for _, run := range p.Runs {
-		cost := panel.Measure.of(run.Cost, max(1, p.Setting.Price))
+		cost := panel.Measure.of(run.Cost, p.Setting.Price)
 		switch run.Outcome {
 		case BudgetSpent:
 			s.BudgetSpent++

@@ -39,7 +39,7 @@ func Sweep(c challenge.Challenge, parameter string, values []string, methods ...
 	if err != nil {
 		return Panel{}, err
 	}
-	panel := Panel{Title: title(c, x), Parameter: parameter, Values: values}
+	panel := Panel{Title: title(c, x), Parameter: parameter, Label: label(c, x), Values: values}
 	for _, method := range methods {
 		panel.Series = append(panel.Series, Series{Name: method, At: template(c, method, parameter)})
 	}
@@ -53,7 +53,7 @@ func Grid(c challenge.Challenge, x, second Axis, methods ...string) ([]Panel, er
 	if err != nil {
 		return nil, err
 	}
-	blank := Panel{Title: title(c, x, second), Parameter: x.Parameter, Values: x.Values}
+	blank := Panel{Title: title(c, x, second), Parameter: x.Parameter, Label: label(c, x), Values: x.Values}
 	var panels []Panel
 	for _, value := range second.Values {
 		panel, fixed := blank, Binding{second.Parameter, value}
@@ -135,6 +135,16 @@ func title(c challenge.Challenge, axes ...Axis) string {
 		oracle = "eq"
 	}
 	return "Learning " + target + targetSettings + " under " + strings.ToUpper(oracle) + oracleSettings
+}
+
+// label returns the setting that a parameter fills, if there is one: "terms" for
+// the m of mdnf:terms={m}.
+func label(c challenge.Challenge, x Axis) string {
+	setting := regexp.MustCompile(`[:,](\w+)=` + regexp.QuoteMeta("{"+x.Parameter+"}") + `(,|$)`)
+	if found := setting.FindAllStringSubmatch(c.Target+",,"+c.Oracle, -1); len(found) == 1 {
+		return found[0][1]
+	}
+	return ""
 }
 
 // template returns the function that puts a value in the parameter's places.

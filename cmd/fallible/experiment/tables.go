@@ -68,11 +68,11 @@ func (r *Results) WriteRuns(w io.Writer) error {
 		for _, run := range p.Runs {
 			rows = append(rows, append(r.place(p), s.Target, s.Oracle, s.Counterexample, s.Budget, s.Learner, s.Wrapper, run.Seed,
 				run.Outcome, run.Cost.Membership, run.Cost.Equivalence, run.Faults, run.Elapsed.Seconds(), run.Failure,
-				run.Unspent, s.Exec, r.second(p).Parameter, r.second(p).Value))
+				run.Unspent, s.Exec, r.second(p).Parameter, r.second(p).Value, run.Cost.Resets, run.Cost.Symbols))
 		}
 	}
 	return writeCSV(w, "target,oracle,counterexample,max_queries,learner,wrapper,seed,outcome,membership,equivalence,faults,seconds,failure,"+
-		"unspent,exec,parameter_2,value_2", rows)
+		"unspent,exec,parameter_2,value_2,resets,symbols", rows)
 }
 
 func writeCSV(w io.Writer, columns string, rows [][]any) error {
