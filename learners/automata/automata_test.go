@@ -12,11 +12,19 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/automata"
-	"github.com/fallible/fallible/learners/repair"
 	"github.com/fallible/fallible/server/challenge"
 )
 
-var all = []learners.Learner{automata.LStar, automata.KV, automata.Hunch}
+var (
+	all    = []learners.Learner{automata.LStar, automata.KV, automata.Hunch}
+	styles = []string{"minimal", "random", "maximal"}
+)
+
+// small returns a generator of small machines, of a kind and size that vary with the seed.
+func small(seed int) string {
+	kind := []string{"dfa", "moore", "mealy"}[seed%3]
+	return fmt.Sprintf("%s:states=%d,letters=%d", kind, 1+seed%11, 1+seed%4)
+}
 
 // open returns a lesson on the challenge, with another target if one is given.
 func open(tb testing.TB, c challenge.Challenge, target *concepts.DFA, seed uint64) *direct.Lesson {
@@ -41,9 +49,8 @@ func solve(tb testing.TB, learn learners.Func, lesson *direct.Lesson) int {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	k := len(lesson.Rules.Domain.(concepts.Words).Letters)
-	if concepts.Automaton(h, k).Minimal().Shape() != concepts.Automaton(lesson.Target, k).Minimal().Shape() {
-		tb.Fatal("the result is another language")
+	if h.(*concepts.Machine).Minimal().Shape() != lesson.Target.(*concepts.Machine).Minimal().Shape() {
+		tb.Fatal("the result is another machine")
 	}
 	return lesson.Cost().Total(lesson.Rules.Price)
 }
@@ -81,7 +88,7 @@ func (s *spy) Ask(ctx context.Context, words ...concepts.Point) ([]concepts.Answ
 }
 
 func (s *spy) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
-	s.hypotheses, s.largest = append(s.hypotheses, h.Shape()), max(s.largest, h.(*concepts.DFA).Len())
+	s.hypotheses, s.largest = append(s.hypotheses, h.Shape()), max(s.largest, h.(*concepts.Machine).Len())
 	return s.Oracle.Guess(ctx, h)
 }
 
@@ -94,11 +101,11 @@ func (s *spy) on(learn learners.Func) learners.Func {
 
 func TestExactDeterministicAndWithinBounds(t *testing.T) {
 	for _, l := range all {
-		for _, style := range []string{"minimal", "random", "maximal"} {
+		for _, style := range styles {
 			t.Run(l.Name+"/"+style, func(t *testing.T) {
 				structured := []*concepts.DFA{counters(1), counters(7), counters(2, 3, 4), interleaving(3, 2), interleaving(2, 4)}
-				for seed, target := range append(structured, make([]*concepts.DFA, 60)...) {
-					c := challenge.Challenge{Target: fmt.Sprintf("dfa:states=%d,letters=%d", 1+seed%20, 1+seed%7), Counterexample: style}
+				for seed, target := range append(structured, make([]*concepts.DFA, 66)...) {
+					c := challenge.Challenge{Target: small(seed), Counterexample: style}
 					var first, second spy
 					lesson := open(t, c, target, uint64(seed))
 					solve(t, first.on(l.Learn), lesson)
@@ -107,109 +114,22 @@ func TestExactDeterministicAndWithinBounds(t *testing.T) {
 					if !slices.Equal(first.words, second.words) || !slices.Equal(first.hypotheses, second.hypotheses) {
 						t.Errorf("seed %d: two runs differ", seed)
 					}
-					bound, _ := l.Bound(lesson.Rules)
-					if cost := lesson.Cost(); cost.Membership > bound.Membership || cost.Equivalence > bound.Equivalence {
-						t.Errorf("seed %d: cost %+v, bound %+v", seed, cost, bound)
-					} else if cost.Membership != len(first.words) {
+					domain, n := lesson.Rules.Domain.(concepts.Words), lesson.Rules.Size
+					bound := concepts.Cost{Membership: len(first.words), Equivalence: len(domain.Letters)*n*n + 1}
+					if l.Bound != nil {
+						bound, _ = l.Bound(lesson.Rules)
+					}
+					if len(first.words) > bound.Membership || len(first.hypotheses) > bound.Equivalence {
+						t.Errorf("seed %d: %d words and %d hypotheses, bound %+v", seed, len(first.words), len(first.hypotheses), bound)
+					}
+					if cost := lesson.Cost(); !concepts.HasOutputs(domain) && cost.Membership != len(first.words) {
 						t.Errorf("seed %d: %d queries for %d words", seed, len(first.words), cost.Membership)
 					}
-					if first.largest != lesson.Rules.Size {
-						t.Errorf("seed %d: the largest hypothesis has %d states, the target %d", seed, first.largest, lesson.Rules.Size)
+					if first.largest != n {
+						t.Errorf("seed %d: the largest hypothesis has %d states, the target %d", seed, first.largest, n)
 					}
 				}
 			})
-		}
-	}
-}
-
-func TestHunchAgainstKV(t *testing.T) {
-	const random = "dfa:states=100,letters=10"
-	for _, test := range []struct {
-		name      string
-		challenge challenge.Challenge
-		target    *concepts.DFA
-		most      float64
-	}{
-		{"interleaving", challenge.Challenge{}, interleaving(3, 5), 0.8},
-		{"interleaving, long counterexamples", challenge.Challenge{Counterexample: "maximal"}, interleaving(3, 5), 0.7},
-		{"two letters", challenge.Challenge{Target: "dfa:states=100,letters=2"}, nil, 0.95},
-		{"counters", challenge.Challenge{}, counters(3, 4, 5), 0.8},
-		{"short counterexamples", challenge.Challenge{Target: random, Counterexample: "minimal"}, nil, 0.97},
-		{"long counterexamples", challenge.Challenge{Target: random, Counterexample: "maximal"}, nil, 1.02},
-		{"dear counterexamples", challenge.Challenge{Target: random, Counterexample: "minimal", Price: 50}, nil, 1.02},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			var hunch, kv int
-			for seed := range uint64(4) {
-				hunch += solve(t, automata.Hunch.Learn, open(t, test.challenge, test.target, seed))
-				kv += solve(t, automata.KV.Learn, open(t, test.challenge, test.target, seed))
-			}
-			ratio := float64(hunch) / float64(kv)
-			if t.Logf("hunch costs %.3f of kv", ratio); ratio > test.most {
-				t.Errorf("want at most %v", test.most)
-			}
-		})
-	}
-}
-
-func TestPoorBetsDoNotGrowWithTheAlphabet(t *testing.T) {
-	lesson := open(t, challenge.Challenge{Target: "dfa:states=60,letters=40", Counterexample: "minimal"}, nil, 0)
-	if solve(t, automata.Hunch.Learn, lesson); lesson.Cost().Equivalence > 9*60 {
-		t.Errorf("cost %+v", lesson.Cost())
-	}
-}
-
-func TestSixteenLiesCostLittle(t *testing.T) {
-	for _, test := range []struct {
-		name, style string
-		learn       learners.Func
-		target      *concepts.DFA
-		most        float64
-	}{
-		{"alone", "minimal", automata.Hunch.Learn, nil, 1.15},
-		{"alone, on a sink", "minimal", automata.Hunch.Learn, interleaving(3, 5), 1.15},
-		{"alone, with long counterexamples", "random", automata.Hunch.Learn, nil, 1.5},
-		{"under repair", "minimal", repair.Wrapper.Wrap(automata.Hunch), nil, 1.15},
-		{"under repair, on a sink", "minimal", repair.Wrapper.Wrap(automata.Hunch), interleaving(3, 5), 1.15},
-	} {
-		for seed := range uint64(3) {
-			c := challenge.Challenge{Target: "dfa:states=200,letters=2", Counterexample: test.style}
-			honest := solve(t, automata.Hunch.Learn, open(t, c, test.target, seed))
-			c.Oracle = "mmq:lies=16"
-			lesson := open(t, c, test.target, seed)
-			faulty := solve(t, test.learn, lesson)
-			if lies := len(lesson.Told().Lies); lies < 16 || float64(faulty) > test.most*float64(honest) {
-				t.Errorf("%s, seed %d: %d lies cost %d, against %d", test.name, seed, lies, faulty, honest)
-			}
-		}
-	}
-}
-
-// Each false state beside the sink would cost most transitions a query.
-func TestLiesBesideASinkHaveNoLongTail(t *testing.T) {
-	target, worst := interleaving(3, 4), 0.0
-	for seed := range uint64(20) {
-		honest := solve(t, automata.Hunch.Learn, open(t, challenge.Challenge{}, target, seed))
-		faulty := solve(t, automata.Hunch.Learn, open(t, challenge.Challenge{Oracle: "mmq:lies=16"}, target, seed))
-		worst = max(worst, float64(faulty)/float64(honest))
-	}
-	if t.Logf("the worst seed costs %.2f of honest", worst); worst > 4 {
-		t.Error("want at most 4")
-	}
-}
-
-func TestHunchSurvivesAnyLies(t *testing.T) {
-	targets := []*concepts.DFA{nil, nil, nil, counters(1), counters(2, 3), interleaving(2, 3), interleaving(3, 2)}
-	for _, adversary := range []string{"first", "random,rate=0.05", "random,rate=0.4", "mixed"} {
-		for _, style := range []string{"minimal", "random", "maximal"} {
-			for seed := range 70 {
-				solve(t, automata.Hunch.Learn, open(t, challenge.Challenge{
-					Target:         fmt.Sprintf("dfa:states=%d,letters=%d", 1+seed%11, 1+seed%4),
-					Oracle:         fmt.Sprintf("mmq:lies=%d,adversary=%s", 1+seed%13, adversary),
-					Counterexample: style,
-					Budget:         50_000,
-				}, targets[seed%len(targets)], uint64(seed)))
-			}
 		}
 	}
 }

@@ -1,123 +1,164 @@
 package automata
 
-import "context"
-
-// evidence is an observation table with holes. It holds only real answers.
-type evidence struct {
-	*machine
-	columns []column
-	numbers map[word]int // of the columns, by suffix
-	basis   []*row       // by state
-}
-
-// A mark says what a row has in a column.
-type mark uint8
+import "github.com/fallible/fallible/concepts"
 
 const (
-	unasked mark = iota
-	mute
-	no
-	yes
+	// likeness caps the likelihood of a blamed target. Past it, more agreement only
+	// shows that the two are much alike, as distinct states of one system often are.
+	likeness = 1e3
+	// A likelihood below hopeless counts as 0, which ends a comparison early.
+	// One above ceiling is cut to it, to stay in the range of a float.
+	hopeless, ceiling = 1e-12, 1e30
+
+	// An output that is read from the hypothesis is never trusted more than
+	// bestPrediction, as a state may be missing. Below worstPrediction it is not read.
+	worstPrediction, bestPrediction = 0.1, 0.95
 )
 
-// A row is a word, and what is known of its labels after suffixes.
-type row struct {
-	word  word
-	state bool   // it is in the basis
-	marks []mark // by column
-	known []int  // the columns in which it has a label
+// evidence is what the observation tree says on whether a word reaches a state.
+type evidence struct {
+	// likelihood is how much likelier the outputs below the word are if it does,
+	// than if they were drawn by chance.
+	likelihood float64
+	// apart says that one of them differs from the state's own, or from a prediction
+	// that cannot be checked as the state's own is silent.
+	apart bool
+	// witness is the nearest node at which one differs from a prediction that can be.
+	witness *node
+	depth   int // of the witness
 }
 
-func (r *row) at(column int) mark {
-	if column < len(r.marks) {
-		return r.marks[column]
+// likelihood weighs q as the target of b, blames included.
+func (h *hunch) likelihood(b *belief, q *state) float64 {
+	likelihood := h.compare(b.node, q).likelihood
+	if b.doubts == nil {
+		return likelihood
 	}
-	return unasked
-}
-
-// A column is a suffix, and how many states have each label there.
-type column struct {
-	suffix word
-	counts [yes + 1]int
-}
-
-// chance estimates how likely a state is to have the label m in the column.
-func (c *column) chance(m mark) float64 {
-	return float64(c.counts[m]+1) / float64(c.counts[no]+c.counts[yes]+2)
-}
-
-// A cell is a place in the table.
-type cell struct {
-	row    *row
-	column int
-}
-
-// column returns the number of the suffix's column, which it adds if need be.
-func (e *evidence) column(suffix word) int {
-	if _, ok := e.numbers[suffix]; !ok {
-		e.numbers[suffix], e.columns = len(e.columns), append(e.columns, column{suffix: suffix})
+	if doubt, blamed := b.doubts[q]; blamed {
+		return min(likelihood, likeness) * doubt
 	}
-	return e.numbers[suffix]
+	return likelihood
 }
 
-// enrol makes r the row of the next state.
-func (e *evidence) enrol(r *row) {
-	r.state, e.basis = true, append(e.basis, r)
-	for _, c := range r.known {
-		e.columns[c].counts[r.marks[c]]++
-	}
+// plainlyApart reports whether two words' own outputs show for sure that they
+// reach different states. It is a quick part of [hunch.compare].
+func (h *hunch) plainlyApart(m, n *node) bool {
+	return m.output != n.output && m.output > silent && n.output > silent && !h.mayLie && h.domain.Kind != concepts.Mealy
 }
 
-// fill asks for the cells in one batch, and enters the answers.
-func (e *evidence) fill(ctx context.Context, cells ...cell) error {
-	words := make([]word, len(cells))
-	for i, c := range cells {
-		words[i] = c.row.word + e.columns[c.column].suffix
+// compare lays the tree below n over that below q.
+//
+// Where both have an output, and each is true with probability 0.97, they are
+// both true with probability t = 0.94. If they differ, the likelihood falls by
+// 1 − t. If they agree on an output that half of all words have, it rises by
+// t/½ + 1 − t = 1.94. With honest answers t = 1, and one difference is the
+// apartness of L#.
+//
+// Under silence the state's own output is often missing. The hypothesis then
+// predicts it, trusted as far as the transitions on the way.
+func (h *hunch) compare(n *node, q *state) evidence {
+	e := evidence{likelihood: 1}
+	if h.domain.Kind != concepts.Mealy && n.known() && q.node.known() {
+		e.apart = n.output != q.node.output
+		h.observe(&e, n, q.node.output, h.trust(q.node.certain))
 	}
-	if err := e.ask(ctx, words...); err != nil {
-		return err
+	var p prediction
+	if h.maySilence {
+		p = prediction{state: q, trustInState: 1}
 	}
-	for i, c := range cells {
-		r, m := c.row, e.mark(words[i])
-		if r.at(c.column) == m {
-			continue
+	h.compareBelow(&e, n, q.node, p, 0)
+	return e
+}
+
+// compareBelow goes on below n and twin, which one suffix of the given length
+// reaches from the word and from the state.
+func (h *hunch) compareBelow(e *evidence, n, twin *node, above prediction, depth int) {
+	for _, child := range n.children {
+		twin, p := twin.child(child.letter), prediction{}
+		if above.state != nil {
+			p = h.predict(above, child.letter)
 		}
-		r.marks = append(r.marks, make([]mark, max(0, c.column+1-len(r.marks)))...)
-		if r.marks[c.column] = m; m != mute {
-			r.known = append(r.known, c.column)
+		switch {
+		case !child.known():
+		case twin.known():
+			e.apart = e.apart || child.output != twin.output
+			h.observe(e, child, twin.output, h.trust(twin.certain))
+		case p.output != unasked:
+			if child.output != p.output && twin.asked() {
+				e.apart = true
+			} else if child.output != p.output && (e.witness == nil || depth < e.depth) {
+				e.witness, e.depth = child, depth
+			}
+			h.observe(e, child, p.output, p.trustInOutput)
 		}
-		if r.state {
-			e.columns[c.column].counts[m]++
+		if len(child.children) > 0 && e.likelihood > 0 && (twin != nil || p.state != nil) {
+			h.compareBelow(e, child, twin, p, depth+1)
 		}
-	}
-	return nil
-}
-
-// mark returns the label of w, or mute if it has none.
-func (e *evidence) mark(w word) mark {
-	switch label, known := e.labels[w]; {
-	case !known:
-		return mute
-	case label:
-		return yes
-	}
-	return no
-}
-
-// differ reports whether both marks are labels, and not the same.
-func differ(a, b mark) bool { return a >= no && b >= no && a != b }
-
-// likeness says how much likelier the labels of r are if it leads to state q than
-// if it leads to a new one. It is 0 just if an answer tells the two apart.
-func (e *evidence) likeness(r *row, q int) float64 {
-	const certain = 1e100 // leaves room to add and multiply
-	likeness := 1.0
-	for _, c := range r.known {
-		if m := e.basis[q].at(c); m == r.marks[c] {
-			likeness /= e.columns[c].chance(m)
-		} else if m >= no {
-			return 0
+		if e.likelihood == 0 {
+			return
 		}
 	}
-	return min(likeness, certain)
+}
+
+// A prediction is where the hypothesis is after some suffix, and what it says
+// there. The zero prediction says nothing.
+type prediction struct {
+	state                       *state
+	output                      output
+	trustInState, trustInOutput float64
+}
+
+// predict takes a prediction one letter further.
+func (h *hunch) predict(from prediction, letter byte) (p prediction) {
+	t := &from.state.transitions[letter]
+	p.trustInState = from.trustInState * h.belief(t).confidence
+	if p.trustInState > worstPrediction {
+		p.state = t.to
+	}
+	source, trust := t.node, from.trustInState
+	if !source.known() {
+		source, _ = h.source(t)
+		trust = p.trustInState
+	}
+	if source.known() {
+		p.output, p.trustInOutput = source.output, min(trust, bestPrediction)*h.trust(false)
+	}
+	return p
+}
+
+// trust returns the chance that an output is true.
+func (h *hunch) trust(certain bool) float64 {
+	if certain {
+		return 1
+	}
+	return 1 - h.lieRate
+}
+
+// chance returns the share of all words that have the output. It starts at a half.
+func (h *hunch) chance(o output) float64 { return float64(h.counts[o]+2) / float64(h.total+4) }
+
+// observe takes in the output at n, where another was expected with the given trust.
+func (h *hunch) observe(e *evidence, n *node, expected output, trust float64) {
+	trust *= h.trust(n.certain)
+	factor := 1 - trust
+	if n.output == expected {
+		factor += trust / h.chance(expected)
+	}
+	e.likelihood = min(e.likelihood*factor, ceiling)
+	if e.likelihood < hopeless {
+		e.likelihood = 0
+	}
+}
+
+// pathTo returns the suffix that leads from n to a node below it, or "" if there is none.
+func pathTo(n, below *node) word {
+	for _, child := range n.children {
+		if child == below {
+			return concepts.Letter(int(child.letter))
+		}
+		if rest := pathTo(child, below); rest != "" {
+			return concepts.Letter(int(child.letter)) + rest
+		}
+	}
+	return ""
 }

@@ -59,7 +59,7 @@ func show(l learners.Learner, target *concepts.DFA) {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Printf("%s: %d states, %+v\n", l.Name, h.(*concepts.DFA).Len(), o.cost)
+	fmt.Printf("%s: %d states, %d MQ, %d EQ\n", l.Name, h.(*concepts.DFA).Len(), o.cost.Membership, o.cost.Equivalence)
 }
 
 func alphabet(d *concepts.DFA) concepts.Words {
@@ -69,12 +69,12 @@ func alphabet(d *concepts.DFA) concepts.Words {
 // The example of Angluin's paper: an even number of each of two letters.
 func ExampleLStar() {
 	show(automata.LStar, counters(2, 2))
-	// Output: lstar: 4 states, {Membership:17 Equivalence:3}
+	// Output: lstar: 4 states, 17 MQ, 3 EQ
 }
 
 func ExampleKV() {
 	show(automata.KV, counters(2, 2))
-	// Output: kv: 4 states, {Membership:12 Equivalence:3}
+	// Output: kv: 4 states, 12 MQ, 3 EQ
 }
 
 // The order of the letters means nothing to three counters, and Hunch notices.
@@ -82,6 +82,6 @@ func ExampleHunch() {
 	show(automata.KV, counters(3, 4, 5))
 	show(automata.Hunch, counters(3, 4, 5))
 	// Output:
-	// kv: 60 states, {Membership:3787 Equivalence:56}
-	// hunch: 60 states, {Membership:2613 Equivalence:56}
+	// kv: 60 states, 3787 MQ, 56 EQ
+	// hunch: 60 states, 1741 MQ, 103 EQ
 }

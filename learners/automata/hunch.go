@@ -2,78 +2,194 @@ package automata
 
 import (
 	"context"
-	"errors"
+	"math"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 )
 
+// Hunch is L# (Vaandrager, Garhewal, Rot and Wißmann 2022) with degrees of belief.
+//
+// As in L#, all answers go into one observation tree. The states form its basis,
+// and each frontier transition is asked about suffixes that separate the states
+// from which it is not yet apart. If it is apart from them all, it is promoted.
+// As in TTT, the suffixes are chosen short, and a counterexample is used until it
+// is one no more. Hunch departs from L# in one thing: where L# has a set of
+// candidates, it has a probability for each, and one for a state not yet seen.
+//
+//   - The prior is a few hunches, each as strong as it has been right (prior.go).
+//   - The likelihood is apartness made gradual. An answer that may be a lie only
+//     weakens a candidate, and a missing one is made up for by the hypothesis (evidence.go).
+//   - A query is asked only if it is cheaper than the risk that it removes. So a
+//     likely target is left for an equivalence query to check (identify.go).
+//
+// With honest answers a candidate that is apart has probability 0. So the basis is
+// pairwise apart and has at most n states, and each counterexample rules out a
+// candidate of a transition for good: there are at most kn² + 1 equivalence queries.
+// Nothing is proved about its membership queries, or about any cost under faults.
+var Hunch = learners.Learner{
+	Name:        "hunch",
+	Summary:     "automata, also under lies and missing answers, by L# with degrees of belief",
+	Classes:     classes,
+	Membership:  true,
+	Equivalence: true,
+	Proper:      true,
+	Tolerates:   learners.Lies | gaps,
+	Unbounded:   learners.Omissions,
+	Learn:       learnByHunch,
+}
+
 // gaps are the faults that leave scattered words without an answer.
 const gaps = learners.Silence | learners.Omissions
 
-// Hunch is [KV] with three changes.
-//
-//   - It bets. An equivalence query checks all transitions at once, so a good
-//     guess at a target saves the queries that would sift the transition. The
-//     commonest bet is that letters commute, as they do where a system has
-//     independent parts or ignores an input. A transition whose bet is refuted is
-//     sifted after all, and never bet on again.
-//   - It replaces the suffix that a counterexample gives by a shorter one.
-//   - It takes back a label that a counterexample shows to be a lie, and mends the
-//     tree in place. Starting afresh, as a wrapper must, would grow another tree
-//     and ask everything anew.
-//
-// A bet never adds a state, so of an honest teacher it asks at most n + kn
-// equivalence queries and O(knd + kn log m) membership queries. Under ℓ lies the
-// cost stays polynomial: states whose access words begin no lie have only true
-// labels, so at most n of them are told apart, and each lie has O(n + ℓm) letters.
-//
-// Where answers may be missing it sifts without a tree, and keeps every state
-// that no real answer has ruled out. That has no proved bound, so under omissions
-// the catalog races it with the paper's wrapper. Under IMQ it ends, but with no useful bound.
-var Hunch = unbounded(declare("hunch", "DFA, also under lies or missing answers, by a discrimination tree and bets on transitions", learners.Lies|gaps,
-	func(n, k int) int { return n + k*n },
-	func(ctx context.Context, m *machine, rules concepts.Rules) (concepts.Concept, error) {
-		if m.silent != nil {
-			return inquire(ctx, m, rules)
-		}
-		wary := learners.FaultsOf(rules)&learners.Lies != 0
-		g := &gambler{tree: newTree(m), price: rules.Price, wary: wary, lost: map[transition]bool{}}
-		return g.learn(ctx)
-	}))
+// A hunch is the state of the learner [Hunch].
+type hunch struct {
+	*machine
+	prior
+	beliefs [][]belief // by state and letter
+	open    []*belief  // those that are being identified
 
-func unbounded(l learners.Learner) learners.Learner {
-	l.Unbounded = learners.Omissions
-	l.Requires = func(rules concepts.Rules) error {
-		if both := learners.Lies | learners.Silence; learners.FaultsOf(rules)&both == both {
-			return errors.New("it survives lies or missing answers, but not both")
-		}
-		return nil
-	}
-	return l
+	eqPrice int
+	lies    int     // the bound in the rules
+	lieRate float64 // the chance that an answer is one, as estimated
+	silence float64 // the chance that a query gets no answer, as far as the rules say
+
+	// Counterexamples so far, those that took a query to trace, and what all of it cost.
+	rounds, traced, losses int
+
+	search search
 }
 
-func (g *gambler) learn(ctx context.Context) (concepts.Concept, error) {
-	if err := g.close(ctx); err != nil {
+func learnByHunch(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
+	faults, tree := learners.FaultsOf(rules), newObservations(o, rules)
+	tree.maySilence, tree.mayLie, tree.traces = faults&gaps != 0, faults&learners.Lies != 0, concepts.HasOutputs(rules.Domain)
+	tree.tested = rules.Tested
+	m, err := newMachine(ctx, tree)
+	if err != nil {
 		return nil, err
 	}
-	certain := map[word]bool{}
+	h := &hunch{machine: m, prior: newPrior(), silence: max(0, rules.P), eqPrice: rules.Price, lies: rules.Faults}
+	h.extend(m.start())
+	if err := h.close(ctx); err != nil {
+		return nil, err
+	}
 	for {
-		h, w, equal, err := g.guess(ctx)
-		if equal || err != nil {
-			return h, err
+		accepted, x, err := h.guess(ctx)
+		if accepted != nil || err != nil {
+			return accepted, err
 		}
-		switch {
-		case !g.denies(w):
-			g.labels[w] = !g.accepts(w)
-		case g.wary && !certain[w]:
-			g.retract(w)
-		default:
-			return nil, learners.ErrStuck
-		}
-		certain[w] = true
-		if err := refine(ctx, g.machine, g, w); err != nil {
+		if err := h.refine(ctx, x); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// refine uses a counterexample for as long as it changes the hypothesis. With
+// honest answers that is until it is none. Otherwise the trace may have been
+// misled, and the next counterexample is a cheaper second opinion than a false state.
+func (h *hunch) refine(ctx context.Context, x counterexample) error {
+	h.rounds++
+	h.losses += h.eqPrice
+	if h.traces {
+		h.losses += h.price(len(x.word))
+	}
+	if jumps := h.jumps(x.word); x.overruled && len(jumps) > 0 {
+		b := h.belief(jumps[0].transition) // the word lies below it in the tree
+		b.doubts = nil
+		h.reopen(b)
+	}
+	if err := h.close(ctx); err != nil {
+		return err
+	}
+	for changed := true; changed && h.wrong(x); {
+		suspects, err := h.trace(ctx, x)
+		if err != nil {
+			return err
+		}
+		targets := make([]*state, len(suspects))
+		for i, j := range suspects {
+			targets[i] = j.to
+			h.doubt(j, len(suspects))
+		}
+		if err := h.close(ctx); err != nil {
+			return err
+		}
+		changed = false
+		for i, j := range suspects {
+			changed = changed || j.to != targets[i]
+		}
+	}
+	return nil
+}
+
+// trace returns the jumps that x casts doubt on. An output that was only
+// presumed gives way to x, and the first time that explains x in full.
+func (h *hunch) trace(ctx context.Context, x counterexample) ([]jump, error) {
+	before := h.spent
+	b, err := h.blame(ctx, x)
+	if h.spent > before {
+		h.traced++
+		h.losses += h.spent - before
+	}
+	if !b.presumption {
+		return b.jumps, err
+	}
+	source, owner := h.sourceAt(x.word)
+	_, again := h.presumed[source]
+	h.presumed[source], h.changed[owner] = x.truth, true
+	if !again {
+		return nil, nil
+	}
+	return b.jumps, nil
+}
+
+// What a blame does to the odds on a transition's target.
+const (
+	// blamedByTruth is for a sole suspect at which the counterexample itself
+	// differs from the target. Only a lie about the target can have misled that trace.
+	blamedByTruth = 0.05
+	// blamedByAnswers is for a trace that rests on other answers. It is shared out
+	// among the suspects.
+	blamedByAnswers = 0.5
+)
+
+// doubt weakens the belief in a jump's target. The dearer an equivalence query
+// is, the fewer of them may be spent on second opinions.
+func (h *hunch) doubt(j jump, suspects int) {
+	b := h.belief(j.transition)
+	earlier, again := b.doubts[j.to]
+	if !again {
+		earlier = 1
+	}
+	factor := math.Pow(blamedByAnswers, float64(max(1, h.eqPrice))/float64(suspects))
+	if suspects == 1 && j.node.after(j.suffix).certain {
+		factor = min(factor, blamedByTruth)
+	}
+	if b.doubts == nil {
+		b.doubts = map[*state]float64{}
+	}
+	b.doubts[j.to] = earlier * factor
+	h.reopen(b)
+}
+
+const (
+	// mostLies is the highest rate of lies that is reckoned with. Any more would
+	// leave single answers too weak to act on.
+	mostLies = 0.05
+	// horizon is how many times the answers so far a lesson is taken to last.
+	horizon = 4
+	// hiddenLies stands in for a secret bound, and is added for each lie exposed.
+	hiddenLies = 16
+)
+
+// estimateLies spreads the lies that the teacher may tell over the whole lesson.
+func (h *hunch) estimateLies() {
+	if !h.mayLie {
+		return
+	}
+	lies := h.lies
+	if lies == concepts.Undisclosed {
+		lies = hiddenLies * (1 + h.exposed)
+	}
+	h.lieRate = min(mostLies, float64(lies)/float64(horizon*(h.total+1)))
 }

@@ -2,9 +2,7 @@ package automata
 
 import (
 	"context"
-
-	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/learners"
+	"encoding/binary"
 )
 
 // LStar is Angluin's L* (1987), with Rivest and Schapire's use of
@@ -13,78 +11,74 @@ import (
 //
 // It needs honest answers, and asks at most n equivalence queries and
 // O(kn² + n log m) membership queries, in few and large batches.
-var LStar = thrifty(declare("lstar", "DFA, by an observation table (Angluin; Rivest and Schapire)", 0, onePerState,
-	func(ctx context.Context, m *machine, _ concepts.Rules) (concepts.Concept, error) {
-		return learn(ctx, m, &table{m, []word{""}, map[word][]byte{"": {concepts.Digit(m.labels[""])}}})
-	}))
-
-// dearEQPerLetter is the price of an EQ, for each letter, past which a table pays
-// for itself by the equivalence queries that it saves.
-const dearEQPerLetter = 6
-
-// thrifty declares that l asks few equivalence queries.
-func thrifty(l learners.Learner) learners.Learner {
-	l.Rank = func(rules concepts.Rules) learners.Rank {
-		return learners.Cheap.If(learners.FaultsOf(rules) == 0 && rules.Price > dearEQPerLetter*letters(rules))
-	}
-	return l
-}
+var LStar = classic("lstar", "automata, by an observation table (Angluin; Rivest and Schapire)", func(m *machine) classifier {
+	return &table{m, []word{""}, map[*node]*row{m.root: {}}}
+})
 
 // A table is an observation table. The rows of its states are all different, so
 // it is always consistent in Angluin's sense.
 type table struct {
 	*machine
 	suffixes []word
-	rows     map[word][]byte // for each state and transition, a digit for each suffix
+	rows     map[*node]*row // of the empty word and of each transition
 }
 
-// separate adds a column, in which t differs from the one state that had its row.
-func (o *table) separate(_ context.Context, _ transition, suffix word) error {
-	o.suffixes = append(o.suffixes, suffix)
-	return nil
+// A row has the outputs after the first suffixes, in a form that can key a map.
+type row struct {
+	columns int
+	outputs []byte
 }
+
+// separate adds a column, in which the jump differs from the one state that had its row.
+func (o *table) separate(j jump) { o.suffixes = append(o.suffixes, j.suffix) }
 
 // close makes a state of each transition whose row no state has.
 func (o *table) close(ctx context.Context) error {
-	stateOf := map[string]int{}
+	stateOf := map[string]*state{}
 	for done := 0; done < len(o.states); {
-		transitions := o.leaving(done)
-		if err := o.fill(ctx, transitions); err != nil {
+		states := o.states[done:]
+		done = len(o.states)
+		if err := o.fill(ctx, states); err != nil {
 			return err
 		}
-		for ; done < len(o.states); done++ {
-			stateOf[string(o.rows[o.access[done]])] = done
+		for _, q := range states {
+			stateOf[string(o.rows[q.node].outputs)] = q
 		}
-		for _, t := range transitions {
-			row := o.rows[o.word(t)]
-			if q, ok := stateOf[string(row)]; ok {
-				o.point(t, q)
-			} else {
-				stateOf[string(row)] = o.promote(t)
+		for _, q := range states {
+			for a := range q.transitions {
+				t := &q.transitions[a]
+				outputs := o.rows[t.node].outputs
+				if to := stateOf[string(outputs)]; to != nil {
+					o.point(t, to)
+				} else {
+					stateOf[string(outputs)] = o.promote(t)
+				}
 			}
 		}
 	}
 	return nil
 }
 
-// fill completes the rows of the empty word and of the transitions.
-func (o *table) fill(ctx context.Context, transitions []transition) error {
-	prefixes := []word{""}
-	for _, t := range transitions {
-		prefixes = append(prefixes, o.word(t))
-	}
-	var cells []word
-	for _, u := range prefixes {
-		for _, v := range o.suffixes[len(o.rows[u]):] {
-			cells = append(cells, u+v)
+// fill completes the rows of the empty word and of the states' transitions.
+func (o *table) fill(ctx context.Context, states []*state) error {
+	nodes, cells := []*node{o.root}, append([]word(nil), o.suffixes[o.rows[o.root].columns:]...)
+	for _, q := range states {
+		for _, t := range q.transitions {
+			if o.rows[t.node] == nil {
+				o.rows[t.node] = new(row)
+			}
+			nodes = append(nodes, t.node)
+			for _, suffix := range o.suffixes[o.rows[t.node].columns:] {
+				cells = append(cells, t.word()+suffix)
+			}
 		}
 	}
 	if err := o.ask(ctx, cells...); err != nil {
 		return err
 	}
-	for _, u := range prefixes {
-		for _, v := range o.suffixes[len(o.rows[u]):] {
-			o.rows[u] = append(o.rows[u], concepts.Digit(o.labels[u+v]))
+	for _, n := range nodes {
+		for r := o.rows[n]; r.columns < len(o.suffixes); r.columns++ {
+			r.outputs = binary.AppendUvarint(r.outputs, uint64(o.cell(n, o.suffixes[r.columns])))
 		}
 	}
 	return nil

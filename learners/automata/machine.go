@@ -2,111 +2,140 @@ package automata
 
 import (
 	"context"
-	"slices"
 
 	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/learners"
 )
 
-// A transition is a state of a [machine] and a letter.
-type transition struct{ from, letter int }
-
-// nowhere is the parent of a state to which no transition leads by its access word.
-var nowhere = transition{from: -1}
-
-// A machine is the hypothesis under construction. Access words are closed under
-// prefixes, each leads to its own state, and a state accepts just if its access
-// word is in the target.
+// A machine is the hypothesis under construction. Its states are the basis of
+// L#: their access words are closed under prefixes, and each leads to its own
+// state. Their outputs are read from the observation tree.
 type machine struct {
-	memory
-	letters int
-	access  []word
-	parents []transition // by state, the last of its access word
-	states  []concepts.State
+	*observations
+	states []*state
 
-	blames, probes int // counterexamples traced, and the queries that this took
-	traced         int // their letters
+	// presumed has an output for a state or transition whose own word is silent.
+	// One that it lacks gets the output plain.
+	presumed map[*node]output
+	plain    output
 
-	guessed *concepts.DFA // the last hypothesis, which the next one amends
-	changed map[int]bool  // states, since then; only these own their Next
+	guessed *concepts.Machine // the last hypothesis, which the next one amends
+	changed map[*state]bool   // since then
 }
 
-// start returns the machine of one state.
-func start(ctx context.Context, o learners.Oracle, rules concepts.Rules, tolerates learners.Faults) (*machine, error) {
-	m := &machine{memory: memory{oracle: o, labels: map[word]bool{}}, letters: letters(rules), changed: map[int]bool{}}
-	if learners.FaultsOf(rules)&tolerates&gaps != 0 {
-		m.silent = map[word]bool{}
+type state struct {
+	number      int
+	access      word
+	node        *node
+	parent      *transition  // the last of the access word; nil for the start
+	transitions []transition // by letter
+}
+
+type transition struct {
+	from, to *state
+	letter   byte
+	node     *node // of its word
+}
+
+// word returns the access word of t's source, followed by its letter.
+func (t *transition) word() word { return t.from.access + concepts.Letter(int(t.letter)) }
+
+// frontier reports whether t's word is no access word, so that its target is only a guess.
+func (t *transition) frontier() bool { return t.to.parent != t }
+
+// newMachine returns the machine of one state.
+func newMachine(ctx context.Context, o *observations) (*machine, error) {
+	m := &machine{observations: o, presumed: map[*node]output{}, changed: map[*state]bool{}}
+	m.plain = o.number(concepts.Blank)
+	switch o.domain.Kind {
+	case concepts.Acceptor:
+		m.plain = o.number(concepts.False)
+	case concepts.Mealy:
+		o.root.output = m.plain
 	}
-	_, err := m.label(ctx, "")
-	m.add("", nowhere)
-	return m, err
+	m.add(&state{node: o.root})
+	return m, o.ask(ctx, "")
 }
 
-// add returns a new state for a word whose label is known. Its transitions go
-// to state 0 for now.
-func (m *machine) add(access word, parent transition) int {
-	q := len(m.states)
-	m.access, m.parents = append(m.access, access), append(m.parents, parent)
-	m.states = append(m.states, concepts.State{Accepting: m.labels[access], Next: make([]int32, m.letters)})
-	m.changed[q] = true
-	return q
+func (m *machine) start() *state { return m.states[0] }
+
+// add takes in a new state, whose transitions go to the start for now.
+func (m *machine) add(q *state) {
+	q.number, q.transitions = len(m.states), make([]transition, len(m.domain.Letters))
+	m.states, m.changed[q] = append(m.states, q), true
+	for a := range q.transitions {
+		q.transitions[a] = transition{from: q, to: m.start(), letter: byte(a), node: q.node.grow(byte(a))}
+	}
 }
 
 // promote sends t to a new state, and returns that.
-func (m *machine) promote(t transition) int {
-	q := m.add(m.word(t), t)
+func (m *machine) promote(t *transition) *state {
+	q := &state{access: t.word(), node: t.node, parent: t}
+	m.add(q)
 	m.point(t, q)
 	return q
 }
 
 // point sends t to state q.
-func (m *machine) point(t transition, q int) {
-	if m.target(t) != q {
-		m.own(t.from).Next[t.letter] = int32(q)
+func (m *machine) point(t *transition, q *state) {
+	if t.to != q {
+		t.to, m.changed[t.from] = q, true
 	}
 }
 
-// own returns state q, ready to be changed.
-func (m *machine) own(q int) *concepts.State {
-	if !m.changed[q] {
-		m.states[q].Next, m.changed[q] = slices.Clone(m.states[q].Next), true
+// cell returns the output after a suffix from the word of n, as far as it tells
+// states apart. The empty suffix tells none in a Mealy machine, where the output
+// at n belongs to the transition that came.
+func (m *machine) cell(n *node, suffix word) output {
+	if suffix == "" && m.domain.Kind == concepts.Mealy {
+		return m.plain
 	}
-	return &m.states[q]
+	return n.after(suffix).output
 }
 
-func (m *machine) target(t transition) int { return int(m.states[t.from].Next[t.letter]) }
-
-// word returns the access word of t's state, followed by its letter.
-func (m *machine) word(t transition) word { return m.access[t.from] + concepts.Letter(t.letter) }
-
-// accepts returns the machine's value on w.
-func (m *machine) accepts(w word) bool { return m.states[m.run(0, w)].Accepting }
-
-// run returns the state to which w leads from q.
-func (m *machine) run(q int, w word) int {
-	for i := range len(w) {
-		q = int(m.states[q].Next[w[i]])
+// source returns the node from which the machine reads the output of a step,
+// and the state that this output is stored with.
+func (m *machine) source(t *transition) (*node, *state) {
+	if m.domain.Kind == concepts.Mealy {
+		return t.node, t.from
 	}
-	return q
+	return t.to.node, t.to
 }
 
-// wrong reports whether the machine contradicts the known label of w.
-func (m *machine) wrong(w word) bool { return m.accepts(w) != m.labels[w] }
+// sourceAt is [machine.source] for the last step of w.
+func (m *machine) sourceAt(w word) (*node, *state) {
+	if w == "" {
+		return m.root, m.start()
+	}
+	q := m.start()
+	for _, a := range []byte(w[:len(w)-1]) {
+		q = q.transitions[a].to
+	}
+	return m.source(&q.transitions[w[len(w)-1]])
+}
 
-// denies reports whether the counterexample w contradicts the label that w has.
-func (m *machine) denies(w word) bool {
-	label, known := m.labels[w]
-	return known && label == m.accepts(w)
+// outputOf returns the machine's output for a source.
+func (m *machine) outputOf(source *node) output {
+	if source.known() {
+		return source.output
+	}
+	if presumed, ok := m.presumed[source]; ok {
+		return presumed
+	}
+	return m.plain
 }
 
 // hypothesis returns the machine as it is now.
-func (m *machine) hypothesis() (_ *concepts.DFA, err error) {
+func (m *machine) hypothesis() (_ *concepts.Machine, err error) {
 	if m.guessed == nil {
-		m.guessed, err = concepts.NewDFA(m.states)
+		states := make([]concepts.State, len(m.states))
+		for i, q := range m.states {
+			states[i] = m.export(q)
+		}
+		m.guessed, err = concepts.NewMachine(m.domain.Kind, states)
 	} else {
 		changes := map[int]concepts.State{}
 		for q := range m.changed {
-			changes[q] = m.states[q]
+			changes[q.number] = m.export(q)
 		}
 		m.guessed, err = m.guessed.With(changes)
 	}
@@ -114,24 +143,17 @@ func (m *machine) hypothesis() (_ *concepts.DFA, err error) {
 	return m.guessed, err
 }
 
-// guess asks whether the machine is right.
-func (m *machine) guess(ctx context.Context) (h concepts.Concept, counterexample word, equal bool, err error) {
-	if h, err = m.hypothesis(); err != nil {
-		return nil, "", false, err
+func (m *machine) export(q *state) concepts.State {
+	next := make([]int32, len(q.transitions))
+	for a, t := range q.transitions {
+		next[a] = int32(t.to.number)
 	}
-	if counterexample, equal, err = m.oracle.Guess(ctx, h); err != nil {
-		return nil, "", false, err
+	if m.domain.Kind != concepts.Mealy {
+		return m.domain.Kind.State(next, m.answers[m.outputOf(q.node)])
 	}
-	return h, counterexample, equal, nil
-}
-
-// leaving returns the transitions of state first and of all later ones.
-func (m *machine) leaving(first int) []transition {
-	var all []transition
-	for q := first; q < len(m.states); q++ {
-		for a := range m.letters {
-			all = append(all, transition{q, a})
-		}
+	outputs := make([]concepts.Answer, len(next))
+	for a, t := range q.transitions {
+		outputs[a] = m.answers[m.outputOf(t.node)]
 	}
-	return all
+	return concepts.Mealy.State(next, outputs...)
 }

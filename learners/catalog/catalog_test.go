@@ -102,7 +102,6 @@ func TestAutoHeedsPriceAndSilence(t *testing.T) {
 	for want, c := range map[string]lesson{
 		"elimination": {Target: "x1&x2|x3", Oracle: "imq:p=1"},
 		"cdnf":        {Target: "dnf", Price: 20},
-		"lstar":       {Target: "dfa", Price: 20},
 		"hunch":       {Target: "dfa:letters=10", Price: 20},
 		"":            {Target: "mdnf", Oracle: "imq:p=1"},
 	} {
@@ -137,7 +136,7 @@ func TestChoose(t *testing.T) {
 		{honest, "auto", "partition:terms=overlap.txt", "overlap.txt: the terms x1 and x2 overlap"},
 		{honest, "auto", "partition:terms=twice.txt", "the terms x1 and x1 overlap"},
 		{honest, "auto", "partition:terms=empty.txt", "empty"},
-		{honest, "kv", "auto", "kv learns the class dfa, but the target's is monotone; --learner "},
+		{honest, "kv", "auto", "kv learns the class dfa or moore or mealy, but the target's is monotone; --learner "},
 		{honest, "parity", "none", "parity learns the class parity"},
 		{lying, "angluin", "isolate", "neither copes with lies; --learner angluin --wrapper "},
 		{lying, "simon", "exhaustive", "neither copes with lies"},

@@ -1,0 +1,219 @@
+package automata
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// A belief is what [Hunch] thinks of the target of a transition. It is open while
+// the transition is being identified, and then settled.
+type belief struct {
+	*transition
+	open       bool
+	candidates []candidate // of an open belief, the likeliest first; nil if all states are
+	doubts     map[*state]float64
+
+	// Of a settled belief:
+	confidence float64   // the probability of its target
+	weight     float64   // that target's prior times its likelihood
+	credit     credit    // what the prior has learned from it
+	arrivals   *arrivals // and where it is counted
+}
+
+// A candidate is a state to which a transition may go, with its prior times its likelihood.
+type candidate struct {
+	*state
+	weight float64
+}
+
+const (
+	// negligible is the share of all the weight that the candidates which are
+	// dropped may have together. They return if the others are ruled out.
+	negligible = 1e-3
+	// rivalry is the share of a settled target's weight at which a new state is
+	// worth a second look.
+	rivalry = 0.1
+	// caution is the odds at which a transition that is apart from every state is
+	// promoted, though lies or predictions may be all that keeps it apart. A false
+	// state costs as much as identifying all its transitions.
+	caution = 60
+	// waste is the least chance that a query is taken to be wasted, even if the
+	// favourite is unlikely: a counterexample would tell as much, and is no lie.
+	waste = 0.3
+)
+
+func (h *hunch) belief(t *transition) *belief { return &h.beliefs[t.from.number][t.letter] }
+
+// extend opens a belief for each transition of a new state.
+func (h *hunch) extend(q *state) {
+	beliefs := make([]belief, len(q.transitions))
+	h.beliefs = append(h.beliefs, beliefs)
+	for a := range beliefs {
+		beliefs[a] = belief{transition: &q.transitions[a], open: true}
+		h.open = append(h.open, &beliefs[a])
+	}
+}
+
+// reopen identifies a frontier transition afresh. What is in the tree costs nothing.
+func (h *hunch) reopen(b *belief) {
+	b.candidates = nil
+	if !b.open {
+		h.unlearn(b)
+		b.open, h.open = true, append(h.open, b)
+	}
+}
+
+// close identifies all open transitions at once, with a batch of queries for each step.
+func (h *hunch) close(ctx context.Context) error {
+	for len(h.open) > 0 {
+		h.estimateLies()
+		open := h.open
+		h.open = nil
+		var queries []word
+		for _, b := range open {
+			if query, wanted := h.identify(b); wanted {
+				queries, h.open = append(queries, query), append(h.open, b)
+			}
+		}
+		if err := h.ask(ctx, queries...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// identify takes one step for an open belief. It promotes the transition, settles
+// it, or wants a query.
+//
+// A query is worth its price if it is likely enough to expose a wrong favourite.
+// Say that the favourite has probability 0.6, a suffix has a gain of 0.4, and a
+// counterexample has so far cost 3 queries. Asking saves 0.4·3 = 1.2, and is wasted
+// with probability 0.6, so it pays. If counterexamples cost 1, it does not.
+func (h *hunch) identify(b *belief) (query word, wanted bool) {
+	if !b.node.asked() && !h.traces {
+		return b.word(), true
+	}
+	everyState := b.candidates == nil
+	old, unseen := h.weigh(b), h.unseen(len(h.states))
+	if old*h.promotionOdds() <= unseen {
+		if !everyState {
+			b.candidates = nil
+			return h.identify(b)
+		}
+		switch query, apart := h.apartFromAll(b); {
+		case query != "":
+			return query, true
+		case apart && !b.node.asked():
+			return b.word(), true
+		case apart:
+			h.promote(b)
+			return "", false
+		}
+	}
+	favourite := b.candidates[0]
+	confidence := favourite.weight / (old + unseen)
+	pays := func(gain float64, length int) bool {
+		return gain*h.regret() > max(confidence, waste)*h.priceOfAnswer(length)
+	}
+	// No suffix gains more than twice the chance that the favourite is wrong.
+	length := len(b.from.access) + 1
+	if !b.node.asked() || pays(2*(1-confidence), length+1) {
+		suffix, gain := h.separator(b, old/(old+unseen))
+		if !b.node.asked() || pays(gain, length+len(suffix)) {
+			return b.word() + suffix, true
+		}
+	}
+	h.point(b.transition, favourite.state)
+	b.open, b.candidates, b.confidence, b.weight = false, nil, confidence, favourite.weight/h.mass()
+	h.learn(b, h.hunches(b))
+	return "", false
+}
+
+// regret is the mean cost of a wrong target: an equivalence query, and tracing its counterexample.
+func (h *hunch) regret() float64 {
+	return float64(h.losses+max(1, h.eqPrice)) / float64(h.rounds+1)
+}
+
+// priceOfAnswer is the mean cost of getting an answer on a word of that length.
+func (h *hunch) priceOfAnswer(length int) float64 { return float64(h.price(length)) / (1 - h.silence) }
+
+// promotionOdds scales [caution] by the square of the share of counterexamples
+// that took a query to trace. Where few do, they keep close to the frontier, and
+// soon hit a lie itself, before a false state has cost much.
+func (h *hunch) promotionOdds() float64 {
+	share := float64(h.traced+1) / float64(h.rounds+1)
+	return caution * share * share
+}
+
+// weigh brings the candidates up to date, and returns their total weight.
+func (h *hunch) weigh(b *belief) (total float64) {
+	hunches, kept := h.hunches(b), b.candidates[:0]
+	consider := func(q *state) {
+		if likelihood := h.likelihood(b, q); likelihood > 0 {
+			weight := likelihood * h.shares(&hunches, q, len(h.states)).sum()
+			kept, total = append(kept, candidate{q, weight}), total+weight
+		}
+	}
+	if b.candidates == nil {
+		for _, q := range h.states {
+			if !h.plainlyApart(b.node, q.node) {
+				consider(q)
+			}
+		}
+	}
+	for _, c := range b.candidates {
+		consider(c.state)
+	}
+	floor := total * negligible / float64(len(kept))
+	b.candidates = slices.DeleteFunc(kept, func(c candidate) bool { return c.weight < floor })
+	slices.SortFunc(b.candidates, func(c, d candidate) int {
+		return cmp.Or(cmp.Compare(d.weight, c.weight), c.number-d.number)
+	})
+	return total
+}
+
+// apartFromAll reports whether an answer or a blame stands against each candidate.
+// If only the hypothesis stands against one, it returns the query that would settle that.
+func (h *hunch) apartFromAll(b *belief) (query word, apart bool) {
+	for _, c := range b.candidates {
+		if _, blamed := b.doubts[c.state]; blamed {
+			continue
+		}
+		e := h.compare(b.node, c.state)
+		if !e.apart && e.witness != nil {
+			return c.access + pathTo(b.node, e.witness), false
+		} else if !e.apart {
+			return "", false
+		}
+	}
+	return "", true
+}
+
+// promote makes a state of b's transition, and a candidate of that state.
+func (h *hunch) promote(b *belief) {
+	q := h.machine.promote(b.transition)
+	b.open, b.candidates, b.doubts, b.confidence = false, nil, nil, 1
+	h.extend(q)
+	for _, beliefs := range h.beliefs {
+		for a := range beliefs {
+			switch other := &beliefs[a]; {
+			case h.plainlyApart(other.node, q.node) || !other.frontier():
+			case other.candidates != nil:
+				other.candidates = append(other.candidates, candidate{state: q})
+			case !other.open && h.rivals(q, other):
+				h.reopen(other)
+			}
+		}
+	}
+}
+
+// rivals reports whether the new state q might be the target of a settled belief.
+func (h *hunch) rivals(q *state, b *belief) bool {
+	likelihood := h.likelihood(b, q)
+	if likelihood == 0 {
+		return false
+	}
+	hunches := h.hunches(b)
+	return likelihood*h.shares(&hunches, q, len(h.states)).sum()/h.mass() > rivalry*b.weight
+}
