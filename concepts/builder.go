@@ -137,6 +137,13 @@ func (b *Builder) Add(c Concept) Wire {
 		return b.trie(c.excluded.root).Not()
 	case *Circuit:
 		return b.circuit(c, b.Var)
+	case *Diagram:
+		return Fold(c, Low, High, func(id int32, low, high Wire) Wire {
+			if b.stopped() {
+				return Low
+			}
+			return b.If(b.Var(int(c.Node(id).Var)), high, low)
+		})
 	case *Branch:
 		return b.If(b.Var(c.variable), b.Add(c.parts[1]), b.Add(c.parts[0]))
 	case *And:

@@ -13,9 +13,9 @@ import (
 )
 
 // A Concept is a function on the points of a [Domain]: a target or a
-// hypothesis. The forms are [Const], [*DNF], [*CNF], [*Circuit], [*Branch] and
-// [*And] over assignments, [Const], [*Machine] and [*Prefix] over words, and
-// [*Address] over addresses.
+// hypothesis. The forms are [Const], [*DNF], [*CNF], [*Circuit], [*Diagram],
+// [*Branch] and [*And] over assignments, [Const], [*Machine] and [*Prefix] over
+// words, and [*Address] over addresses.
 //
 // Concepts can be compared with ==. Identical ones are the same function; the
 // converse does not hold.

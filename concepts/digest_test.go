@@ -29,6 +29,7 @@ func TestDigestsAreThoseThatWereStored(t *testing.T) {
 		{"DNF", dnf, "c4d078af80dfe5ba3a74fa1f5c8b8e76"},
 		{"CNF", concepts.Excluding(dnf), "3b2f87507f201a45c58b05e0a3747189"},
 		{"circuit", circuit, "727fc6cba84f1bbb9042359960944b8a"},
+		{"diagram", must(concepts.NewDiagram([]int{2, 0}, []concepts.Decision{{Var: 2, Next: [2]int32{1, 0}}}, 2)), "916509ad0976e50206db9da4e591a12f"},
 		{"branch", concepts.NewBranch(1, dnf, circuit), "8d36a1d6752694e3cdc70add43ba5f8d"},
 		{"conjunction", concepts.NewAnd(dnf, circuit), "d64ee5653cd8d56236c19e297a05a68c"},
 		{"DFA", dfa, "1ae37eb6fe2b8049fad8cff6740cd781"},

@@ -7,7 +7,7 @@ import (
 )
 
 // An Edit changes one node of a concept. It sets Replace, or Add and Remove, or
-// States.
+// States, or Nodes and Root.
 type Edit struct {
 	// Path leads from the root to the node, by index into [Tree.Parts]. With
 	// Replace, its last step may be one past the parts of an [*And], to add one.
@@ -20,6 +20,9 @@ type Edit struct {
 	Excluded    bool
 	// States changes a [*Machine] as [Machine.With] does.
 	States map[int]State
+	// Nodes and Root change a [*Diagram] as [Diagram.With] does. Nodes may be empty.
+	Nodes map[int32]Decision
+	Root  int32
 }
 
 // Diff returns edits that turn old into next. It skips whatever the two share,
@@ -51,8 +54,12 @@ func diff(old, next Concept, path []int, edits []Edit) []Edit {
 		}
 	} else if a, b, ok := both[*Machine](old, next); ok && a.kind == b.kind && a.Len() <= b.Len() && a.Letters() == b.Letters() {
 		edit = Edit{States: b.Changes(a)}
+	} else if a, b, ok := both[*Diagram](old, next); ok {
+		if nodes, revised := b.Changes(a); revised {
+			edit = Edit{Nodes: nodes, Root: b.root}
+		}
 	}
-	if edit.Replace == nil && len(edit.Add)+len(edit.Remove)+len(edit.States) == 0 {
+	if edit.Replace == nil && edit.Nodes == nil && len(edit.Add)+len(edit.Remove)+len(edit.States) == 0 {
 		return edits
 	}
 	edit.Path = slices.Clone(path)
@@ -143,6 +150,12 @@ func (e Edit) apply(c Concept) (Concept, error) {
 			return d.With(e.States)
 		}
 		return nil, errors.New("only an automaton has states to change")
+	}
+	if e.Nodes != nil {
+		if d, ok := c.(*Diagram); ok {
+			return d.With(e.Nodes, e.Root)
+		}
+		return nil, errors.New("only a diagram has nodes to change")
 	}
 	if e.Excluded {
 		if f, ok := c.(*CNF); ok {

@@ -101,6 +101,10 @@ type Learner struct {
 	// Rank, if set, says how its cost compares with other learners' under rules of
 	// one of its Classes.
 	Rank func(concepts.Rules) Rank
+	// Rival, if set, says under which rules it may be far cheaper than the learner
+	// that ranks first, or far dearer, depending on the target. Left to choose, the
+	// catalog then runs both.
+	Rival func(concepts.Rules) bool
 	// Bound, if set, returns the most queries that it asks of an honest teacher,
 	// repeats and the final yes included, or false if the rules do not say enough.
 	Bound func(concepts.Rules) (concepts.Cost, bool)

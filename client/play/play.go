@@ -44,7 +44,7 @@ func Lesson(ctx context.Context, lesson *client.Lesson, method catalog.Method, s
 		o = decorate(lesson, o)
 	}
 	start := time.Now()
-	h, failure := method.Learn(ctx, counted{o, lesson}, lesson.Rules(), seed)
+	h, method, failure := method.Run(ctx, counted{o, lesson}, lesson.Rules(), seed)
 	if failure == nil && lesson.Accepted() == nil {
 		seen.latest = h
 		failure = submit(ctx, lesson, o, h)

@@ -15,6 +15,8 @@ import (
 type Result struct {
 	Rules   concepts.Rules
 	Concept concepts.Concept
+	// Terms is nil unless the concept is monotone, and they could be worked out.
+	Terms *MinimalTerms
 	// Unconfirmed has the text of each term that rests on a point which LMQ omitted.
 	Unconfirmed []string
 	// Exact says whether the concept equals the target at omitted points too. It is
@@ -32,7 +34,7 @@ func (r Report) Result(ctx context.Context) (Result, error) {
 	if err != nil {
 		c = r.Hypothesis
 	}
-	result := Result{Rules: r.Rules, Concept: c}
+	result := Result{Rules: r.Rules, Concept: c, Terms: minimalTerms(ctx, c)}
 	if r.Rules.Membership != concepts.LMQ {
 		return result, err
 	}
@@ -43,7 +45,11 @@ func (r Report) Result(ctx context.Context) (Result, error) {
 			open = slices.Concat(o.True, o.False)
 		}
 	}
-	if f, ok := c.(*concepts.DNF); ok {
+	f, ok := c.(*concepts.DNF)
+	if !ok && result.Terms != nil {
+		f, ok = termsAmong(c, open), true
+	}
+	if ok {
 		for _, t := range plain.Resting(f, open, monotone) {
 			result.Unconfirmed = append(result.Unconfirmed, formula.Term(r.Rules.Domain.(concepts.Assignments), t))
 		}
@@ -68,7 +74,12 @@ func (t *Told) exact(ctx context.Context, domain concepts.Domain, c concepts.Con
 // Fields returns the result's part of a report. If it is cut short, rest says
 // where the whole is.
 func (r Result) Fields(rest string) []Field {
-	fields := []Field{Concept("result", r.Rules.Domain, r.Concept, rest)}
+	var fields []Field
+	if r.Terms != nil {
+		fields = r.Terms.fields(r.Rules.Domain.(concepts.Assignments), rest)
+	} else {
+		fields = []Field{Concept("result", r.Rules.Domain, r.Concept, rest)}
+	}
 	if r.Rules.Membership != concepts.LMQ {
 		return fields
 	}

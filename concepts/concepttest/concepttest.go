@@ -117,6 +117,31 @@ func (d Drawer) Circuit(gates int, ops string) *concepts.Circuit {
 	return b.Circuit(wires[len(wires)-1])
 }
 
+// Diagram returns a diagram with so many inner nodes, in an order of some variables.
+func (d Drawer) Diagram(nodes int) *concepts.Diagram {
+	h := must(concepts.NewDiagram(d.Perm(d.n())[:d.n()-d.IntN(min(d.n(), 2))], nil, d.Int32N(2)))
+	for i := range nodes {
+		h = d.decide(h, h.Len(), int32((nodes-1-i)*len(h.Order())/nodes), h.Len())
+	}
+	return h
+}
+
+// decide gives a node of h at a level new edges, and h a root.
+func (d Drawer) decide(h *concepts.Diagram, id, level, root int32) *concepts.Diagram {
+	n := concepts.Decision{Var: int32(h.Order()[level])}
+	for i := range n.Next {
+		for range 4 { // the last of a few tries prefers inner nodes to the constants
+			if to := d.Int32N(h.Len()); h.Level(to) > level {
+				n.Next[i] = max(n.Next[i], to)
+			}
+		}
+	}
+	if d.IntN(3) == 0 {
+		n.Next[d.IntN(2)] = d.Int32N(2)
+	}
+	return must(h.With(map[int32]concepts.Decision{id: n}, root))
+}
+
 // DFA returns a machine of the domain's kind with so many states, which need not be minimal.
 func (d Drawer) DFA(states int) *concepts.DFA {
 	all := make([]concepts.State, states)
@@ -175,6 +200,9 @@ func (d Drawer) Concept(depth int) concepts.Concept {
 	case 2:
 		return concepts.Excluding(d.DNF(d.IntN(8), d.IntN(d.n()+1), d.Coin()))
 	case 3, 4, 5:
+		if d.IntN(4) == 0 {
+			return d.Diagram(d.IntN(12))
+		}
 		return d.Circuit(d.IntN(16), []string{"&|", "^=!", "&|^=!"}[form-3])
 	case 6:
 		return concepts.NewAnd(parts(d.IntN(4))...)
@@ -200,6 +228,12 @@ func (d Drawer) Revise(c concepts.Concept) concepts.Concept {
 	case *concepts.DFA:
 		q := d.IntN(c.Len() + 1)
 		return must(c.With(map[int]concepts.State{q: d.state(max(c.Len(), q+1))}))
+	case *concepts.Diagram:
+		id := concepts.FirstDecision + d.Int32N(c.Len()-1)
+		if id < c.Len() {
+			return d.decide(c, id, c.Level(id), c.Root())
+		}
+		return d.decide(c, id, d.Int32N(int32(len(c.Order()))), []int32{id, c.Root()}[d.IntN(2)])
 	case concepts.Tree:
 		if _, grows := c.(*concepts.And); grows && (len(c.Parts()) == 0 || d.IntN(4) == 0) {
 			return concepts.NewAnd(append(slices.Clone(c.Parts()), concepts.Excluding(d.DNF(1, d.n(), false)))...)

@@ -78,9 +78,9 @@ func uniform(n int, random *rand.Rand) concepts.Point {
 	return concepts.Point(b)
 }
 
-// probe tries one point in each of the many terms where the target has the
-// value, in a seeded order. For a monotone target these are its minimal points,
-// and a learner that finds all N of them causes about N ln N tries in all.
+// probe tries one point in each of [manyTerms] terms where the target has the value,
+// in a seeded order. For a monotone target these are minimal points. A learner that
+// finds N of them one by one is thus served by a probe all but N/manyTerms times.
 func (a *assignments) probe(value bool, random *rand.Rand) (concepts.Point, bool) {
 	terms := a.terms(value)
 	n := len(terms)
@@ -95,7 +95,7 @@ func (a *assignments) probe(value bool, random *rand.Rand) (concepts.Point, bool
 	for gcd(stride, n) != 1 {
 		stride++
 	}
-	for tries := 0; tries < n && a.working(); tries, i = tries+1, (i+stride)%n {
+	for tries := 0; tries < manyTerms && a.working(); tries, i = tries+1, (i+stride)%n {
 		if p := terms[i].Force(base); a.h.Eval(p) != value && a.scope.has(p) {
 			return p, true
 		}

@@ -113,25 +113,6 @@ func TestIgnoringEveryPoint(t *testing.T) {
 	}
 }
 
-func TestMinimalTermsAgainstTruthTables(t *testing.T) {
-	for seed := range rounds(1000) {
-		n := 1 + seed%8
-		d := draw(n, seed)
-		c := d.Circuit(d.IntN(30), "&|")
-		var want []concepts.Term
-		for _, p := range concepttest.Points(d.Domain) {
-			if c.Eval(p) && !slices.ContainsFunc(p.Ones(), func(v int) bool { return c.Eval(p.Flip(v)) }) {
-				want = append(want, concepts.Above(p))
-			}
-		}
-		got, ok, err := equiv.MinimalTerms(t.Context(), c)
-		slices.SortFunc(got, slices.Compare)
-		if slices.SortFunc(want, slices.Compare); !ok || err != nil || !slices.EqualFunc(got, want, slices.Equal) {
-			t.Fatalf("seed %d: got %v, %v, %v, want %v", seed, got, ok, err, want)
-		}
-	}
-}
-
 func atLeast(k, n int) *concepts.Circuit {
 	var b concepts.Builder
 	wires := make([]concepts.Wire, n)
@@ -139,14 +120,6 @@ func atLeast(k, n int) *concepts.Circuit {
 		wires[v] = b.Var(v)
 	}
 	return b.Circuit(b.AtLeast(k, wires...))
-}
-
-func TestMinimalTermsDeclines(t *testing.T) {
-	for name, c := range map[string]*concepts.Circuit{"too many": atLeast(30, 60), "not monotone": parity([]int{0, 1}, xorGate)} {
-		if _, ok, err := equiv.MinimalTerms(t.Context(), c); ok || err != nil {
-			t.Errorf("%s: got %v, %v, want false and no error", name, ok, err)
-		}
-	}
 }
 
 // learn adds a term for each counterexample to a target that is true from four

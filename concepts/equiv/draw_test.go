@@ -1,6 +1,7 @@
 package equiv_test
 
 import (
+	"context"
 	"math/rand/v2"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/concepttest"
+	"github.com/fallible/fallible/concepts/dd"
 	"github.com/fallible/fallible/concepts/equiv"
 )
 
@@ -44,7 +46,7 @@ func rewrite(d concepttest.Drawer, c concepts.Concept) concepts.Concept {
 		i := concepts.Digit(c.Eval(p)) & 1
 		terms[i] = append(terms[i], concepts.Only(p))
 	}
-	switch d.IntN(6) {
+	switch d.IntN(8) {
 	case 0:
 		return concepts.NewDNF(terms[1]...)
 	case 1:
@@ -57,8 +59,20 @@ func rewrite(d concepttest.Drawer, c concepts.Concept) concepts.Concept {
 		return concepts.NewAnd(concepts.Excluding(concepts.NewDNF(half...)), rewrite(d, c))
 	case 4:
 		return concepts.NewBranch(d.IntN(d.Domain.(concepts.Assignments).N()), rewrite(d, c), rewrite(d, c))
+	case 5, 6:
+		return diagram(c, d.Perm(d.Domain.(concepts.Assignments).N()))
 	}
 	return c
+}
+
+// diagram returns c as a diagram in the given order.
+func diagram(c concepts.Concept, order []int) *concepts.Diagram {
+	table := dd.NewFunctions(order)
+	f, err := table.Restrict(context.Background(), concepts.High, c)
+	if err != nil {
+		panic(err)
+	}
+	return table.Diagram(f)
 }
 
 // isolate returns a tree that is c except at p, with a copy of c in each cell.

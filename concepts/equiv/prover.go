@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/dd"
 )
 
 // A prover says whether a hypothesis over assignments is wrong anywhere in a
 // cube. It takes the hypothesis apart: a Branch into its cells, an And into the
 // parts that could be false, a leaf into terms, its own or the target's. What
-// it proves of these it keeps, and what is left goes to [prover.solve].
+// it proves of these it keeps, and what is left goes to [prover.solve]. A
+// Diagram it leaves whole, to [prover.walk].
 type prover struct {
 	n      int
 	scope  *scope
@@ -23,7 +25,8 @@ type prover struct {
 		terms       []concepts.Term
 		tried, made bool
 	}
-	sat *solver
+	sat    *solver
+	orders []*ordered // the latest first
 
 	// The search in progress. Once err is set, results mean nothing, and none
 	// is recorded.
@@ -72,6 +75,9 @@ func (p *prover) working() bool {
 
 // wrong reports whether h is wrong anywhere that the target has the value.
 func (p *prover) wrong(value bool) bool {
+	if _, found, ok := p.walk(value, nil); ok {
+		return found
+	}
 	p.root.follow(p.h)
 	return p.settle(&p.root, !value)
 }
@@ -80,6 +86,9 @@ func (p *prover) wrong(value bool) bool {
 // once that has been asked: the path down to where two cells have such points.
 func (p *prover) forced(value bool) cube {
 	in := newCube(p.n)
+	if p.root.Concept != p.h {
+		return in // a walk has answered
+	}
 	open := func(c *cell) bool { return c != nil && !c.side(!value).empty }
 	for c := &p.root; ; {
 		b, ok := c.Concept.(*concepts.Branch)
@@ -96,6 +105,10 @@ func (p *prover) forced(value bool) cube {
 // value. It tries for one near hint.
 func (p *prover) witness(value bool, demand cube, hint concepts.Point) (concepts.Point, bool) {
 	p.hint = hint
+	if point, found, ok := p.walk(value, demand); ok {
+		return point, found
+	}
+	p.root.follow(p.h)
 	return p.search(&p.root, !value, demand)
 }
 
@@ -246,6 +259,10 @@ func (p *prover) terms(value bool) []concepts.Term {
 	return p.cover[index(value)].terms
 }
 
+// maxListed bounds the minimal terms of a circuit that are worth listing, with
+// their literals: a fault tree's 46,000 cut sets fit twice.
+const maxListed = 1 << 20
+
 // covered reports whether there is such a list, which may be empty.
 func (p *prover) covered(value bool) bool {
 	c := &p.cover[index(value)]
@@ -255,7 +272,7 @@ func (p *prover) covered(value bool) bool {
 	if f, v := termsOf(p.target.Concept); f != nil && v == value {
 		c.terms, c.made = slices.Collect(f.Terms()), true
 	} else if circuit, ok := p.target.Concept.(*concepts.Circuit); ok && value {
-		c.terms, c.made, p.err = MinimalTerms(p.ctx, circuit)
+		c.terms, c.made, p.err = dd.ListMinimalTerms(p.ctx, circuit, maxListed)
 	} else {
 		c.terms, c.made = paths(p.target.Concept, value, nil, nil)
 	}

@@ -149,7 +149,7 @@ func Writable(fileName string, domain concepts.Domain) error {
 	extensions := []string{".txt"}
 	switch domain.(type) {
 	case concepts.Assignments:
-		extensions = []string{".txt", ".pla", ".aig"}
+		extensions = []string{".txt", ".pla", ".aig", ".dot", ".gv"}
 	case concepts.Words:
 		extensions = []string{".dot", ".gv"}
 	}
@@ -160,7 +160,7 @@ func Writable(fileName string, domain concepts.Domain) error {
 }
 
 // Write writes c as it is, except that a PLA takes [plain.Cover] of all but a
-// DNF. If c cannot be written in the format, nothing is.
+// DNF, and a drawing of a function of assignments is its reduced diagram. If c cannot be written in the format, nothing is.
 func Write(w io.Writer, fileName string, domain concepts.Domain, c concepts.Concept) (err error) {
 	if err := Writable(fileName, domain); err != nil {
 		return err
@@ -178,7 +178,11 @@ func Write(w io.Writer, fileName string, domain concepts.Domain, c concepts.Conc
 	case ".aig":
 		data = aiger.Encode(d, c)
 	case ".dot", ".gv":
-		data = dot.Encode(domain.(concepts.Words), c)
+		if !boolean {
+			data = dot.Encode(domain.(concepts.Words), c)
+		} else if data, err = dot.Draw(context.Background(), d, c); err != nil {
+			return fmt.Errorf("%w; write it as .aig or .txt instead", err)
+		}
 	default:
 		if boolean {
 			data = []byte(formula.Document(d, c))

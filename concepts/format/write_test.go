@@ -101,7 +101,7 @@ func TestRefusalsWriteNothing(t *testing.T) {
 	if err := format.Write(&file, "h.pla", d, c); !errors.Is(err, plain.ErrTooLarge) || !strings.Contains(err.Error(), ".aig") {
 		t.Errorf("got %v, want a refusal that names another format", err)
 	}
-	if err := format.Write(&file, "h.dot", d, c); err == nil || !strings.Contains(err.Error(), ".txt or .pla or .aig") {
+	if err := format.Write(&file, "h.jff", d, c); err == nil || !strings.Contains(err.Error(), ".txt or .pla or .aig") {
 		t.Errorf("got %v, want a refusal that names the formats", err)
 	}
 	if file.Len() > 0 {

@@ -3,10 +3,11 @@ package plain
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/concepts/equiv"
+	"github.com/fallible/fallible/concepts/dd"
 )
 
 // A coverer covers a tree leaf by leaf. Each cover is of a subtree with the
@@ -44,18 +45,43 @@ func (k *coverer) cover(c concepts.Concept) (*concepts.DNF, error) {
 		return concepts.NewDNF(), nil
 	case *concepts.Branch:
 		return k.branch(c)
+	case *concepts.Diagram:
+		f, err := coverDiagram(k.ctx, c, MaxSize, k.allowed)
+		if err != nil {
+			return nil, err
+		} else if k.restrict(f) == f {
+			return f, nil
+		}
+		return k.cover(f)
 	case *concepts.DNF:
 		if f := k.restrict(c); concepts.Monotone(f) {
 			return absorb(f), nil
 		}
 	default:
-		if terms, ok, err := equiv.MinimalTerms(k.ctx, concepts.Lower(c)); err != nil {
+		if terms, ok, err := dd.ListMinimalTerms(k.ctx, c, MaxSize); err != nil {
 			return nil, err
 		} else if ok {
 			return k.cover(concepts.NewDNF(terms...))
 		}
 	}
 	return k.primes(c)
+}
+
+// coverDiagram returns the terms of d, within one limit on their size if it is
+// monotone, and another if not.
+func coverDiagram(ctx context.Context, d *concepts.Diagram, monotone, other int) (*concepts.DNF, error) {
+	terms, err := dd.MinimalTerms(ctx, d)
+	limit := monotone
+	if errors.Is(err, dd.ErrNegation) {
+		terms, err = dd.Cover(ctx, d)
+		limit = other
+	}
+	if errors.Is(err, dd.ErrTooLarge) || err == nil && !terms.Within(limit) {
+		return nil, ErrTooLarge
+	} else if err != nil {
+		return nil, err
+	}
+	return concepts.NewDNF(slices.Collect(terms.All())...), nil
 }
 
 func (k *coverer) branch(b *concepts.Branch) (_ *concepts.DNF, err error) {

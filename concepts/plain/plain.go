@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/dd"
 	"github.com/fallible/fallible/concepts/equiv"
 )
 
@@ -25,7 +26,8 @@ var ErrTooLarge = errors.New("the function has too many terms")
 //   - for a parity, one XOR of its variables;
 //   - for any other function, a [Cover] if that is not much longer than c.
 //
-// Otherwise, and where the minimal terms are past the limits, it returns c.
+// Otherwise, and where the minimal terms are past the limits, it returns c, or for a
+// diagram the reduced one.
 func Form(ctx context.Context, domain concepts.Domain, c concepts.Concept) (concepts.Concept, error) {
 	switch d := domain.(type) {
 	case concepts.Words:
@@ -34,7 +36,11 @@ func Form(ctx context.Context, domain concepts.Domain, c concepts.Concept) (conc
 		if xor, _, err := parity(ctx, d, c); xor != nil || err != nil {
 			return xor, err
 		}
-		f, err := newCoverer(ctx, d, min(MaxSize, 256+2*c.Shape().Size)).cover(c)
+		allowed := min(MaxSize, 256+2*c.Shape().Size)
+		if diagram, ok := c.(*concepts.Diagram); ok {
+			return diagramForm(ctx, diagram, allowed)
+		}
+		f, err := newCoverer(ctx, d, allowed).cover(c)
 		if err == nil {
 			return f, nil
 		} else if !errors.Is(err, ErrTooLarge) {
@@ -42,6 +48,18 @@ func Form(ctx context.Context, domain concepts.Domain, c concepts.Concept) (conc
 		}
 	}
 	return c, nil
+}
+
+// maxListed bounds the minimal terms of a diagram, with their literals, that are
+// plainer as a list: a fault tree's 46,000 cut sets fit twice.
+const maxListed = 1 << 20
+
+func diagramForm(ctx context.Context, d *concepts.Diagram, allowed int) (concepts.Concept, error) {
+	f, err := coverDiagram(ctx, d, maxListed, allowed)
+	if !errors.Is(err, ErrTooLarge) {
+		return f, err
+	}
+	return dd.Reduce(ctx, d)
 }
 
 // Cover returns a short DNF that equals c, in which no term contains another. For

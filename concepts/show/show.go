@@ -4,6 +4,7 @@ package show
 
 import (
 	"fmt"
+	"math/big"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,6 +66,8 @@ func Kind(c concepts.Concept) string {
 			return Sprintf("a %v with %s", c.Kind(), Count(c.Len(), "state"))
 		}
 		return "an automaton with " + Count(c.Len(), "state")
+	case *concepts.Diagram:
+		return "a decision diagram with " + Count(int(c.Len()), "node")
 	default:
 		return Sprintf("a formula of size %d", c.Shape().Size)
 	}
@@ -129,6 +132,15 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return Sprintf("%d %s", n, noun)
+}
+
+// Number returns n, which is not negative, with commas between the thousands.
+func Number(n *big.Int) string {
+	text := n.String()
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
 }
 
 // Shorten cuts text to at most the given number of characters, and marks the cut.

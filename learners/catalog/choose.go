@@ -11,18 +11,48 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/race"
 )
 
 // A Method is a chosen pair, by name and ready to run.
 type Method struct {
 	Learner, Wrapper string
 	Learn            learners.Func
+	// race, if the pair has a rival, is Learn with word of which found the result.
+	race func(context.Context, learners.Oracle, concepts.Rules, uint64) (concepts.Concept, Method, error)
+}
+
+// Run calls m.Learn, and also returns the method that deserves the credit: m, or
+// the rival that overtook it.
+func (m Method) Run(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, Method, error) {
+	if m.race != nil {
+		return m.race(ctx, o, rules, seed)
+	}
+	h, err := m.Learn(ctx, o, rules, seed)
+	return h, m, err
+}
+
+// against returns m with a rival beside it.
+func (m Method) against(rival Method) Method {
+	both := m
+	both.race = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, Method, error) {
+		h, overtaken, err := race.Rivals(ctx, o, rules, seed, m.Learn, rival.Learn)
+		if overtaken {
+			return h, rival, err
+		}
+		return h, m, err
+	}
+	both.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+		h, _, err := both.race(ctx, o, rules, seed)
+		return h, err
+	}
+	return both
 }
 
 // Choose returns the named learner under the wrapper, which may have settings, as
 // in "split:steps=500". Either may be [Auto] or empty: then the first sound pair
-// in the order of preference is taken. A setting that names a file is read through
-// readFile.
+// in the order of preference is taken. If both are, a [learners.Learner.Rival] runs
+// beside it. A setting that names a file is read through readFile.
 //
 // A pair that is not sound is refused, with the cause and a pair that can cope.
 // The one exception is a named learner under "none", which may try its luck.
@@ -37,6 +67,12 @@ func (c Catalog) Choose(rules concepts.Rules, learner, wrapper string, readFile 
 		return Method{}, err
 	}
 	if sound := asked.Sound(rules); len(sound) > 0 {
+		rival := slices.IndexFunc(sound, func(p Pair) bool {
+			return p.Learner.Rival != nil && p.Wrapper.Name == None.Name && p.Learner.Rival(rules)
+		})
+		if rival > 0 && learner == Auto && wrapper == Auto {
+			return sound[0].method().against(sound[rival].method()), nil
+		}
 		return sound[0].method(), nil
 	}
 	advice := c.advise(rules, learner)
@@ -47,7 +83,7 @@ func (c Catalog) Choose(rules concepts.Rules, learner, wrapper string, readFile 
 }
 
 func (p Pair) method() Method {
-	return Method{p.Learner.Name, p.Wrapper.Name, p.Wrapper.Wrap(p.Learner)}
+	return Method{Learner: p.Learner.Name, Wrapper: p.Wrapper.Name, Learn: p.Wrapper.Wrap(p.Learner)}
 }
 
 // advising returns m with the advice added to any failure that a fault explains.

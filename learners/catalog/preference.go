@@ -10,6 +10,7 @@ import (
 	"github.com/fallible/fallible/learners/automata"
 	"github.com/fallible/fallible/learners/bbk"
 	"github.com/fallible/fallible/learners/cdnf"
+	"github.com/fallible/fallible/learners/diagram"
 	"github.com/fallible/fallible/learners/elimination"
 	"github.com/fallible/fallible/learners/exhaustive"
 	"github.com/fallible/fallible/learners/monotone"
@@ -29,6 +30,7 @@ func Builtin() Catalog {
 			parity.Learner,
 			parity.Gauss,
 			cdnf.Learner,
+			diagram.Learner,
 			elimination.Learner,
 			automata.Hunch,
 			automata.KV,

@@ -72,7 +72,7 @@ func fits(base learners.Learner, rules concepts.Rules) error {
 }
 
 var (
-	errOvertaken = errors.New("the fallback finished first")
+	errOvertaken = errors.New("the rival finished first")
 	// defeats end a method, but not the lesson.
 	defeats = []error{learners.ErrStuck, learners.ErrUnanswered, learners.ErrUndecided, learners.ErrBudget}
 )
@@ -94,31 +94,47 @@ func proved(base learners.Learner, rules concepts.Rules) (learners.Wrapper, bool
 	return w, w.Fits(base, rules) == nil
 }
 
-// A Race is the oracle of a fast method. Now and then it gives the proved
-// method a turn, and it fails with errOvertaken once that has won.
+// A pace says when the rival has its turns, and how long they are.
+type pace struct {
+	// The first turn waits for so many steps of the fast method, and so many guesses.
+	steps, guesses int
+	// growth is the factor by which those steps grow from one turn to the next.
+	growth float64
+	// share is the steps that the rival may take for each of them.
+	share float64
+}
+
+// A Race is the oracle of a fast method. Now and then it gives a rival a turn, and
+// it fails with errOvertaken once that has won.
 type Race struct {
 	oracle learners.Oracle
 	price  int
+	next   pace        // its steps are those at which the next turn comes
 	rival  *driver.Run // nil if there is none
-	// The fast method's steps: all, those at which the rival's next turn comes, and
-	// those that the rival has yet to match.
-	steps, turn, credit int
+	won    bool        // by the rival
+
+	steps, guesses int // of the fast method
 }
 
 // Run runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
 // the wrapper runs on alone.
 func Run(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*Race) (concepts.Concept, error)) (concepts.Concept, error) {
-	r := &Race{oracle: o, price: max(1, rules.Price), turn: HeadStart}
+	r := &Race{oracle: o, price: max(1, rules.Price), next: pace{steps: HeadStart, growth: 2, share: 1.0 / Lead}}
 	if w, ok := proved(base, rules); ok {
 		r.rival = driver.Start(ctx, w.Wrap(base), rules, seed, driver.Options{})
 		defer r.rival.Close()
 	}
 	h, err := fast(r)
-	if r.rival == nil || !errors.Is(err, errOvertaken) && !errors.Is(err, learners.ErrStuck) {
+	if r.rival == nil || !r.won && !errors.Is(err, learners.ErrStuck) {
 		return h, err
 	}
+	return r.finish(ctx)
+}
+
+// finish lets the rival run on alone.
+func (r *Race) finish(ctx context.Context) (concepts.Concept, error) {
 	for !r.rival.Done() {
-		r.rival.Forward(ctx, o)
+		r.rival.Forward(ctx, r.oracle)
 	}
 	return r.rival.Result()
 }
@@ -126,27 +142,19 @@ func Run(ctx context.Context, o learners.Oracle, base learners.Learner, rules co
 // Count counts steps of the fast method, and lets the rival take its share. A
 // rival that is defeated merely drops out.
 func (r *Race) Count(ctx context.Context, steps int) error {
-	r.steps, r.credit = r.steps+steps, r.credit+steps
-	if r.steps <= r.turn {
+	r.steps += steps
+	if r.steps <= r.next.steps || r.guesses < r.next.guesses || r.rival == nil {
 		return ctx.Err()
 	}
-	r.turn = 2 * r.steps
-	for r.rival != nil && !r.rival.Done() {
-		q := r.rival.Pending()
-		due := Lead * len(q.Points)
-		if q.Hypothesis != nil {
-			due = Lead * r.price
-		}
-		if r.credit < due {
-			break
-		}
-		r.credit -= due
+	r.next.steps = int(r.next.growth * float64(r.steps))
+	for !r.rival.Done() && float64(r.rival.Steps().Total(r.price)) <= r.next.share*float64(r.steps) {
 		r.rival.Forward(ctx, r.oracle)
 		if !r.rival.Done() {
 			continue
 		}
 		switch _, err := r.rival.Result(); {
 		case err == nil:
+			r.won = true
 			return errOvertaken
 		case !slices.ContainsFunc(defeats, func(defeat error) bool { return errors.Is(err, defeat) }):
 			return err
@@ -165,6 +173,7 @@ func (r *Race) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.An
 
 // Guess implements [learners.Oracle].
 func (r *Race) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	r.guesses++
 	if err := r.Count(ctx, r.price); err != nil {
 		return "", false, err
 	}

@@ -74,6 +74,8 @@ func (dec decoder) hypothesis(m *pb.Hypothesis) (concepts.Concept, error) {
 		return concepts.Excluding(concepts.NewDNF(terms...)), err
 	case *pb.Hypothesis_Circuit:
 		return dec.circuit(form.Circuit)
+	case *pb.Hypothesis_Diagram:
+		return decodeDiagram(form.Diagram)
 	case *pb.Hypothesis_Automaton:
 		return decodeMachine(concepts.Acceptor, form.Automaton)
 	case *pb.Hypothesis_Moore:
@@ -257,6 +259,8 @@ func (dec decoder) edit(m *pb.Edit) (e concepts.Edit, err error) {
 	case *pb.Edit_Clauses:
 		e.Excluded = true
 		err = dec.setChange(&e, change.Clauses)
+	case *pb.Edit_Diagram:
+		e.Nodes, e.Root = decodeDiagramChange(change.Diagram)
 	case *pb.Edit_States:
 		e.States = make(map[int]concepts.State, len(change.States.GetStates()))
 		words, _ := dec.domain.(concepts.Words) // over any other domain the edit fits nothing

@@ -20,6 +20,8 @@ func EncodeHypothesis(c concepts.Concept) *pb.Hypothesis {
 		m.Form = &pb.Hypothesis_Cnf{Cnf: &pb.Cnf{Clauses: encodeTerms(slices.Collect(c.Excluded().Terms()), true)}}
 	case *concepts.Circuit:
 		m.Form = &pb.Hypothesis_Circuit{Circuit: &pb.Circuit{Gates: each(c.Gates(), encodeGate), Output: encodeWire(c.Output())}}
+	case *concepts.Diagram:
+		m.Form = &pb.Hypothesis_Diagram{Diagram: encodeDiagram(c)}
 	case *concepts.Machine:
 		return encodeMachine(c)
 	case *concepts.Address:
@@ -49,6 +51,8 @@ func encodeEdit(e concepts.Edit) *pb.Edit {
 			states[uint32(q)] = encodeState(s)
 		}
 		m.Change = &pb.Edit_States{States: &pb.StateChange{States: states}}
+	case e.Nodes != nil:
+		m.Change = &pb.Edit_Diagram{Diagram: encodeDiagramChange(e)}
 	case e.Excluded:
 		m.Change = &pb.Edit_Clauses{Clauses: set}
 	default:

@@ -10,12 +10,13 @@ func size(m *pb.Hypothesis) int {
 		sum(m.GetAutomaton().GetStates(), stateSize) +
 		sum(m.GetMealy().GetStates(), stateSize) +
 		sum(m.GetMoore().GetStates(), stateSize) +
+		len(m.GetDiagram().GetOrder()) + decisionSize*len(m.GetDiagram().GetNodes()) +
 		len(m.GetAddressing().GetMatrix()) +
 		sum(m.GetTree().GetNodes(), func(n *pb.Node) int { return 1 + size(n.GetLeaf()) })
 }
 
 func editSize(m *pb.Edit) int {
-	total := 1 + len(m.GetPath()) + size(m.GetReplace())
+	total := 1 + len(m.GetPath()) + size(m.GetReplace()) + decisionSize*len(m.GetDiagram().GetNodes())
 	for _, set := range []*pb.SetChange{m.GetTerms(), m.GetClauses()} {
 		total += sum(set.GetAdd(), literalsSize) + sum(set.GetRemove(), literalsSize)
 	}

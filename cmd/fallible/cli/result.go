@@ -12,6 +12,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/concepts/plain"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/whole"
 )
 
@@ -20,6 +21,9 @@ const glance = 5 * time.Second
 
 // checkFiles says why the result could not be written, before it is paid for.
 func (f *learnerFlags) checkFiles(domain concepts.Domain) error {
+	if _, boolean := domain.(concepts.Assignments); f.upTo < 0 || f.upTo > 0 && (f.out == "" || !boolean) {
+		return errors.New("--terms-up-to needs a number above 0, a Boolean target and --out FILE")
+	}
 	if f.out != "" && f.partial != "" && whole.Same(f.out, f.partial) {
 		return errors.New("--partial needs a file of its own, so that it never replaces a proved result")
 	}
@@ -63,25 +67,50 @@ func (f *learnerFlags) conclude(ctx context.Context, r play.Report, cutShort err
 // keepResult writes --out, and returns what the report says of the result.
 func (f *learnerFlags) keepResult(ctx context.Context, r play.Report) ([]play.Field, error) {
 	const elsewhere = "--out FILE writes the whole"
+	_, boolean := r.Rules.Domain.(concepts.Assignments)
 	switch {
 	case r.Hypothesis == nil && f.out != "":
 		return nil, fmt.Errorf("%s was not written: the lesson was solved in an earlier run, which this one did not repeat", f.out)
-	case r.Hypothesis == nil, f.out == "" && f.json && r.Rules.Membership != concepts.LMQ:
+	case r.Hypothesis == nil, f.out == "" && f.json && !boolean && r.Rules.Membership != concepts.LMQ:
 		return nil, nil
 	case f.out == "":
-		ctx, cancel := context.WithTimeout(ctx, glance)
-		defer cancel()
+		if _, ok := r.Hypothesis.(*concepts.Diagram); !ok { // the work on one has its own limit
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, glance)
+			defer cancel()
+		}
 		result, _ := r.Result(ctx) // if it is not plain, it is still right
 		return result.Fields(elsewhere), nil
 	}
 	result, err := r.Result(ctx)
+	var where string
 	if err == nil {
-		err = writeConcept(f.out, r.Rules.Domain, result.Concept, result.Notes())
+		where, err = f.writeResult(result)
 	}
 	if err != nil {
 		return result.Fields(elsewhere), fmt.Errorf("solved, but %s was not written: %s", f.out, explain(err))
 	}
-	return result.Fields("the whole is in " + f.out), nil
+	return result.Fields(where), nil
+}
+
+// writeResult writes --out, and says what is there.
+func (f *learnerFlags) writeResult(result play.Result) (string, error) {
+	if f.upTo == 0 {
+		err := writeConcept(f.out, result.Rules.Domain, result.Concept, result.Notes())
+		if errors.Is(err, plain.ErrTooLarge) && result.Terms != nil {
+			err = fmt.Errorf("%w, or keep the smallest with --terms-up-to", err)
+		}
+		return "the whole is in " + f.out, err
+	}
+	if result.Terms == nil {
+		return "", errors.New("--terms-up-to needs a monotone result")
+	}
+	short, err := result.Terms.UpTo(f.upTo)
+	if err != nil {
+		return "", err
+	}
+	part := show.Sprintf("%d of %s minimal terms, those with at most %s", short.Len(), show.Number(result.Terms.Count()), show.Count(f.upTo, "variable"))
+	return f.out + " has " + part, writeConcept(f.out, result.Rules.Domain, short, append(result.Notes(), "Only "+part+"."))
 }
 
 // keepPartial writes the last hypothesis to --partial, even after an interrupt.

@@ -1740,7 +1740,8 @@ type Limits struct {
 	// Letters in one word. For a machine with outputs, also in one call.
 	WordLength uint32 `protobuf:"varint,2,opt,name=word_length,json=wordLength,proto3" json:"word_length,omitempty"`
 	// The size of a hypothesis: the sum of its terms, clauses, literals, gates,
-	// gate inputs, states, transitions and tree nodes.
+	// gate inputs, states, transitions and tree nodes. A diagram counts the
+	// variables of its order, and 3 for each node.
 	HypothesisSize uint32 `protobuf:"varint,3,opt,name=hypothesis_size,json=hypothesisSize,proto3" json:"hypothesis_size,omitempty"`
 	// Inner nodes on the longest path of a Tree.
 	HypothesisDepth uint32 `protobuf:"varint,4,opt,name=hypothesis_depth,json=hypothesisDepth,proto3" json:"hypothesis_depth,omitempty"`
@@ -2746,6 +2747,7 @@ type Hypothesis struct {
 	//	*Hypothesis_Tree
 	//	*Hypothesis_Mealy
 	//	*Hypothesis_Moore
+	//	*Hypothesis_Diagram
 	Form          isHypothesis_Form `protobuf_oneof:"form"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2869,6 +2871,15 @@ func (x *Hypothesis) GetMoore() *Automaton {
 	return nil
 }
 
+func (x *Hypothesis) GetDiagram() *Diagram {
+	if x != nil {
+		if x, ok := x.Form.(*Hypothesis_Diagram); ok {
+			return x.Diagram
+		}
+	}
+	return nil
+}
+
 type isHypothesis_Form interface {
 	isHypothesis_Form()
 }
@@ -2918,6 +2929,11 @@ type Hypothesis_Moore struct {
 	Moore *Automaton `protobuf:"bytes,9,opt,name=moore,proto3,oneof"`
 }
 
+type Hypothesis_Diagram struct {
+	// Over assignments.
+	Diagram *Diagram `protobuf:"bytes,10,opt,name=diagram,proto3,oneof"`
+}
+
 func (*Hypothesis_Constant) isHypothesis_Form() {}
 
 func (*Hypothesis_Dnf) isHypothesis_Form() {}
@@ -2935,6 +2951,8 @@ func (*Hypothesis_Tree) isHypothesis_Form() {}
 func (*Hypothesis_Mealy) isHypothesis_Form() {}
 
 func (*Hypothesis_Moore) isHypothesis_Form() {}
+
+func (*Hypothesis_Diagram) isHypothesis_Form() {}
 
 // Literals is a term (all must hold) or a clause (one must hold).
 type Literals struct {
@@ -3186,6 +3204,136 @@ func (x *Gate) GetInputs() []int32 {
 	return nil
 }
 
+// A Diagram is an ordered binary decision diagram. Node 0 is false and node 1 is
+// true. It need not be reduced, and may have nodes that the root does not reach.
+type Diagram struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Distinct variables, among them all that the nodes test. Along every edge, they
+	// come in this order.
+	Order []uint32 `protobuf:"varint,1,rep,packed,name=order,proto3" json:"order,omitempty"`
+	// The inner nodes, numbered from 2.
+	Nodes []*Decision `protobuf:"bytes,2,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	// The node at which every path starts.
+	Root          uint32 `protobuf:"varint,3,opt,name=root,proto3" json:"root,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Diagram) Reset() {
+	*x = Diagram{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Diagram) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Diagram) ProtoMessage() {}
+
+func (x *Diagram) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Diagram.ProtoReflect.Descriptor instead.
+func (*Diagram) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *Diagram) GetOrder() []uint32 {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
+func (x *Diagram) GetNodes() []*Decision {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *Diagram) GetRoot() uint32 {
+	if x != nil {
+		return x.Root
+	}
+	return 0
+}
+
+// A Decision is an inner node of a diagram.
+type Decision struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The variable that it tests.
+	Variable uint32 `protobuf:"varint,1,opt,name=variable,proto3" json:"variable,omitempty"`
+	// The next node if that is 0.
+	Low uint32 `protobuf:"varint,2,opt,name=low,proto3" json:"low,omitempty"`
+	// The next node if it is 1.
+	High          uint32 `protobuf:"varint,3,opt,name=high,proto3" json:"high,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Decision) Reset() {
+	*x = Decision{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Decision) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Decision) ProtoMessage() {}
+
+func (x *Decision) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Decision.ProtoReflect.Descriptor instead.
+func (*Decision) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *Decision) GetVariable() uint32 {
+	if x != nil {
+		return x.Variable
+	}
+	return 0
+}
+
+func (x *Decision) GetLow() uint32 {
+	if x != nil {
+		return x.Low
+	}
+	return 0
+}
+
+func (x *Decision) GetHigh() uint32 {
+	if x != nil {
+		return x.High
+	}
+	return 0
+}
+
 // An Automaton is a complete DFA, Mealy machine or Moore machine.
 type Automaton struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -3197,7 +3345,7 @@ type Automaton struct {
 
 func (x *Automaton) Reset() {
 	*x = Automaton{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3209,7 +3357,7 @@ func (x *Automaton) String() string {
 func (*Automaton) ProtoMessage() {}
 
 func (x *Automaton) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[37]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3222,7 +3370,7 @@ func (x *Automaton) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Automaton.ProtoReflect.Descriptor instead.
 func (*Automaton) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{37}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Automaton) GetStates() []*State {
@@ -3249,7 +3397,7 @@ type State struct {
 
 func (x *State) Reset() {
 	*x = State{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3261,7 +3409,7 @@ func (x *State) String() string {
 func (*State) ProtoMessage() {}
 
 func (x *State) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[38]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3274,7 +3422,7 @@ func (x *State) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use State.ProtoReflect.Descriptor instead.
 func (*State) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{38}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *State) GetAccepting() bool {
@@ -3320,7 +3468,7 @@ type Addressing struct {
 
 func (x *Addressing) Reset() {
 	*x = Addressing{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3332,7 +3480,7 @@ func (x *Addressing) String() string {
 func (*Addressing) ProtoMessage() {}
 
 func (x *Addressing) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[39]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3345,7 +3493,7 @@ func (x *Addressing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Addressing.ProtoReflect.Descriptor instead.
 func (*Addressing) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{39}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Addressing) GetMatrix() string {
@@ -3375,7 +3523,7 @@ type Tree struct {
 
 func (x *Tree) Reset() {
 	*x = Tree{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3387,7 +3535,7 @@ func (x *Tree) String() string {
 func (*Tree) ProtoMessage() {}
 
 func (x *Tree) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[40]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3400,7 +3548,7 @@ func (x *Tree) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tree.ProtoReflect.Descriptor instead.
 func (*Tree) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{40}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Tree) GetNodes() []*Node {
@@ -3428,7 +3576,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3440,7 +3588,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[41]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3453,7 +3601,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{41}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Node) GetKind() isNode_Kind {
@@ -3547,7 +3695,7 @@ type Amendment struct {
 
 func (x *Amendment) Reset() {
 	*x = Amendment{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3559,7 +3707,7 @@ func (x *Amendment) String() string {
 func (*Amendment) ProtoMessage() {}
 
 func (x *Amendment) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[42]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3572,7 +3720,7 @@ func (x *Amendment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Amendment.ProtoReflect.Descriptor instead.
 func (*Amendment) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{42}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Amendment) GetBaseRequestId() string {
@@ -3603,6 +3751,7 @@ type Edit struct {
 	//	*Edit_Terms
 	//	*Edit_Clauses
 	//	*Edit_States
+	//	*Edit_Diagram
 	Change        isEdit_Change `protobuf_oneof:"change"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -3610,7 +3759,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3622,7 +3771,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[43]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3635,7 +3784,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{43}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Edit) GetPath() []uint32 {
@@ -3688,6 +3837,15 @@ func (x *Edit) GetStates() *StateChange {
 	return nil
 }
 
+func (x *Edit) GetDiagram() *DiagramChange {
+	if x != nil {
+		if x, ok := x.Change.(*Edit_Diagram); ok {
+			return x.Diagram
+		}
+	}
+	return nil
+}
+
 type isEdit_Change interface {
 	isEdit_Change()
 }
@@ -3713,6 +3871,11 @@ type Edit_States struct {
 	States *StateChange `protobuf:"bytes,5,opt,name=states,proto3,oneof"`
 }
 
+type Edit_Diagram struct {
+	// Change or add nodes of a Diagram.
+	Diagram *DiagramChange `protobuf:"bytes,6,opt,name=diagram,proto3,oneof"`
+}
+
 func (*Edit_Replace) isEdit_Change() {}
 
 func (*Edit_Terms) isEdit_Change() {}
@@ -3720,6 +3883,8 @@ func (*Edit_Terms) isEdit_Change() {}
 func (*Edit_Clauses) isEdit_Change() {}
 
 func (*Edit_States) isEdit_Change() {}
+
+func (*Edit_Diagram) isEdit_Change() {}
 
 // A SetChange removes and then adds terms or clauses.
 type SetChange struct {
@@ -3734,7 +3899,7 @@ type SetChange struct {
 
 func (x *SetChange) Reset() {
 	*x = SetChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3746,7 +3911,7 @@ func (x *SetChange) String() string {
 func (*SetChange) ProtoMessage() {}
 
 func (x *SetChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[44]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3759,7 +3924,7 @@ func (x *SetChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetChange.ProtoReflect.Descriptor instead.
 func (*SetChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{44}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *SetChange) GetAdd() []*Literals {
@@ -3776,6 +3941,62 @@ func (x *SetChange) GetRemove() []*Literals {
 	return nil
 }
 
+// A DiagramChange sets nodes of a diagram, and its root. The order stays.
+type DiagramChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By number. New nodes are numbered on from the last without a gap. An old node
+	// must keep its variable.
+	Nodes map[uint32]*Decision `protobuf:"bytes,1,rep,name=nodes,proto3" json:"nodes,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The root from now on, even if it is the same.
+	Root          uint32 `protobuf:"varint,2,opt,name=root,proto3" json:"root,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DiagramChange) Reset() {
+	*x = DiagramChange{}
+	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DiagramChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DiagramChange) ProtoMessage() {}
+
+func (x *DiagramChange) ProtoReflect() protoreflect.Message {
+	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DiagramChange.ProtoReflect.Descriptor instead.
+func (*DiagramChange) Descriptor() ([]byte, []int) {
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{47}
+}
+
+func (x *DiagramChange) GetNodes() map[uint32]*Decision {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *DiagramChange) GetRoot() uint32 {
+	if x != nil {
+		return x.Root
+	}
+	return 0
+}
+
 // A StateChange sets states of an automaton.
 type StateChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -3787,7 +4008,7 @@ type StateChange struct {
 
 func (x *StateChange) Reset() {
 	*x = StateChange{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3799,7 +4020,7 @@ func (x *StateChange) String() string {
 func (*StateChange) ProtoMessage() {}
 
 func (x *StateChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[45]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3812,7 +4033,7 @@ func (x *StateChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StateChange.ProtoReflect.Descriptor instead.
 func (*StateChange) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{45}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *StateChange) GetStates() map[uint32]*State {
@@ -3839,7 +4060,7 @@ type GetTranscriptRequest struct {
 
 func (x *GetTranscriptRequest) Reset() {
 	*x = GetTranscriptRequest{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3851,7 +4072,7 @@ func (x *GetTranscriptRequest) String() string {
 func (*GetTranscriptRequest) ProtoMessage() {}
 
 func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[46]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3864,7 +4085,7 @@ func (x *GetTranscriptRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptRequest.ProtoReflect.Descriptor instead.
 func (*GetTranscriptRequest) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{46}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *GetTranscriptRequest) GetLessonId() string {
@@ -3908,7 +4129,7 @@ type GetTranscriptResponse struct {
 
 func (x *GetTranscriptResponse) Reset() {
 	*x = GetTranscriptResponse{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3920,7 +4141,7 @@ func (x *GetTranscriptResponse) String() string {
 func (*GetTranscriptResponse) ProtoMessage() {}
 
 func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[47]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3933,7 +4154,7 @@ func (x *GetTranscriptResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTranscriptResponse.ProtoReflect.Descriptor instead.
 func (*GetTranscriptResponse) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{47}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *GetTranscriptResponse) GetEntries() []*Entry {
@@ -3970,7 +4191,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[48]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3982,7 +4203,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[48]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3995,7 +4216,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{48}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Entry) GetTime() *timestamppb.Timestamp {
@@ -4070,7 +4291,7 @@ type MembershipEntry struct {
 
 func (x *MembershipEntry) Reset() {
 	*x = MembershipEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[49]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4082,7 +4303,7 @@ func (x *MembershipEntry) String() string {
 func (*MembershipEntry) ProtoMessage() {}
 
 func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[49]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4095,7 +4316,7 @@ func (x *MembershipEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MembershipEntry.ProtoReflect.Descriptor instead.
 func (*MembershipEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{49}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *MembershipEntry) GetPoints() []*Point {
@@ -4143,7 +4364,7 @@ type EquivalenceEntry struct {
 
 func (x *EquivalenceEntry) Reset() {
 	*x = EquivalenceEntry{}
-	mi := &file_fallible_v1_teacher_proto_msgTypes[50]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4155,7 +4376,7 @@ func (x *EquivalenceEntry) String() string {
 func (*EquivalenceEntry) ProtoMessage() {}
 
 func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fallible_v1_teacher_proto_msgTypes[50]
+	mi := &file_fallible_v1_teacher_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4168,7 +4389,7 @@ func (x *EquivalenceEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EquivalenceEntry.ProtoReflect.Descriptor instead.
 func (*EquivalenceEntry) Descriptor() ([]byte, []int) {
-	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{50}
+	return file_fallible_v1_teacher_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *EquivalenceEntry) GetRequestId() string {
@@ -4414,7 +4635,7 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x14.fallible.v1.OutcomeR\aoutcome\x12:\n" +
 	"\x0ecounterexample\x18\x02 \x01(\v2\x12.fallible.v1.PointR\x0ecounterexample\x12%\n" +
 	"\x04cost\x18\x03 \x01(\v2\x11.fallible.v1.CostR\x04cost\x12(\n" +
-	"\x05trace\x18\x04 \x01(\v2\x12.fallible.v1.TraceR\x05trace\"\xac\x03\n" +
+	"\x05trace\x18\x04 \x01(\v2\x12.fallible.v1.TraceR\x05trace\"\xde\x03\n" +
 	"\n" +
 	"Hypothesis\x12\x1c\n" +
 	"\bconstant\x18\x01 \x01(\bH\x00R\bconstant\x12$\n" +
@@ -4427,7 +4648,9 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"addressing\x12'\n" +
 	"\x04tree\x18\a \x01(\v2\x11.fallible.v1.TreeH\x00R\x04tree\x12.\n" +
 	"\x05mealy\x18\b \x01(\v2\x16.fallible.v1.AutomatonH\x00R\x05mealy\x12.\n" +
-	"\x05moore\x18\t \x01(\v2\x16.fallible.v1.AutomatonH\x00R\x05mooreB\x06\n" +
+	"\x05moore\x18\t \x01(\v2\x16.fallible.v1.AutomatonH\x00R\x05moore\x120\n" +
+	"\adiagram\x18\n" +
+	" \x01(\v2\x14.fallible.v1.DiagramH\x00R\adiagramB\x06\n" +
 	"\x04form\"&\n" +
 	"\bLiterals\x12\x1a\n" +
 	"\bliterals\x18\x01 \x03(\x11R\bliterals\"2\n" +
@@ -4440,7 +4663,15 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x06output\x18\x02 \x01(\x11R\x06output\"Q\n" +
 	"\x04Gate\x121\n" +
 	"\boperator\x18\x01 \x01(\x0e2\x15.fallible.v1.OperatorR\boperator\x12\x16\n" +
-	"\x06inputs\x18\x02 \x03(\x11R\x06inputs\"7\n" +
+	"\x06inputs\x18\x02 \x03(\x11R\x06inputs\"`\n" +
+	"\aDiagram\x12\x14\n" +
+	"\x05order\x18\x01 \x03(\rR\x05order\x12+\n" +
+	"\x05nodes\x18\x02 \x03(\v2\x15.fallible.v1.DecisionR\x05nodes\x12\x12\n" +
+	"\x04root\x18\x03 \x01(\rR\x04root\"L\n" +
+	"\bDecision\x12\x1a\n" +
+	"\bvariable\x18\x01 \x01(\rR\bvariable\x12\x10\n" +
+	"\x03low\x18\x02 \x01(\rR\x03low\x12\x12\n" +
+	"\x04high\x18\x03 \x01(\rR\x04high\"7\n" +
 	"\tAutomaton\x12*\n" +
 	"\x06states\x18\x01 \x03(\v2\x12.fallible.v1.StateR\x06states\"k\n" +
 	"\x05State\x12\x1c\n" +
@@ -4462,17 +4693,25 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x04kind\"\\\n" +
 	"\tAmendment\x12&\n" +
 	"\x0fbase_request_id\x18\x01 \x01(\tR\rbaseRequestId\x12'\n" +
-	"\x05edits\x18\x02 \x03(\v2\x11.fallible.v1.EditR\x05edits\"\xf1\x01\n" +
+	"\x05edits\x18\x02 \x03(\v2\x11.fallible.v1.EditR\x05edits\"\xa9\x02\n" +
 	"\x04Edit\x12\x12\n" +
 	"\x04path\x18\x01 \x03(\rR\x04path\x123\n" +
 	"\areplace\x18\x02 \x01(\v2\x17.fallible.v1.HypothesisH\x00R\areplace\x12.\n" +
 	"\x05terms\x18\x03 \x01(\v2\x16.fallible.v1.SetChangeH\x00R\x05terms\x122\n" +
 	"\aclauses\x18\x04 \x01(\v2\x16.fallible.v1.SetChangeH\x00R\aclauses\x122\n" +
-	"\x06states\x18\x05 \x01(\v2\x18.fallible.v1.StateChangeH\x00R\x06statesB\b\n" +
+	"\x06states\x18\x05 \x01(\v2\x18.fallible.v1.StateChangeH\x00R\x06states\x126\n" +
+	"\adiagram\x18\x06 \x01(\v2\x1a.fallible.v1.DiagramChangeH\x00R\adiagramB\b\n" +
 	"\x06change\"c\n" +
 	"\tSetChange\x12'\n" +
 	"\x03add\x18\x01 \x03(\v2\x15.fallible.v1.LiteralsR\x03add\x12-\n" +
-	"\x06remove\x18\x02 \x03(\v2\x15.fallible.v1.LiteralsR\x06remove\"\x9a\x01\n" +
+	"\x06remove\x18\x02 \x03(\v2\x15.fallible.v1.LiteralsR\x06remove\"\xb1\x01\n" +
+	"\rDiagramChange\x12;\n" +
+	"\x05nodes\x18\x01 \x03(\v2%.fallible.v1.DiagramChange.NodesEntryR\x05nodes\x12\x12\n" +
+	"\x04root\x18\x02 \x01(\rR\x04root\x1aO\n" +
+	"\n" +
+	"NodesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\rR\x03key\x12+\n" +
+	"\x05value\x18\x02 \x01(\v2\x15.fallible.v1.DecisionR\x05value:\x028\x01\"\x9a\x01\n" +
 	"\vStateChange\x12<\n" +
 	"\x06states\x18\x01 \x03(\v2$.fallible.v1.StateChange.StatesEntryR\x06states\x1aM\n" +
 	"\vStatesEntry\x12\x10\n" +
@@ -4598,7 +4837,7 @@ func file_fallible_v1_teacher_proto_rawDescGZIP() []byte {
 }
 
 var file_fallible_v1_teacher_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
+var file_fallible_v1_teacher_proto_msgTypes = make([]protoimpl.MessageInfo, 56)
 var file_fallible_v1_teacher_proto_goTypes = []any{
 	(ErrorReason)(0),               // 0: fallible.v1.ErrorReason
 	(LessonState)(0),               // 1: fallible.v1.LessonState
@@ -4643,22 +4882,26 @@ var file_fallible_v1_teacher_proto_goTypes = []any{
 	(*Cnf)(nil),                    // 40: fallible.v1.Cnf
 	(*Circuit)(nil),                // 41: fallible.v1.Circuit
 	(*Gate)(nil),                   // 42: fallible.v1.Gate
-	(*Automaton)(nil),              // 43: fallible.v1.Automaton
-	(*State)(nil),                  // 44: fallible.v1.State
-	(*Addressing)(nil),             // 45: fallible.v1.Addressing
-	(*Tree)(nil),                   // 46: fallible.v1.Tree
-	(*Node)(nil),                   // 47: fallible.v1.Node
-	(*Amendment)(nil),              // 48: fallible.v1.Amendment
-	(*Edit)(nil),                   // 49: fallible.v1.Edit
-	(*SetChange)(nil),              // 50: fallible.v1.SetChange
-	(*StateChange)(nil),            // 51: fallible.v1.StateChange
-	(*GetTranscriptRequest)(nil),   // 52: fallible.v1.GetTranscriptRequest
-	(*GetTranscriptResponse)(nil),  // 53: fallible.v1.GetTranscriptResponse
-	(*Entry)(nil),                  // 54: fallible.v1.Entry
-	(*MembershipEntry)(nil),        // 55: fallible.v1.MembershipEntry
-	(*EquivalenceEntry)(nil),       // 56: fallible.v1.EquivalenceEntry
-	nil,                            // 57: fallible.v1.StateChange.StatesEntry
-	(*timestamppb.Timestamp)(nil),  // 58: google.protobuf.Timestamp
+	(*Diagram)(nil),                // 43: fallible.v1.Diagram
+	(*Decision)(nil),               // 44: fallible.v1.Decision
+	(*Automaton)(nil),              // 45: fallible.v1.Automaton
+	(*State)(nil),                  // 46: fallible.v1.State
+	(*Addressing)(nil),             // 47: fallible.v1.Addressing
+	(*Tree)(nil),                   // 48: fallible.v1.Tree
+	(*Node)(nil),                   // 49: fallible.v1.Node
+	(*Amendment)(nil),              // 50: fallible.v1.Amendment
+	(*Edit)(nil),                   // 51: fallible.v1.Edit
+	(*SetChange)(nil),              // 52: fallible.v1.SetChange
+	(*DiagramChange)(nil),          // 53: fallible.v1.DiagramChange
+	(*StateChange)(nil),            // 54: fallible.v1.StateChange
+	(*GetTranscriptRequest)(nil),   // 55: fallible.v1.GetTranscriptRequest
+	(*GetTranscriptResponse)(nil),  // 56: fallible.v1.GetTranscriptResponse
+	(*Entry)(nil),                  // 57: fallible.v1.Entry
+	(*MembershipEntry)(nil),        // 58: fallible.v1.MembershipEntry
+	(*EquivalenceEntry)(nil),       // 59: fallible.v1.EquivalenceEntry
+	nil,                            // 60: fallible.v1.DiagramChange.NodesEntry
+	nil,                            // 61: fallible.v1.StateChange.StatesEntry
+	(*timestamppb.Timestamp)(nil),  // 62: google.protobuf.Timestamp
 }
 var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	8,  // 0: fallible.v1.ListChallengesResponse.challenges:type_name -> fallible.v1.Challenge
@@ -4670,8 +4913,8 @@ var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	22, // 6: fallible.v1.Lesson.rules:type_name -> fallible.v1.Rules
 	1,  // 7: fallible.v1.Lesson.state:type_name -> fallible.v1.LessonState
 	19, // 8: fallible.v1.Lesson.cost:type_name -> fallible.v1.Cost
-	58, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
-	58, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
+	62, // 9: fallible.v1.Lesson.open_time:type_name -> google.protobuf.Timestamp
+	62, // 10: fallible.v1.Lesson.expire_time:type_name -> google.protobuf.Timestamp
 	20, // 11: fallible.v1.Lesson.disclosure:type_name -> fallible.v1.Disclosure
 	16, // 12: fallible.v1.Lesson.testing:type_name -> fallible.v1.Testing
 	17, // 13: fallible.v1.Testing.findings:type_name -> fallible.v1.Findings
@@ -4699,7 +4942,7 @@ var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	19, // 35: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
 	34, // 36: fallible.v1.MembershipResponse.traces:type_name -> fallible.v1.Trace
 	37, // 37: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
-	48, // 38: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
+	50, // 38: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
 	4,  // 39: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
 	28, // 40: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
 	19, // 41: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
@@ -4707,65 +4950,70 @@ var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	39, // 43: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
 	40, // 44: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
 	41, // 45: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
-	43, // 46: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
-	45, // 47: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
-	46, // 48: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
-	43, // 49: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
-	43, // 50: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
-	38, // 51: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
-	38, // 52: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
-	42, // 53: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
-	5,  // 54: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
-	44, // 55: fallible.v1.Automaton.states:type_name -> fallible.v1.State
-	47, // 56: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
-	37, // 57: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
-	49, // 58: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
-	37, // 59: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
-	50, // 60: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
-	50, // 61: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
-	51, // 62: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
-	38, // 63: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
-	38, // 64: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
-	57, // 65: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
-	54, // 66: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
-	58, // 67: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
-	19, // 68: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
-	55, // 69: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
-	56, // 70: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
-	28, // 71: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
-	3,  // 72: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
-	34, // 73: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
-	37, // 74: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
-	48, // 75: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
-	4,  // 76: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
-	28, // 77: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
-	34, // 78: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
-	44, // 79: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
-	6,  // 80: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
-	9,  // 81: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
-	11, // 82: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
-	13, // 83: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
-	52, // 84: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
-	32, // 85: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
-	32, // 86: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
-	32, // 87: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
-	32, // 88: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
-	35, // 89: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
-	7,  // 90: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
-	10, // 91: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
-	12, // 92: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
-	14, // 93: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
-	53, // 94: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
-	33, // 95: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
-	33, // 96: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
-	33, // 97: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
-	33, // 98: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
-	36, // 99: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
-	90, // [90:100] is the sub-list for method output_type
-	80, // [80:90] is the sub-list for method input_type
-	80, // [80:80] is the sub-list for extension type_name
-	80, // [80:80] is the sub-list for extension extendee
-	0,  // [0:80] is the sub-list for field type_name
+	45, // 46: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
+	47, // 47: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
+	48, // 48: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
+	45, // 49: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
+	45, // 50: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
+	43, // 51: fallible.v1.Hypothesis.diagram:type_name -> fallible.v1.Diagram
+	38, // 52: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
+	38, // 53: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
+	42, // 54: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
+	5,  // 55: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
+	44, // 56: fallible.v1.Diagram.nodes:type_name -> fallible.v1.Decision
+	46, // 57: fallible.v1.Automaton.states:type_name -> fallible.v1.State
+	49, // 58: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
+	37, // 59: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
+	51, // 60: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
+	37, // 61: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
+	52, // 62: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
+	52, // 63: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
+	54, // 64: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
+	53, // 65: fallible.v1.Edit.diagram:type_name -> fallible.v1.DiagramChange
+	38, // 66: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
+	38, // 67: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
+	60, // 68: fallible.v1.DiagramChange.nodes:type_name -> fallible.v1.DiagramChange.NodesEntry
+	61, // 69: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
+	57, // 70: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
+	62, // 71: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
+	19, // 72: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
+	58, // 73: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
+	59, // 74: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
+	28, // 75: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
+	3,  // 76: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
+	34, // 77: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
+	37, // 78: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
+	50, // 79: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
+	4,  // 80: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
+	28, // 81: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
+	34, // 82: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
+	44, // 83: fallible.v1.DiagramChange.NodesEntry.value:type_name -> fallible.v1.Decision
+	46, // 84: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
+	6,  // 85: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
+	9,  // 86: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
+	11, // 87: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
+	13, // 88: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
+	55, // 89: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
+	32, // 90: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
+	32, // 91: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 92: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 93: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
+	35, // 94: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
+	7,  // 95: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
+	10, // 96: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
+	12, // 97: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
+	14, // 98: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
+	56, // 99: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
+	33, // 100: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
+	33, // 101: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 102: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 103: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
+	36, // 104: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
+	95, // [95:105] is the sub-list for method output_type
+	85, // [85:95] is the sub-list for method input_type
+	85, // [85:85] is the sub-list for extension type_name
+	85, // [85:85] is the sub-list for extension extendee
+	0,  // [0:85] is the sub-list for field type_name
 }
 
 func init() { file_fallible_v1_teacher_proto_init() }
@@ -4801,24 +5049,26 @@ func file_fallible_v1_teacher_proto_init() {
 		(*Hypothesis_Tree)(nil),
 		(*Hypothesis_Mealy)(nil),
 		(*Hypothesis_Moore)(nil),
+		(*Hypothesis_Diagram)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[41].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[43].OneofWrappers = []any{
 		(*Node_Leaf)(nil),
 		(*Node_Branch)(nil),
 		(*Node_Prefix)(nil),
 		(*Node_Conjunction)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[43].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[45].OneofWrappers = []any{
 		(*Edit_Replace)(nil),
 		(*Edit_Terms)(nil),
 		(*Edit_Clauses)(nil),
 		(*Edit_States)(nil),
+		(*Edit_Diagram)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[48].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[51].OneofWrappers = []any{
 		(*Entry_Membership)(nil),
 		(*Entry_Equivalence)(nil),
 	}
-	file_fallible_v1_teacher_proto_msgTypes[50].OneofWrappers = []any{
+	file_fallible_v1_teacher_proto_msgTypes[53].OneofWrappers = []any{
 		(*EquivalenceEntry_Hypothesis)(nil),
 		(*EquivalenceEntry_Amendment)(nil),
 	}
@@ -4828,7 +5078,7 @@ func file_fallible_v1_teacher_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fallible_v1_teacher_proto_rawDesc), len(file_fallible_v1_teacher_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   52,
+			NumMessages:   56,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

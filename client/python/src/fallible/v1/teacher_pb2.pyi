@@ -448,7 +448,7 @@ class EQResponse(_message.Message):
     def __init__(self, outcome: _Optional[_Union[Outcome, str]] = ..., counterexample: _Optional[_Union[Point, _Mapping]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., trace: _Optional[_Union[Trace, _Mapping]] = ...) -> None: ...
 
 class Hypothesis(_message.Message):
-    __slots__ = ("constant", "dnf", "cnf", "circuit", "automaton", "addressing", "tree", "mealy", "moore")
+    __slots__ = ("constant", "dnf", "cnf", "circuit", "automaton", "addressing", "tree", "mealy", "moore", "diagram")
     CONSTANT_FIELD_NUMBER: _ClassVar[int]
     DNF_FIELD_NUMBER: _ClassVar[int]
     CNF_FIELD_NUMBER: _ClassVar[int]
@@ -458,6 +458,7 @@ class Hypothesis(_message.Message):
     TREE_FIELD_NUMBER: _ClassVar[int]
     MEALY_FIELD_NUMBER: _ClassVar[int]
     MOORE_FIELD_NUMBER: _ClassVar[int]
+    DIAGRAM_FIELD_NUMBER: _ClassVar[int]
     constant: bool
     dnf: Dnf
     cnf: Cnf
@@ -467,7 +468,8 @@ class Hypothesis(_message.Message):
     tree: Tree
     mealy: Automaton
     moore: Automaton
-    def __init__(self, constant: bool = ..., dnf: _Optional[_Union[Dnf, _Mapping]] = ..., cnf: _Optional[_Union[Cnf, _Mapping]] = ..., circuit: _Optional[_Union[Circuit, _Mapping]] = ..., automaton: _Optional[_Union[Automaton, _Mapping]] = ..., addressing: _Optional[_Union[Addressing, _Mapping]] = ..., tree: _Optional[_Union[Tree, _Mapping]] = ..., mealy: _Optional[_Union[Automaton, _Mapping]] = ..., moore: _Optional[_Union[Automaton, _Mapping]] = ...) -> None: ...
+    diagram: Diagram
+    def __init__(self, constant: bool = ..., dnf: _Optional[_Union[Dnf, _Mapping]] = ..., cnf: _Optional[_Union[Cnf, _Mapping]] = ..., circuit: _Optional[_Union[Circuit, _Mapping]] = ..., automaton: _Optional[_Union[Automaton, _Mapping]] = ..., addressing: _Optional[_Union[Addressing, _Mapping]] = ..., tree: _Optional[_Union[Tree, _Mapping]] = ..., mealy: _Optional[_Union[Automaton, _Mapping]] = ..., moore: _Optional[_Union[Automaton, _Mapping]] = ..., diagram: _Optional[_Union[Diagram, _Mapping]] = ...) -> None: ...
 
 class Literals(_message.Message):
     __slots__ = ("literals",)
@@ -502,6 +504,26 @@ class Gate(_message.Message):
     operator: Operator
     inputs: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, operator: _Optional[_Union[Operator, str]] = ..., inputs: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Diagram(_message.Message):
+    __slots__ = ("order", "nodes", "root")
+    ORDER_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    ROOT_FIELD_NUMBER: _ClassVar[int]
+    order: _containers.RepeatedScalarFieldContainer[int]
+    nodes: _containers.RepeatedCompositeFieldContainer[Decision]
+    root: int
+    def __init__(self, order: _Optional[_Iterable[int]] = ..., nodes: _Optional[_Iterable[_Union[Decision, _Mapping]]] = ..., root: _Optional[int] = ...) -> None: ...
+
+class Decision(_message.Message):
+    __slots__ = ("variable", "low", "high")
+    VARIABLE_FIELD_NUMBER: _ClassVar[int]
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    variable: int
+    low: int
+    high: int
+    def __init__(self, variable: _Optional[int] = ..., low: _Optional[int] = ..., high: _Optional[int] = ...) -> None: ...
 
 class Automaton(_message.Message):
     __slots__ = ("states",)
@@ -556,18 +578,20 @@ class Amendment(_message.Message):
     def __init__(self, base_request_id: _Optional[str] = ..., edits: _Optional[_Iterable[_Union[Edit, _Mapping]]] = ...) -> None: ...
 
 class Edit(_message.Message):
-    __slots__ = ("path", "replace", "terms", "clauses", "states")
+    __slots__ = ("path", "replace", "terms", "clauses", "states", "diagram")
     PATH_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
     TERMS_FIELD_NUMBER: _ClassVar[int]
     CLAUSES_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
+    DIAGRAM_FIELD_NUMBER: _ClassVar[int]
     path: _containers.RepeatedScalarFieldContainer[int]
     replace: Hypothesis
     terms: SetChange
     clauses: SetChange
     states: StateChange
-    def __init__(self, path: _Optional[_Iterable[int]] = ..., replace: _Optional[_Union[Hypothesis, _Mapping]] = ..., terms: _Optional[_Union[SetChange, _Mapping]] = ..., clauses: _Optional[_Union[SetChange, _Mapping]] = ..., states: _Optional[_Union[StateChange, _Mapping]] = ...) -> None: ...
+    diagram: DiagramChange
+    def __init__(self, path: _Optional[_Iterable[int]] = ..., replace: _Optional[_Union[Hypothesis, _Mapping]] = ..., terms: _Optional[_Union[SetChange, _Mapping]] = ..., clauses: _Optional[_Union[SetChange, _Mapping]] = ..., states: _Optional[_Union[StateChange, _Mapping]] = ..., diagram: _Optional[_Union[DiagramChange, _Mapping]] = ...) -> None: ...
 
 class SetChange(_message.Message):
     __slots__ = ("add", "remove")
@@ -576,6 +600,21 @@ class SetChange(_message.Message):
     add: _containers.RepeatedCompositeFieldContainer[Literals]
     remove: _containers.RepeatedCompositeFieldContainer[Literals]
     def __init__(self, add: _Optional[_Iterable[_Union[Literals, _Mapping]]] = ..., remove: _Optional[_Iterable[_Union[Literals, _Mapping]]] = ...) -> None: ...
+
+class DiagramChange(_message.Message):
+    __slots__ = ("nodes", "root")
+    class NodesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: Decision
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[_Union[Decision, _Mapping]] = ...) -> None: ...
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    ROOT_FIELD_NUMBER: _ClassVar[int]
+    nodes: _containers.MessageMap[int, Decision]
+    root: int
+    def __init__(self, nodes: _Optional[_Mapping[int, Decision]] = ..., root: _Optional[int] = ...) -> None: ...
 
 class StateChange(_message.Message):
     __slots__ = ("states",)
