@@ -44,7 +44,11 @@ type app struct {
 // Main runs the command in [os.Args] and returns its exit status. A first
 // interrupt ends the command in good order, and a second at once.
 func Main(algorithms Algorithms) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	return Run(ctx, algorithms, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
