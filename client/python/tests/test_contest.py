@@ -1,9 +1,11 @@
 import json
+import shutil
+import sys
 from pathlib import Path
 
 import monotone
 import pytest
-from conftest import Daemon, Serve, script
+from conftest import EXAMPLES, Daemon, Serve, script
 
 import fallible
 from fallible import Lesson, Teacher
@@ -104,3 +106,14 @@ def test_a_further_attempt_must_be_asked_for(ticket: Path) -> None:
             teacher.play_graded(monotone.learn, "honest", another=True)
         with pytest.raises(fallible.ChallengeNotFound, match="honest"):
             teacher.play_graded(monotone.learn, "other")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
+def test_a_script_is_graded_unchanged_in_the_sandbox(contest: Daemon) -> None:
+    folder = contest.folder / "submissions" / "red"
+    folder.mkdir(parents=True)
+    shutil.copy(EXAMPLES / "monotone.py", folder)
+    contest.command("contest", "grade", "submissions", "--exec", f"{sys.executable} monotone.py")
+    contest.command("contest", "export")
+    lessons = (contest.folder / "results" / "lessons.csv").read_text().splitlines()[1:]
+    assert [",solved," in row and ",submission," in row for row in lessons] == [True] * 3
