@@ -160,8 +160,8 @@ func newUpdate(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update [FILE]",
 		Short: "Put an edited file in force while the contest runs",
-		Long: `Put an edited file in force while the contest runs. Challenges can be added and
-the end extended. An edit is turned down if it would move points that teams have.`,
+		Long: `Put an edited file in force while the contest runs. Challenges can be added, dates
+extended and weights corrected. Any other edit that would move points is turned down.`,
 		Args: arguments(0, 1),
 	}
 	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {

@@ -138,10 +138,10 @@ func (f *peopleFlags) change(o office, prefix string, call func() (*pb.EnrolResp
 	if err != nil {
 		return err
 	}
-	if len(fresh) == 0 {
-		fmt.Fprintln(o.stdout, "no team is new")
-	} else {
+	if len(fresh) > 0 {
 		fmt.Fprintf(o.stdout, "enrolled %s; give each its own ticket, and no other\n", show.Count(len(fresh), "new team"))
+	} else if len(replaced) == 0 {
+		fmt.Fprintln(o.stdout, "no team is new")
 	}
 	for _, m := range replaced {
 		fmt.Fprintf(o.stdout, "%s is replaced: give the new one to the team\n", m.GetFileName())

@@ -1,6 +1,11 @@
 # One challenge for each main theorem of Bisht, Bshouty and Khoury (BBK) and of Simon.
 # Par is the cost of the paper's own method, and a learner that ignores the faults fails.
 challenges:
+  - name: warm-up
+    description: A small formula that never changes, to try out your connection.
+    target: "x1&x2 | x2&x3&x4 | x5"
+    attempts: 0
+
   - name: region
     description: >
       BBK, Theorem 10 and Corollary 14. The teacher answers only where a secret
