@@ -51,7 +51,7 @@ func lesson(ctx context.Context, id string, r *contest.Replay) *replay.Lesson {
 	l := &replay.Lesson{
 		Learner: r.Team, Subject: r.Challenge, Kind: "practice", Par: r.Par,
 		Links: []replay.Link{{Text: "Scoreboard", URL: root}, {Text: r.Challenge, URL: root + "challenges/" + r.Challenge}},
-		Rules: r.Setup.Rules, Opened: r.Opened, State: r.State, Steps: r.Steps(ctx),
+		Rules: r.Setup.Rules, State: r.State, Steps: r.Steps(ctx),
 	}
 	if r.Graded {
 		l.Kind = "graded"

@@ -47,7 +47,7 @@ func (c Recap) lesson(ctx context.Context) *replay.Lesson {
 	l := &replay.Lesson{
 		Learner: show.Shorten(cmp.Or(c.Learner, said["learner"], "A lesson"), headline),
 		Subject: show.Shorten(cmp.Or(c.Subject, r.Rules.Domain.String()), headline),
-		Rules:   r.Rules, Opened: c.Lesson.Info().GetOpenTime().AsTime(), State: teacher.State(play.StateName(r.State)),
+		Rules:   r.Rules, State: teacher.State(play.StateName(r.State)),
 	}
 	l.Steps = func(yield func(lessons.Step, error) bool) {
 		for e, err := range c.Lesson.FullTranscript(ctx) {

@@ -47,8 +47,9 @@ type difference struct {
 
 type side struct {
 	Heading string
-	// Picture is nil unless the side is a small machine.
+	// Picture is nil unless the side is a small machine. Key then heads the lines.
 	Picture *picture
+	Key     string
 	Lines   []line
 	// More counts the lines that there is no room for.
 	More int

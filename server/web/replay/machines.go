@@ -13,8 +13,8 @@ import (
 const (
 	// drawnStates and drawnArrows bound a machine that is drawn. More are a tangle.
 	drawnStates, drawnArrows = 12, 40
-	// drawnLabel is the most characters that fit beside an arrow.
-	drawnLabel = 12
+	// drawnLetters and drawnLines bound the characters and lines that fit beside an arrow.
+	drawnLetters, drawnLines = 20, 3
 )
 
 type picture = drawing.Drawing
@@ -59,9 +59,6 @@ func (l *Lesson) machineSide(d concepts.Words, c concepts.Concept, word *concept
 		m = concepts.Automaton(c, len(d.Letters)).Minimal()
 	}
 	s = listed(d, m)
-	if !asSent {
-		s.Heading += ". It was sent in another form, so the numbers are this page's"
-	}
 	var visited []int
 	if word != nil {
 		q := 0
@@ -76,6 +73,12 @@ func (l *Lesson) machineSide(d concepts.Words, c concepts.Concept, word *concept
 		}
 	}
 	s.Picture = draw(d, m, word, visited)
+	if s.Picture != nil {
+		s.Heading, s.Key = show.Kind(m), s.Heading
+	}
+	if !asSent {
+		s.Heading += ". It was sent in another form, so the numbers are this page's"
+	}
 	return s, way
 }
 
@@ -93,7 +96,7 @@ func draw(d concepts.Words, m *concepts.Machine, word *concepts.Point, visited [
 		q := states[from]
 		node := drawing.Node{Label: strconv.Itoa(q), Double: m.State(q).Accepting, Marked: len(visited) > 0 && q == visited[len(visited)-1]}
 		if d.Kind == concepts.Moore {
-			node.Note = show.Shorten(m.Output(q).String(), drawnLabel)
+			node.Note = show.Shorten(m.Output(q).String(), drawnLetters)
 		}
 		nodes = append(nodes, node)
 		labels, marked := make([][]string, drawnStates), make([]bool, drawnStates)
@@ -117,8 +120,7 @@ func draw(d concepts.Words, m *concepts.Machine, word *concepts.Point, visited [
 		}
 		for to, texts := range labels {
 			if len(texts) > 0 {
-				whole := strings.Join(texts, ",")
-				edges = append(edges, drawing.Edge{From: from, To: to, Label: show.Shorten(whole, drawnLabel), Title: whole, Marked: marked[to]})
+				edges = append(edges, drawing.Edge{From: from, To: to, Lines: caption(texts), Title: strings.Join(texts, ", "), Marked: marked[to]})
 			}
 		}
 	}
@@ -126,4 +128,20 @@ func draw(d concepts.Words, m *concepts.Machine, word *concepts.Point, visited [
 		return nil
 	}
 	return drawing.Draw(nodes, edges)
+}
+
+// caption returns the lines for an arrow that stands for several transitions: all
+// if they fit, or else the first and the number of the others.
+func caption(transitions []string) (lines []string) {
+	const few = 8 // characters, as in "a,b,c,d"
+	if joined := strings.Join(transitions, ","); len(joined) <= few {
+		return []string{joined}
+	}
+	if len(transitions) > drawnLines {
+		return []string{show.Shorten(transitions[0], drawnLetters) + show.Sprintf(" +%d", len(transitions)-1)}
+	}
+	for _, text := range transitions {
+		lines = append(lines, show.Shorten(text, drawnLetters))
+	}
+	return lines
 }

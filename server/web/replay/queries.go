@@ -97,7 +97,7 @@ func (a *account) queries() iter.Seq2[query, error] {
 				return
 			}
 			for _, q := range a.read(step, index) {
-				q.seconds = step.Time.Sub(l.Opened).Seconds()
+				q.seconds = step.Time.Sub(a.outline.began).Seconds()
 				if !yield(q, nil) {
 					return
 				}

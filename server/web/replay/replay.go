@@ -19,6 +19,7 @@ import (
 	"html/template"
 	"io"
 	"iter"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,9 +39,8 @@ type Lesson struct {
 	// Links lead to other pages.
 	Links []Link
 
-	Rules  concepts.Rules
-	Opened time.Time
-	State  teacher.State
+	Rules concepts.Rules
+	State teacher.State
 	// Steps can be read more than once.
 	Steps iter.Seq2[lessons.Step, error]
 	// Conclusion, unless nil, was handed in after the last step.
@@ -103,6 +103,8 @@ var (
 			"script": func() template.JS { return template.JS(script) },
 			"policy": Policy,
 			"rules":  show.Rules,
+			"words":  strings.Fields,
+			"isFlag": func(word string) bool { return strings.HasPrefix(word, "--") },
 		}).Parse(layout))
 	})
 )
@@ -189,7 +191,9 @@ func (p *Page) writeQueries(w io.Writer) error {
 // An outline is what the first reading finds.
 type outline struct {
 	Cost concepts.Cost
-	// seconds is the time of the last query. An ending may come hours later.
+	// began is the time of the first query, and seconds how much later the last came.
+	// The opening and the ending may be hours away.
+	began   time.Time
 	seconds float64
 	// last is the last hypothesis, or nil, and lastStep the index of its step.
 	last     concepts.Concept
@@ -204,11 +208,14 @@ func skim(l *Lesson) (o outline, err error) {
 		if err != nil {
 			return o, err
 		}
+		if o.steps == 0 {
+			o.began = step.Time
+		}
 		if step.Hypothesis != nil {
 			o.last, o.lastStep = step.Hypothesis, o.steps
 		}
 		if step.Cost != o.Cost {
-			o.seconds = step.Time.Sub(l.Opened).Seconds()
+			o.seconds = step.Time.Sub(o.began).Seconds()
 		}
 		o.Cost, o.refusal = step.Cost, step.Refusal
 		o.steps++

@@ -22,6 +22,7 @@ function element(tag, className, ...children) {
 }
 
 function point(text) {
+  if (text === "-") return element("small", "", "the empty word");
   if (byId("named")?.checked) text = `{${names.filter((_, v) => text[v] === "1").join(", ")}}`;
   return element("code", "", text);
 }

@@ -35,7 +35,7 @@ func newDraft(domain concepts.Domain, membership concepts.Membership, target con
 }
 
 func (d *draft) add(step lessons.Step) {
-	step.Cost, step.Time = d.cost, d.Opened.Add(time.Duration(len(d.steps))*time.Millisecond)
+	step.Cost, step.Time = d.cost, time.UnixMilli(int64(len(d.steps)))
 	d.steps = append(d.steps, step)
 }
 

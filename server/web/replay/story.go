@@ -50,8 +50,12 @@ func (p *Page) Story() (sentences []string) {
 	default:
 		say("%s", ending)
 	}
-	if len(p.Believed) > 0 {
-		say("The last hypothesis believes %d of the %s told before it.", len(p.Believed), show.Count(p.lies-p.lateLies, "lie"))
+	switch told := p.lies - p.lateLies; {
+	case len(p.Believed) == 0:
+	case told == 1:
+		say("The last hypothesis believes the one lie told before it.")
+	default:
+		say("The last hypothesis believes %d of the %d lies told before it.", len(p.Believed), told)
 	}
 	if p.Won() {
 		if p.Rules.Membership == concepts.LMQ && p.misguessed > 0 {

@@ -3,6 +3,7 @@ package drawing
 import (
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -28,7 +29,7 @@ func TestNodesStayApartAndInPlace(t *testing.T) {
 		}
 		for i, c := range d.Circles {
 			for _, other := range d.Circles[:i] {
-				if gap := r2.Norm(r2.Sub(c.At, other.At)); math.IsNaN(gap) || gap < spacing-2 {
+				if gap := r2.Norm(r2.Sub(c.At, other.At)); math.IsNaN(gap) || gap < spacings[0]-2 {
 					t.Errorf("%d nodes: two are %.0f apart", n, gap)
 				}
 			}
@@ -42,11 +43,27 @@ func TestARingIsUntangled(t *testing.T) {
 	for i := range n {
 		edges = append(edges, Edge{From: i, To: (i + 3) % n})
 	}
-	at := place(n, edges)
-	for _, e := range edges {
-		for _, f := range edges {
-			if a, b, c, d := at[e.From], at[e.To], at[f.From], at[f.To]; parts(a, b, c, d) && parts(c, d, a, b) {
-				t.Errorf("%v crosses %v", e, f)
+	curves := clearest(make([]Node, n), edges).curves
+	for i, c := range curves {
+		if slices.ContainsFunc(curves[:i], c.crosses) {
+			t.Errorf("arrow %d crosses another", i)
+		}
+	}
+}
+
+func TestLongLabelsCoverNoOther(t *testing.T) {
+	rng := concepts.Rand(1, "machines")
+	for n := 1; n <= 5; n++ {
+		var edges []Edge
+		for from := range n {
+			for _, to := range slices.Compact([]int{from, (from + 1) % n, (from + 1 + rng.IntN(max(1, n-1))) % n}) {
+				edges = append(edges, Edge{From: from, To: to, Lines: []string{"guess/denied"}})
+			}
+		}
+		boxes := clearest(make([]Node, n), edges).boxes
+		for i, box := range boxes {
+			if slices.ContainsFunc(boxes[:i], func(other r2.Box) bool { return overlap(box, other) }) {
+				t.Errorf("%d nodes: label %d covers a node or a label", n, i-n)
 			}
 		}
 	}
