@@ -3,8 +3,10 @@ package lessons
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -95,7 +97,11 @@ func (b *Book) end(ctx context.Context, id string, step func(*lesson) error) (*p
 // Delete removes lessons for good. Another replica takes no new query on them,
 // but may repeat old answers for as long as it has the lessons in memory.
 func (b *Book) Delete(ctx context.Context, ids ...string) error {
-	if err := b.store.Delete(ctx, logNames(ids)...); err != nil {
+	logs := logNames(ids)
+	for _, log := range logs {
+		logs = append(logs, journalPrefix+strings.TrimPrefix(log, logPrefix))
+	}
+	if err := b.store.Delete(ctx, logs...); err != nil {
 		return Unavailable(err)
 	}
 	b.mu.Lock()
@@ -118,6 +124,9 @@ func (l *lesson) public() *pb.Lesson {
 		Cost:       wire.EncodeCost(l.teacher.Cost()),
 		OpenTime:   timestamp(l.opened),
 		ExpireTime: timestamp(l.expires),
+	}
+	if l.journal != nil {
+		m.Testing = l.journal.testing(l.findings)
 	}
 	if l.teacher.State() == teacher.Open || l.setup.Reveal == teacher.RevealNothing {
 		return m
@@ -168,10 +177,14 @@ var reasons = map[error]pb.ErrorReason{
 	teacher.ErrPoint:      wire.BadPoint,
 	teacher.ErrHypothesis: wire.BadHypothesis,
 	teacher.ErrImproper:   wire.ImproperHypothesis,
+	teacher.ErrProgram:    wire.ProgramFailed,
 }
 
 // refusal turns an error of a teacher into what a learner is told.
 func (b *Book) refusal(err error) error {
+	if _, worded := status.FromError(err); worded && err != nil { // by the journal of runs
+		return err
+	}
 	for cause, reason := range reasons {
 		if errors.Is(err, cause) {
 			return wire.Errorf(reason, "%v", err)
