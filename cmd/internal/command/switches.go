@@ -1,0 +1,210 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/fallible/fallible/client/process"
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+const (
+	// The switches that are on take the place of the argument inline. Within an
+	// argument, listed becomes the name of a file that has one on each line.
+	inline, listed = "{}", "{file}"
+
+	// These exit statuses mean what they do to git bisect and to a shell.
+	skipped, notExecutable, notFound = 125, 126, 127
+
+	// drain is how long the output may stay open once a run's processes have been
+	// killed. Only one that has escaped can hold it open.
+	drain = 200 * time.Millisecond
+)
+
+// Switches is a command that passes or fails, depending on which switches are on.
+type Switches struct {
+	// Words are the program and its arguments, and Names the switches.
+	Words, Names []string
+	// Timeout, unless 0, ends a run. That is no answer, unless TimeoutFails.
+	Timeout      time.Duration
+	TimeoutFails bool
+	// Stderr gets the output of a run that stops the search.
+	Stderr io.Writer
+}
+
+// Fingerprint is that of a [teacher.Program].
+func (s Switches) Fingerprint() (string, error) { return Fingerprint(s.Words, s.Names, s.TimeoutFails) }
+
+func (s Switches) on(p concepts.Point) (names []string) {
+	for _, v := range p.Ones() {
+		names = append(names, s.Names[v])
+	}
+	return names
+}
+
+func (s Switches) usesFile() bool {
+	return slices.ContainsFunc(s.Words[1:], func(word string) bool { return strings.Contains(word, listed) })
+}
+
+// expand returns the command's words with the switches in their place. Each word
+// of the operator's goes through edit.
+func (s Switches) expand(on []string, edit func(word string) string) []string {
+	var words []string
+	for _, word := range s.Words {
+		if word == inline {
+			words = append(words, on...)
+		} else {
+			words = append(words, edit(word))
+		}
+	}
+	if slices.Contains(s.Words, inline) || s.usesFile() {
+		return words
+	}
+	return append(words, on...)
+}
+
+// Line returns a line for a POSIX shell that does the same as a run at p.
+func (s Switches) Line(p concepts.Point) string {
+	on := s.on(p)
+	for i, name := range on {
+		on[i] = shellescape.Quote(name)
+	}
+	line := strings.Join(s.expand(on, func(word string) string {
+		parts := strings.Split(word, listed)
+		for i, part := range parts {
+			if part != "" || len(parts) == 1 {
+				parts[i] = shellescape.Quote(part)
+			}
+		}
+		return strings.Join(parts, `"$f"`)
+	}), " ")
+	switch {
+	case !s.usesFile():
+		return line
+	case len(on) == 0:
+		return `f=$(mktemp) && ` + line
+	}
+	return `f=$(mktemp) && printf '%s\n' ` + strings.Join(on, " ") + ` >"$f" && ` + line
+}
+
+// Run is that of a [teacher.Program]. What it keeps of the output ends with a line
+// that says how the command ended.
+func (s Switches) Run(ctx context.Context, p concepts.Point) (teacher.Run, error) {
+	on, file := s.on(p), ""
+	if s.usesFile() {
+		var err error
+		if file, err = writeList(on); err != nil {
+			return teacher.Run{}, fmt.Errorf("%w: %s: %w", teacher.ErrProgram, listed, err)
+		}
+		defer os.Remove(file)
+	}
+	words := s.expand(on, func(word string) string { return strings.ReplaceAll(word, listed, file) })
+	end, err := s.execute(ctx, exec.Command(words[0], words[1:]...))
+	switch {
+	case ctx.Err() != nil:
+		return teacher.Run{}, ctx.Err()
+	case errors.Is(err, syscall.E2BIG):
+		return teacher.Run{}, fmt.Errorf("%w: %d switches do not fit on a command line. Give the command the argument %s, "+
+			"which names a file that lists them", teacher.ErrProgram, len(on), listed)
+	case errors.Is(err, syscall.ENOEXEC):
+		return teacher.Run{}, fmt.Errorf("%w: %w. A script needs a first line such as #!/bin/sh", teacher.ErrProgram, err)
+	case err != nil:
+		return teacher.Run{}, fmt.Errorf("%w: %w", teacher.ErrProgram, err)
+	}
+	answer := concepts.True
+	switch status := end.state.ExitCode(); {
+	case end.timedOut && s.TimeoutFails:
+	case end.timedOut, status == skipped:
+		answer = concepts.Unanswered
+	case status == 0:
+		return teacher.Run{Point: p, Outputs: []concepts.Answer{concepts.False}}, nil
+	case status == notExecutable, status == notFound:
+		fmt.Fprint(s.Stderr, end.printed)
+		return teacher.Run{}, fmt.Errorf("%w: %s exited with %d, which says that a program is missing or cannot be run. "+
+			"If that is the failure to explain, have the command exit with 1", teacher.ErrProgram, words[0], status)
+	}
+	how := end.state.String()
+	if end.timedOut {
+		how = fmt.Sprint("timed out after ", s.Timeout)
+	}
+	return teacher.Run{Point: p, Outputs: []concepts.Answer{answer}, Printed: fmt.Sprintf("%s[%s]\n", end.printed, how)}, nil
+}
+
+func writeList(names []string) (path string, err error) {
+	f, err := os.CreateTemp("", "fallible-switches-*.txt")
+	if err != nil {
+		return "", err
+	}
+	if len(names) > 0 {
+		_, err = f.WriteString(strings.Join(names, "\n") + "\n")
+	}
+	if err = errors.Join(err, f.Close()); err != nil {
+		os.Remove(f.Name())
+	}
+	return f.Name(), err
+}
+
+// An ending is how a run ended. What it printed is empty, or ends with a newline.
+type ending struct {
+	state    *os.ProcessState
+	timedOut bool
+	printed  string
+}
+
+// execute runs cmd until it exits, times out or ctx ends, and then kills all that
+// it has started.
+func (s Switches) execute(ctx context.Context, cmd *exec.Cmd) (end ending, err error) {
+	// With a pipe of its own making, Wait would wait for the children that cmd leaves.
+	output, writeEnd, err := os.Pipe()
+	if err != nil {
+		return end, err
+	}
+	defer output.Close()
+	cmd.Stdout, cmd.Stderr = writeEnd, writeEnd
+	kill, err := process.Start(cmd)
+	writeEnd.Close()
+	if err != nil {
+		return end, err
+	}
+	var tail Tail
+	exited, drained := make(chan struct{}), make(chan struct{})
+	go func() {
+		_, _ = io.Copy(&tail, output) // it fails only if it is closed below
+		close(drained)
+	}()
+	go func() {
+		_ = cmd.Wait() // ProcessState has the outcome
+		close(exited)
+	}()
+	var timeout <-chan time.Time
+	if s.Timeout > 0 {
+		timeout = time.After(s.Timeout)
+	}
+	select {
+	case <-exited:
+	case <-ctx.Done():
+	case <-timeout:
+		end.timedOut = true
+	}
+	kill()
+	<-exited
+	giveUp := time.AfterFunc(drain, func() { output.Close() })
+	defer giveUp.Stop()
+	<-drained
+	end.state, end.printed = cmd.ProcessState, tail.String()
+	if end.printed != "" && !strings.HasSuffix(end.printed, "\n") {
+		end.printed += "\n"
+	}
+	return end, nil
+}
