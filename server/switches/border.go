@@ -1,0 +1,97 @@
+package switches
+
+import (
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/show"
+)
+
+const (
+	// largestPerRisk, divided by the risk allowed, is how many largest settings are
+	// gone through: 300 by default, which covers four causes of four switches.
+	largestPerRisk = 0.3
+	// stepsPerSetting bounds the work of listing them, which can meet dead ends.
+	stepsPerSetting = 100
+)
+
+// A border has the settings on which a monotone failure turns: if each cause fails
+// alone, and each largest setting with no cause passes, there is no other cause.
+// The rivals are short, so this is what catches a long cause.
+type border struct {
+	least, largest []concepts.Point
+	// tooMany says that the largest settings are left out.
+	tooMany bool
+}
+
+func (t *target) border(causes *concepts.DNF) (b border) {
+	conflicts := t.conflicts.known()
+	for cause := range causes.Terms() {
+		if p := cause.Force(t.domain.Fill(false)); !conflicts.Eval(p) {
+			b.least = append(b.least, p)
+		}
+	}
+	avoid := causes.With(slices.Collect(conflicts.Terms())...)
+	most := t.mostLargest()
+	steps, kept := stepsPerSetting*most, make([]bool, t.domain.N())
+	// descend lists the largest settings below p, by the switches of a term to turn
+	// off. Each branch keeps on those of the branches before it, so none repeats.
+	var descend func(p concepts.Point, off []int)
+	descend = func(p concepts.Point, off []int) {
+		steps--
+		if steps < 0 || len(b.largest) > most {
+			b.tooMany = true
+			return
+		}
+		for term := range avoid.Satisfied(p) {
+			var branches []int
+			for _, l := range term {
+				if v := l.Var(); l.Value() && !kept[v] {
+					descend(p.Flip(v), append(off, v))
+					kept[v], branches = true, append(branches, v)
+				}
+			}
+			for _, v := range branches {
+				kept[v] = false
+			}
+			return
+		}
+		if !slices.ContainsFunc(off, func(v int) bool { return !avoid.Eval(p.Flip(v)) }) {
+			b.largest = append(b.largest, p)
+		}
+	}
+	descend(t.domain.Fill(true), nil)
+	if b.tooMany {
+		b.largest = nil
+	}
+	return b
+}
+
+func (t *target) mostLargest() int { return int(largestPerRisk/t.risk + 0.5) }
+
+// findings words what the tests of a hypothesis that has passed rule out.
+func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
+	failing, passing := t.ledger.split(causes)
+	f := &concepts.Findings{
+		Risk:     t.risk,
+		RulesOut: []string{show.Sprintf("the chance that a cause was missed or is wrong is estimated at %.2g%% or less", 100*t.risk)},
+		Flakiness: []concepts.Flake{
+			{Kind: "missed failures", Seen: failing.passes, Of: failing.fails + failing.passes},
+			{Kind: "false failures", Seen: passing.fails, Of: passing.fails + passing.passes},
+		},
+		Silent: t.conflicts.known(),
+	}
+	say := func(format string, args ...any) { f.RulesOut = append(f.RulesOut, show.Sprintf(format, args...)) }
+	switch {
+	case b.tooMany:
+		say("the largest settings with no cause are too many to go through, so a cause of more than %d switches may be missed", largestMissed)
+	case len(b.largest) > 0:
+		say("every largest setting with no cause was run (%d)", len(b.largest))
+	}
+	if t.monotone {
+		say("it was promised, and not tested, that no switch hides a failure")
+	} else {
+		say("switches that hide a failure were looked for, one at a time, against causes of up to %d switches", largestMissed-1)
+	}
+	return f
+}

@@ -1,0 +1,191 @@
+package switches_test
+
+import (
+	"context"
+	"errors"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/equiv"
+	"github.com/fallible/fallible/concepts/formula"
+	"github.com/fallible/fallible/learners/causes"
+	"github.com/fallible/fallible/server/adversary"
+	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/server/switches"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// A box is a simulated command, and how it is searched.
+type box struct {
+	n                int
+	fails, conflicts concepts.Concept // conflicts may be nil
+	noise
+	monotone bool
+	jobs     int
+	// killEvery, unless 0, rebuilds the target from the record after that many runs.
+	killEvery int
+}
+
+type noise struct{ unresolved, missed, spurious float64 }
+
+var noises = []struct {
+	name string
+	noise
+}{
+	{"clean", noise{}},
+	{"unresolved", noise{unresolved: 0.1}},
+	{"flipped", noise{missed: 0.05, spurious: 0.05}},
+	{"half", noise{missed: 0.5}},
+}
+
+// An outcome is how a search went. A round is a time in which runs go on together.
+type outcome struct {
+	result   concepts.Concept
+	findings *concepts.Findings
+	err      error
+	runs     []teacher.Run
+	rounds   int
+}
+
+var errKilled = errors.New("killed")
+
+// A session is the learner's oracle and the target's runner.
+type session struct {
+	box
+	teacher.InMemory
+	setup    teacher.Setup
+	target   teacher.Target
+	teacher  *teacher.Teacher
+	findings *concepts.Findings
+	rounds   int
+}
+
+func (s *session) Run(ctx context.Context, points []concepts.Point, test bool) ([]teacher.Run, error) {
+	s.rounds += (len(points) + s.jobs - 1) / s.jobs
+	runs, err := s.InMemory.Run(ctx, points, test)
+	if s.killEvery > 0 && len(points) > 0 && len(s.Runs)%s.killEvery == 0 {
+		return nil, errKilled
+	}
+	return runs, err
+}
+
+func (s *session) restart() {
+	s.target = switches.Target(switches.DefaultConfidence)(s, s.setup)
+	s.teacher = teacher.Hiding(s.target, s.setup, adversary.Builtin())
+}
+
+func (s *session) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	answers, _, err := s.teacher.Ask(ctx, points)
+	if errors.Is(err, errKilled) {
+		s.restart()
+		return s.Ask(ctx, points...)
+	}
+	return answers, err
+}
+
+func (s *session) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	r, err := s.teacher.Guess(ctx, h)
+	if errors.Is(err, errKilled) {
+		s.restart()
+		return s.Guess(ctx, h)
+	}
+	s.findings = r.Verdict.Findings
+	return r.Verdict.Counterexample, r.Verdict.Outcome == concepts.Passed, err
+}
+
+// tooManyRuns turns a search that would not end into a failed test.
+const tooManyRuns = 20_000
+
+func (b box) search(tb testing.TB, seed uint64) outcome {
+	tb.Helper()
+	b.jobs = max(b.jobs, 1)
+	c := challenge.Challenge{Program: &teacher.Program{Domain: concepts.Variables(b.n), Class: concepts.ClassBoolean, Jobs: b.jobs}}
+	if b.monotone {
+		c.Class = "monotone"
+	}
+	recipe, err := challenge.Compile(c, challenge.Env{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	s, coins := &session{box: b, setup: recipe.Draw(seed)}, concepts.Rand(seed, "box")
+	s.Program = func(_ context.Context, p concepts.Point) (teacher.Run, error) {
+		if len(s.Runs) == tooManyRuns {
+			return teacher.Run{}, errors.New("too many runs")
+		}
+		a := b.answer(p, seed, coins)
+		return teacher.Run{Point: p, Outputs: []concepts.Answer{a}}, nil
+	}
+	s.restart()
+	h, err := causes.Learner.Learn(tb.Context(), s, recipe.Rules, 0)
+	return outcome{h, s.findings, err, s.Runs, s.rounds}
+}
+
+// answer is flaky afresh in each run, but a setting is unresolved for good.
+func (b box) answer(p concepts.Point, seed uint64, coins *rand.Rand) concepts.Answer {
+	hash := fnv.New64a()
+	hash.Write([]byte(p))
+	if b.conflicts != nil && b.conflicts.Eval(p) || rand.New(rand.NewPCG(seed, hash.Sum64())).Float64() < b.unresolved {
+		return concepts.Unanswered
+	}
+	if b.fails.Eval(p) {
+		return concepts.AnswerOf(coins.Float64() >= b.missed)
+	}
+	return concepts.AnswerOf(coins.Float64() < b.spurious)
+}
+
+func same(tb testing.TB, n int, a, b concepts.Concept) bool {
+	tb.Helper()
+	if a == nil {
+		return false
+	}
+	equal, err := equiv.Equal(tb.Context(), concepts.Variables(n), a, b)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return equal
+}
+
+func parse(tb testing.TB, n int, text string) concepts.Concept {
+	tb.Helper()
+	c, err := formula.ParseIn(concepts.Variables(n), text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return c
+}
+
+// drawCauses returns one cause of three switches, or four of one to three, which
+// lie apart or overlap.
+func drawCauses(shape string, n int, seed uint64) *concepts.DNF {
+	random := concepts.Rand(seed, shape)
+	pool := random.Perm(n)[:12]
+	term := func(switches []int) concepts.Term {
+		return concepts.Above(concepts.Variables(n).Fill(false).Flip(switches...))
+	}
+	for {
+		var f concepts.DNF
+		causes, literals, used := &f, 0, map[int]bool{}
+		for i := range 4 {
+			switches := pool[3*i:][:1+random.IntN(3)]
+			if shape == "overlapping" {
+				random.Shuffle(7, func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
+				switches = pool[:len(switches)]
+			}
+			if t := term(switches); !causes.Covers(t) && causes.Implying(t) == nil {
+				causes, literals = causes.With(t), literals+len(t)
+			}
+			for _, v := range slices.Clone(switches) {
+				used[v] = true
+			}
+		}
+		switch {
+		case shape == "one":
+			return concepts.NewDNF(term(pool[:3]))
+		case causes.Len() == 4 && (shape == "apart" || literals > len(used)):
+			return causes
+		}
+	}
+}
