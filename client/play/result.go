@@ -103,6 +103,9 @@ func (r Result) Fields(rest string) []Field {
 
 // Notes returns what a file with the result must say, a line each.
 func (r Result) Notes() []string {
+	if r.Rules.Tested {
+		return []string{"TESTED, NOT PROVED: this passed the tests of a program, and may be wrong where that was not run."}
+	}
 	if r.Rules.Membership != concepts.LMQ {
 		return nil
 	}

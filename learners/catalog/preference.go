@@ -9,6 +9,7 @@ import (
 	"github.com/fallible/fallible/learners/addressing"
 	"github.com/fallible/fallible/learners/automata"
 	"github.com/fallible/fallible/learners/bbk"
+	"github.com/fallible/fallible/learners/causes"
 	"github.com/fallible/fallible/learners/cdnf"
 	"github.com/fallible/fallible/learners/diagram"
 	"github.com/fallible/fallible/learners/elimination"
@@ -24,6 +25,7 @@ import (
 func Builtin() Catalog {
 	return Catalog{
 		Learners: []learners.Learner{
+			causes.Learner,
 			monotone.Group,
 			monotone.Angluin,
 			monotone.Simon,

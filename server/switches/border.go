@@ -10,7 +10,7 @@ import (
 const (
 	// largestPerRisk, divided by the risk allowed, is how many largest settings are
 	// gone through: 300 by default, which covers four causes of four switches.
-	largestPerRisk = 0.3
+	largestPerRisk = 0.15
 	// stepsPerSetting bounds the work of listing them, which can meet dead ends.
 	stepsPerSetting = 100
 )
@@ -73,8 +73,8 @@ func (t *target) mostLargest() int { return int(largestPerRisk/t.risk + 0.5) }
 func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 	failing, passing := t.ledger.split(causes)
 	f := &concepts.Findings{
-		Risk:     t.risk,
-		RulesOut: []string{show.Sprintf("the chance that a cause was missed or is wrong is estimated at %.2g%% or less", 100*t.risk)},
+		Risk:     margin * t.risk,
+		RulesOut: []string{show.Sprintf("the chance that a cause was missed or is wrong is estimated at %.2g%% or less", 100*margin*t.risk)},
 		Flakiness: []concepts.Flake{
 			{Kind: "missed failures", Seen: failing.passes, Of: failing.fails + failing.passes},
 			{Kind: "false failures", Seen: passing.fails, Of: passing.fails + passing.passes},

@@ -28,7 +28,7 @@ type tally struct {
 	point                   concepts.Point
 	first                   concepts.Answer
 	fails, passes, silences int
-	tested                  bool  // the teacher chose it
+	tested                  bool  // the teacher chose it, and not the learner
 	runs                    []int // the numbers of those that gave an answer
 }
 
@@ -49,10 +49,9 @@ func (l *ledger) runs() []teacher.Run {
 func (l *ledger) enter(r teacher.Run) {
 	t := l.tallies[r.Point]
 	if t == nil {
-		t = &tally{point: r.Point, first: r.Outputs[0]}
+		t = &tally{point: r.Point, first: r.Outputs[0], tested: r.Test}
 		l.tallies[r.Point], l.settings = t, append(l.settings, t)
 	}
-	t.tested = t.tested || r.Test
 	if r.Outputs[0] == concepts.Unanswered {
 		t.silences++
 		return

@@ -19,7 +19,8 @@ const (
 	largestMissed             = 4
 	// strayLiteral is for one of a cause's switches being needless, divided by the
 	// number of switches: a set is that much likelier than one with a given switch more.
-	strayLiteral = 0.5
+	// It counts again for each other cause that the shorter one would absorb, up to mostAbsorbed.
+	strayLiteral, mostAbsorbed = 0.5, 3
 	// missingSwitch is for a cause needing some further switch to be on, and
 	// missingMask for its needing one to be off.
 	missingSwitch, missingMask = 2.0, 0.3
@@ -30,7 +31,7 @@ const (
 const (
 	// samplesPerRisk is how many further causes are drawn, times the risk allowed.
 	// Those that may survive the tests are then about this many.
-	samplesPerRisk = 2
+	samplesPerRisk = 1
 	// negligible, times the risk allowed, is the odds below which a rival is forgotten.
 	negligible = 1e-5
 	// survival is what a test that is planned, but not yet run, leaves of a rival's odds.
@@ -133,16 +134,17 @@ func (f *field) addFurtherCauses(causes *concepts.DNF) {
 		for i, l := range cause {
 			stray := slices.Clone(cause)
 			stray[i] = l.Not()
-			f.add(open, stray, strayLiteral*float64(n), wider)
+			absorbed := causes.Implying(slices.Delete(slices.Clone(cause), i, i+1))
+			f.add(open, stray, strayLiteral*math.Pow(float64(n), float64(min(len(absorbed), mostAbsorbed))), wider)
 			involved = append(involved, l.Var())
 		}
 	}
-	// Real causes overlap, so half of the switches come from the known ones.
+	// Real causes overlap, so any share of the switches may come from the known ones.
 	draw := func(size int) []concepts.Literal {
-		literals := make([]concepts.Literal, size)
+		literals, overlap := make([]concepts.Literal, size), f.random.Float64()
 		for i := range literals {
 			v := f.random.IntN(n)
-			if len(involved) > 0 && f.random.IntN(2) == 0 {
+			if len(involved) > 0 && f.random.Float64() < overlap {
 				v = involved[f.random.IntN(len(involved))]
 			}
 			literals[i] = concepts.Lit(v, true)

@@ -3,9 +3,11 @@ package switches_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fallible/fallible/concepts"
@@ -48,6 +50,8 @@ type outcome struct {
 	err      error
 	runs     []teacher.Run
 	rounds   int
+	// story has each hypothesis, and each run as switches on, answer, and ! if that is wrong.
+	story string
 }
 
 var errKilled = errors.New("killed")
@@ -61,6 +65,7 @@ type session struct {
 	teacher  *teacher.Teacher
 	findings *concepts.Findings
 	rounds   int
+	story    strings.Builder
 }
 
 func (s *session) Run(ctx context.Context, points []concepts.Point, test bool) ([]teacher.Run, error) {
@@ -87,7 +92,9 @@ func (s *session) Ask(ctx context.Context, points ...concepts.Point) ([]concepts
 }
 
 func (s *session) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	fmt.Fprintf(&s.story, "\n%v?", h)
 	r, err := s.teacher.Guess(ctx, h)
+	s.story.WriteString("\n   ")
 	if errors.Is(err, errKilled) {
 		s.restart()
 		return s.Guess(ctx, h)
@@ -116,11 +123,15 @@ func (b box) search(tb testing.TB, seed uint64) outcome {
 			return teacher.Run{}, errors.New("too many runs")
 		}
 		a := b.answer(p, seed, coins)
+		fmt.Fprintf(&s.story, " %d:%v", len(p.Ones()), a)
+		if a == concepts.AnswerOf(!b.fails.Eval(p)) {
+			s.story.WriteString("!")
+		}
 		return teacher.Run{Point: p, Outputs: []concepts.Answer{a}}, nil
 	}
 	s.restart()
 	h, err := causes.Learner.Learn(tb.Context(), s, recipe.Rules, 0)
-	return outcome{h, s.findings, err, s.Runs, s.rounds}
+	return outcome{h, s.findings, err, s.Runs, s.rounds, s.story.String()}
 }
 
 // answer is flaky afresh in each run, but a setting is unresolved for good.

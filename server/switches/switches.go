@@ -28,7 +28,12 @@ import (
 
 // DefaultConfidence is the chance of being right that a hypothesis needs to pass.
 // The work of choosing a test grows with the odds that are asked for, hence the most.
-const DefaultConfidence, LeastConfidence, MostConfidence = 0.998, 0.5, 0.99999
+const DefaultConfidence, LeastConfidence, MostConfidence = 0.995, 0.5, 0.9999
+
+// margin divides the risk that is allowed. The chance of a mistake is worked out as
+// a mean over all kinds of noise, and nearly all of it falls to the flaky commands.
+// With this margin, the confidence holds for those too (see BenchmarkRuns).
+const margin = 10
 
 // MostCauses bounds a hypothesis, as the work of each test grows with its terms.
 const MostCauses = 4096
@@ -39,7 +44,7 @@ func Target(confidence float64) func(teacher.Runner, teacher.Setup) teacher.Targ
 		domain := s.Rules.Domain.(concepts.Assignments)
 		t := &target{
 			domain: domain, monotone: s.Rules.Class == concepts.ClassMonotone, jobs: s.Rules.Jobs, seed: s.Seed,
-			risk: 1 - confidence, ledger: newLedger(runner, domain.N()),
+			risk: (1 - confidence) / margin, ledger: newLedger(runner, domain.N()),
 		}
 		t.conflicts = &conflicts{ledger: t.ledger, domain: domain, seed: t.seed, jobs: t.jobs}
 		return t

@@ -26,6 +26,8 @@ type learnerFlags struct {
 	out, partial     string
 	upTo             int
 	json, trace      bool
+	// subject is nil unless the target is a program that this process runs.
+	subject *subject
 }
 
 func addLearnerFlags(app *app, cmd *cobra.Command) *learnerFlags {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fallible/fallible/client/play"
@@ -13,6 +14,7 @@ import (
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/concepts/plain"
 	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/whole"
 )
 
@@ -46,11 +48,17 @@ func (f *learnerFlags) conclude(ctx context.Context, r play.Report, cutShort err
 	}
 	var fields []play.Field
 	var err error
-	if r.Solved {
+	if r.Succeeded() {
 		fields, err = f.keepResult(ctx, r)
 	} else {
 		fields, err = f.keepPartial(ctx, r)
 		err = errors.Join(fmt.Errorf("not solved: %s", explain(r.Failure)), err)
+	}
+	if causes := r.Causes(context.WithoutCancel(ctx)); causes != nil {
+		listed, unlisted := f.subject.causes(causes, f.json)
+		// They take the place of the result, which is the same in other words.
+		fields = append(slices.DeleteFunc(fields, func(field play.Field) bool { return field.Label == "result" }), listed...)
+		err = errors.Join(err, unlisted)
 	}
 	r.Extra = append(r.Extra, fields...)
 	if f.json {
@@ -58,10 +66,10 @@ func (f *learnerFlags) conclude(ctx context.Context, r play.Report, cutShort err
 	} else {
 		play.Print(f.app.stdout, r.Fields()...)
 	}
-	if err != nil {
+	if err != nil && wire.Reason(r.Failure) != wire.ProgramFailed { // that is a mistake in the set-up
 		return failure{err}
 	}
-	return nil
+	return err
 }
 
 // keepResult writes --out, and returns what the report says of the result.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -15,16 +16,25 @@ func newRun(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run TARGET",
 		Short: "Hide a target and learn it, in one process",
-		Long:  "Hide a target behind a teacher in memory, and learn it through the protocol.\n\n" + targetHelp,
+		Long:  "Hide a target behind a teacher in memory, and learn it through the protocol.\n\n" + targetHelp + "\n\n" + programHelp,
 		Example: `  fallible run 'x1&x2 | x3&x4' --trace
   fallible run plant.xml --oracle mmq:lies=3,adversary=boundary --out cutsets.pla
   fallible run mdnf:n=64,terms=16,width=5 --oracle lmq:omissions=4 --learner angluin --wrapper isolate
   fallible run tcp.dot --output TIMEOUT --oracle mmq:lies=16 --json
-  fallible run mdnf:n=32,terms=8,width=4 --exec 'python3 learner.py'`,
-		Args: arguments(1, 1),
+  fallible run mdnf:n=32,terms=8,width=4 --exec 'python3 learner.py'
+  fallible run --switches flags.txt --jobs 4 -- ./test.sh`,
 	}
 	teacher, learner := addTeacherFlags(app, cmd), addLearnerFlags(app, cmd)
+	teacher.program = addProgramFlags(cmd)
+	data := cmd.Flags().String("data", "", "keep a program's runs in this `folder`, so that the same command line resumes the search")
+	cmd.Args = teacher.program.arguments
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if teacher.program.given() {
+			return runProgram(cmd.Context(), app, teacher, learner, *data, args)
+		}
+		if *data != "" {
+			return errors.New("--data keeps the runs of a program. For another target, 'fallible serve' keeps lessons on disk")
+		}
 		recipe, err := teacher.compile(app, args[0])
 		if err != nil {
 			return err

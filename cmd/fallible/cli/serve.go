@@ -27,24 +27,49 @@ func newServe(app *app) *cobra.Command {
 lessons survive a crash, and keep the target and rules that they opened with.
 Given a contest's file, run that contest: see 'fallible contest'.
 
-` + targetHelp,
+` + targetHelp + "\n\n" + programHelp,
 		Example: `  fallible serve plant.xml --oracle mmq:lies=3,adversary=boundary
   fallible serve mdnf:n=64,terms=16,width=5 --oracle imq:p=0.5 --data lessons --listen 127.0.0.1:7500
   fallible serve mdnf:n=64,terms=16,width=5 --data postgres://fallible@db/fallible --listen :7400 --public
-  fallible serve contest.yaml --listen :7400`,
-		Args: arguments(1, 1),
+  fallible serve contest.yaml --listen :7400
+  fallible serve --switches flags.txt -- ./test.sh`,
 	}
 	teacher, where, open := addTeacherFlags(app, cmd), addDaemonFlags(app, cmd), addOpenFlags(cmd)
 	hosting := addHostFlags(cmd)
+	teacher.program = addProgramFlags(cmd)
+	cmd.Args = teacher.program.arguments
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if teacher.program.given() {
+			return serveProgram(cmd, app, teacher, open, hosting, where, args)
+		}
 		if err := hosting.check(cmd, args[0]); err != nil {
 			return err
 		} else if isContestFile(args[0]) {
 			return hosting.serveFile(cmd.Context(), where, args[0])
 		}
-		return open.serve(cmd.Context(), teacher, where, args[0])
+		recipe, err := teacher.compile(app, args[0])
+		if err != nil {
+			return err
+		}
+		return open.serve(cmd.Context(), teacher, where, recipe)
 	}
 	return cmd
+}
+
+func serveProgram(cmd *cobra.Command, app *app, teacher *teacherFlags, open *openFlags, hosting *hostFlags, where *daemonFlags, words []string) error {
+	if err := hosting.check(cmd, ""); err != nil {
+		return err
+	}
+	subject, err := teacher.program.subject(app, words)
+	if err != nil {
+		return err
+	}
+	defer subject.stop()
+	recipe, err := teacher.compileProgram(app, subject)
+	if err != nil {
+		return err
+	}
+	return open.serve(cmd.Context(), teacher, where, recipe)
 }
 
 // openFlags bound what an open teacher, which asks for no ticket, does for its callers.
@@ -86,12 +111,8 @@ func (f *openFlags) check(listen string) error {
 	return nil
 }
 
-func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *daemonFlags, target string) error {
+func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *daemonFlags, recipe *challenge.Recipe) error {
 	if err := f.check(where.listen); err != nil {
-		return err
-	}
-	recipe, err := teacher.compile(where.app, target)
-	if err != nil {
 		return err
 	}
 	options := service.Options{
@@ -115,7 +136,7 @@ func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *dae
 		if recipe.OutputName != "" {
 			c.Log.Info("the target is one output of its file", "output", recipe.OutputName)
 		}
-		c.Book = lessons.New(s, lessons.Options{Adversaries: recipe.Adversaries, Work: lessons.Gate(f.workLimit), Log: c.Log})
+		c.Book = lessons.New(s, lessons.Options{Adversaries: recipe.Adversaries, Program: recipe.Program, Work: lessons.Gate(f.workLimit), Log: c.Log})
 		c.Register = func(r grpc.ServiceRegistrar) { pb.RegisterTeacherServiceServer(r, service.New(c.Book, options)) }
 		if f.callsLimit > 0 {
 			c.Unary = append(c.Unary, daemon.RateLimit(float64(f.callsLimit), f.callsLimit, daemon.PeerHost))

@@ -19,18 +19,19 @@ import (
 func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method catalog.Method) (play.Report, error) {
 	ctx, stop := limited(ctx, f.limit.Duration)
 	defer stop()
-	w := f.app.stderr
+	w, m := f.app.stderr, &meter{lesson: lesson}
+	status, decorators := m.String, []play.Decorator{m.watch}
+	if s := f.subject; s != nil && s.watch != nil {
+		status, decorators = s.status, []play.Decorator{s.watch}
+	}
 	if f.trace {
-		return play.Lesson(ctx, lesson, method, f.seed, func(l *client.Lesson, o learners.Oracle) learners.Oracle {
+		decorators = append(decorators, func(l *client.Lesson, o learners.Oracle) learners.Oracle {
 			return tracer{o, l.Rules().Domain, w, concepts.NewTraceTree(l.Rules().Domain)}
 		})
+	} else {
+		defer showProgress(w, isTerminal(w) && f.program.Command == "", status)() // a program shares the terminal
 	}
-	m := &meter{lesson: lesson}
-	defer showProgress(w, isTerminal(w) && f.program.Command == "", m.String)() // a program shares the terminal
-	return play.Lesson(ctx, lesson, method, f.seed, func(_ *client.Lesson, o learners.Oracle) learners.Oracle {
-		m.Oracle = o
-		return m
-	})
+	return play.Lesson(ctx, lesson, method, f.seed, decorators...)
 }
 
 // A meter lets another goroutine read the running cost.
@@ -38,6 +39,11 @@ type meter struct {
 	learners.Oracle
 	lesson                  *client.Lesson
 	membership, equivalence atomic.Int64
+}
+
+func (m *meter) watch(_ *client.Lesson, o learners.Oracle) learners.Oracle {
+	m.Oracle = o
+	return m
 }
 
 func (m *meter) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,8 +21,13 @@ const shownLines, shownWidth = 4, 100
 // Fields returns a report's fields for the causes, each with a line that reproduces
 // it and the output of a run that showed it. Output that is too long to show goes
 // into a temporary folder, unless the report is JSON, which has it all.
-func (s *Search) Fields(c *play.Causes, runs []teacher.Run, json bool) ([]play.Field, error) {
-	shown := slices.DeleteFunc(slices.Clone(runs), func(r teacher.Run) bool { return r.Printed == "" })
+func (s *Search) Fields(c *play.Causes, runs func(visit func(teacher.Run)) error, json bool) ([]play.Field, error) {
+	var shown []teacher.Run
+	err := runs(func(r teacher.Run) {
+		if r.Printed != "" {
+			shown = append(shown, r)
+		}
+	})
 	slices.SortStableFunc(shown, func(a, b teacher.Run) int { return len(a.Point.Ones()) - len(b.Point.Ones()) })
 	var logs logFolder
 	lines, outputs := []string{}, []string{}
@@ -40,7 +46,7 @@ func (s *Search) Fields(c *play.Causes, runs []teacher.Run, json bool) ([]play.F
 		}
 		return append([]string{"$ " + line}, excerpt...)
 	})
-	return append(fields, play.Field{JSON: map[string]any{"reproduce": lines, "outputs": outputs}}), logs.err
+	return append(fields, play.Field{JSON: map[string]any{"reproduce": lines, "outputs": outputs}}), errors.Join(err, logs.err)
 }
 
 // excerpt returns the last lines of some output, made safe for a terminal, and

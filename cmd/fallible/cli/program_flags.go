@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/cmd/internal/command"
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/format"
+	"github.com/fallible/fallible/server/switches"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+const programHelp = `With --switches FILE -- COMMAND [ARG…] in place of TARGET, the result is every set of
+switches that makes it fail. Each line of FILE is one argument. Those that are on
+replace the argument {}, or else come last; {file} names a file that lists them.
+The command exits with 0 if it passes, 125 if it cannot tell, and else fails.`
+
+// mostJobs is more than any search can keep busy.
+const mostJobs = 1024
+
+// programFlags make a real program the target.
+type programFlags struct {
+	set          *pflag.FlagSet
+	switches     string
+	timeout      timeLimit
+	timeoutFails bool
+	jobs         int
+	confidence   float64
+	mostCauses   int
+}
+
+func addProgramFlags(cmd *cobra.Command) *programFlags {
+	f := &programFlags{set: pflag.NewFlagSet("program", pflag.ContinueOnError)}
+	set := f.set
+	set.SortFlags = false
+	set.StringVar(&f.switches, "switches", "", "find which lines of this `file`, as arguments, make the command after -- fail")
+	set.Var(&f.timeout, "timeout", "end a run after this long, such as 30s, and take that for no answer")
+	set.BoolVar(&f.timeoutFails, "timeout-fails", false, "take it for a failure, and so hunt hangs")
+	set.IntVar(&f.jobs, "jobs", 1, "have `N` runs in progress at once")
+	set.Float64Var(&f.confidence, "confidence", switches.DefaultConfidence, "test a result until it is right with this `chance`; more takes more runs")
+	set.IntVar(&f.mostCauses, "max-causes", 100, "stop once there are more than `N` causes")
+	cmd.Flags().AddFlagSet(set)
+	return f
+}
+
+// given reports whether the target is a program.
+func (f *programFlags) given() bool { return f.switches != "" }
+
+// arguments accepts a command after --, if the flags want one, and otherwise one target.
+func (f *programFlags) arguments(cmd *cobra.Command, args []string) (err error) {
+	switch {
+	case f.given() && cmd.ArgsLenAtDash() > 0:
+		return fmt.Errorf("unexpected argument %q: the command is the target, and all of it goes after --", args[0])
+	case f.given() && len(args) == 0:
+		return fmt.Errorf("the command is missing: %s --switches FILE -- COMMAND [ARG…]", cmd.CommandPath())
+	case f.given():
+		return nil
+	}
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			err = fmt.Errorf("--%s is for a program as the target: %s --switches FILE -- COMMAND [ARG…]", flag.Name, cmd.CommandPath())
+		}
+	})
+	return errors.Join(err, arguments(1, 1)(cmd, args))
+}
+
+// A subject is a real program, ready to be hidden.
+type subject struct {
+	teacher.Program
+	// watch, unless nil, follows a learner in this process, so that status can say
+	// at any time how the work stands, in one line.
+	watch  play.Decorator
+	status func() string
+	// search is nil unless it is a command with switches. Its report quotes the runs.
+	search *command.Search
+	runs   func(visit func(teacher.Run)) error
+	// close, unless nil, ends the processes that last from one run to the next.
+	close func()
+}
+
+func (s *subject) stop() {
+	if s.close != nil {
+		s.close()
+	}
+}
+
+// causes returns their part of a report. The subject is nil if the teacher is
+// another process, which shows neither its command nor what that printed.
+func (s *subject) causes(c *play.Causes, json bool) ([]play.Field, error) {
+	if s == nil {
+		return c.Fields(nil), nil
+	}
+	return s.search.Fields(c, s.runs, json)
+}
+
+// subject returns the program that the flags and the words after -- name. The
+// caller must stop it.
+func (f *programFlags) subject(app *app, words []string) (*subject, error) {
+	switch {
+	case f.jobs < 1 || f.jobs > mostJobs:
+		return nil, fmt.Errorf("--jobs wants a number from 1 to %d", mostJobs)
+	case !(f.confidence >= switches.LeastConfidence && f.confidence <= switches.MostConfidence):
+		return nil, fmt.Errorf("--confidence wants a chance from %v to %v", switches.LeastConfidence, switches.MostConfidence)
+	}
+	app.inputs = append(app.inputs, words...) // any word may name a file
+	return f.withSwitches(app, words)
+}
+
+func (f *programFlags) withSwitches(app *app, words []string) (*subject, error) {
+	switch {
+	case f.timeoutFails && f.timeout.Duration == 0:
+		return nil, errors.New("--timeout-fails needs --timeout")
+	case f.mostCauses < 1 || f.mostCauses > switches.MostCauses:
+		return nil, fmt.Errorf("--max-causes wants a number from 1 to %d", switches.MostCauses)
+	case strings.TrimSpace(words[0]) == "":
+		return nil, errors.New("the command is empty")
+	}
+	names, err := readNames(app, f.switches, concepts.MaxVariables)
+	if err != nil {
+		return nil, err
+	}
+	search := &command.Search{
+		Command:    command.Switches{Words: words, Names: names, Timeout: f.timeout.Duration, TimeoutFails: f.timeoutFails, Stderr: app.stderr},
+		MostCauses: f.mostCauses,
+	}
+	fingerprint, err := search.Command.Fingerprint()
+	if err != nil {
+		return nil, err
+	}
+	return &subject{
+		Program: teacher.Program{
+			Domain: concepts.Assignments{Names: names}, Class: concepts.ClassBoolean, Fingerprint: fingerprint, Jobs: f.jobs,
+			Run: search.Run, Target: switches.Target(f.confidence),
+		},
+		status: search.Status, watch: search.Watch, search: search,
+	}, nil
+}
+
+func readNames(app *app, file string, most int) ([]string, error) {
+	data, err := app.readFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return format.ReadNames(file, data, most)
+}
