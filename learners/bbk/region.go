@@ -33,7 +33,7 @@ func Region(class regions.Class) learners.Wrapper {
 				return err
 			}
 			if _, boolean := rules.Domain.(concepts.Assignments); !boolean {
-				return nil
+				return intersects(rules)
 			}
 			if left := learners.FaultsOf(rules) &^ learners.FalseCounterexamples &^ class.Covers; left != 0 {
 				return fmt.Errorf("%s does not cover %v", class.Name, left)
@@ -106,6 +106,17 @@ func (o characteristic) Ask(ctx context.Context, points ...concepts.Point) ([]co
 		answers[i] = concepts.AnswerOf(a != concepts.Unanswered)
 	}
 	return answers, err
+}
+
+// intersects says why silence cannot be read as "not in the language", if it cannot.
+func intersects(rules concepts.Rules) error {
+	switch {
+	case concepts.HasOutputs(rules.Domain):
+		return errors.New("a machine with outputs has no language to intersect with the region")
+	case learners.FaultsOf(rules)&learners.Silence != 0:
+		return errors.New("words that are silent by chance form no regular region")
+	}
+	return nil
 }
 
 // intersection is an oracle for the part of the target that lies in the region.
