@@ -57,6 +57,7 @@ func TestOldDataOpensWhole(t *testing.T) {
 
 // unknownTo leaves out the fields that have been added since a fixture was written.
 var unknownTo = map[string]cmp.Options{"v1": {
+	protocmp.IgnoreFields(new(pb.Disclosure), "omissions"),
 	protocmp.IgnoreFields(new(pb.Team), "file_name"),
 	protocmp.IgnoreFields(new(pb.Progress), "counted_attempt", "deadline", "close_time", "weight"),
 }}
