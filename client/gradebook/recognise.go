@@ -90,7 +90,7 @@ func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (s
 		method, err := c.Choose(rules, pair.Learner.Name, pair.Wrapper.Name, nil)
 		ways := map[string]bool{}
 		for seed := uint64(0); err == nil && (seed < seedsAlike || seed < seedsTried && len(ways) > 1); seed++ {
-			e := &echo{rest: steps, known: map[concepts.Point]concepts.Answer{}}
+			e := &echo{rest: steps, known: map[concepts.Point]concepts.Answer{}, traces: concepts.NewTraceTree(rules.Domain)}
 			h, failure := method.Learn(limited, e, rules, seed)
 			if failure == nil && h != nil && len(e.rest) > 0 {
 				_, _, _ = e.Guess(limited, h) // its conclusion was put to EQ for it
@@ -108,6 +108,7 @@ func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (s
 type step struct {
 	point   concepts.Point
 	answer  concepts.Answer
+	trace   concepts.Trace // of a machine with outputs
 	verdict concepts.Verdict
 	// hypothesis is set only in a lesson of nothing but EQs. Elsewhere the points
 	// tell enough, and do so however a hypothesis was written.
@@ -124,7 +125,11 @@ func stepsOf(ctx context.Context, lesson *client.Lesson) (steps []step, err erro
 			return nil, err
 		}
 		for i, p := range e.Points {
-			steps = append(steps, step{point: p, answer: e.Answers[i]})
+			s := step{point: p, answer: e.Answers[i]}
+			if e.Traces != nil {
+				s.trace = e.Traces[i]
+			}
+			steps = append(steps, s)
 		}
 		if e.Hypothesis != nil {
 			steps = append(steps, step{verdict: e.Verdict, hypothesis: e.Hypothesis.Shape().Digest})
@@ -139,7 +144,8 @@ func stepsOf(ctx context.Context, lesson *client.Lesson) (steps []step, err erro
 type echo struct {
 	rest   []step
 	known  map[concepts.Point]concepts.Answer
-	astray string // where, and with which query, the learner left
+	traces *concepts.TraceTree // of a machine with outputs, kept as a [client.Lesson] does
+	astray string              // where, and with which query, the learner left
 }
 
 var errAstray = errors.New("the learner has left the transcript")
@@ -158,9 +164,19 @@ func (e *echo) next(query any, fits func(step) bool) (step, error) {
 }
 
 func (e *echo) Ask(_ context.Context, points ...concepts.Point) (answers []concepts.Answer, err error) {
+	if e.traces != nil {
+		for _, p := range e.traces.Missing(points) {
+			s, err := e.nextPoint(p)
+			if err != nil {
+				return nil, err
+			}
+			e.traces.Add(p, s.trace)
+		}
+		return e.traces.Answers(points), nil
+	}
 	for _, p := range points {
 		if _, repeat := e.known[p]; !repeat {
-			s, err := e.next(p, func(s step) bool { return s.verdict.Outcome == "" && s.point == p })
+			s, err := e.nextPoint(p)
 			if err != nil {
 				return nil, err
 			}
@@ -171,11 +187,18 @@ func (e *echo) Ask(_ context.Context, points ...concepts.Point) (answers []conce
 	return answers, nil
 }
 
+func (e *echo) nextPoint(p concepts.Point) (step, error) {
+	return e.next(p, func(s step) bool { return s.verdict.Outcome == "" && s.point == p })
+}
+
 func (e *echo) Guess(_ context.Context, h concepts.Concept) (concepts.Point, bool, error) {
 	digest := h.Shape().Digest
 	s, err := e.next(digest, func(s step) bool { return s.verdict.Outcome != "" && cmp.Or(s.hypothesis, digest) == digest })
 	if s.verdict.Outcome == concepts.Undecided {
 		err = learners.ErrUndecided
 	}
-	return s.verdict.Counterexample, s.verdict.Outcome == concepts.Equal, err
+	if s.verdict.Trace != nil {
+		e.traces.Overrule(s.verdict.Counterexample, s.verdict.Trace)
+	}
+	return s.verdict.Counterexample, s.verdict.Outcome.Accepts(), err
 }
