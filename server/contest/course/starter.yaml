@@ -68,7 +68,7 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 515
+    par: 345
 
   - name: lying-automata
     description: A minimal DFA over two letters, and up to twelve words with the wrong label.
@@ -79,5 +79,5 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 1098
+    par: 790
     weight: 2
