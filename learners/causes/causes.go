@@ -19,20 +19,22 @@ import (
 // It ends on any function, whatever the membership queries say. It is cheap only
 // where the causes are few and short, and its cost has no proved bound.
 var Learner = learners.Learner{
-	Name:    "causes",
-	Summary: "the causes of a flaky command's failure, and the switches that hide them",
-	Classes: []concepts.Class{concepts.ClassMonotone, concepts.ClassBoolean},
-	Requires: func(rules concepts.Rules) error {
-		if !rules.Tested {
-			return errors.New("is made for a command as the target")
-		}
-		return nil
-	},
+	Name:        "causes",
+	Summary:     "the causes of a flaky command's failure, and the switches that hide them",
+	Classes:     []concepts.Class{concepts.ClassMonotone, concepts.ClassBoolean},
 	Membership:  true,
 	Equivalence: true,
 	Tolerates:   learners.Silence | learners.Lies,
-	Rank:        func(concepts.Rules) learners.Rank { return learners.Cheap },
+	Rank:        rank,
 	Learn:       learn,
+}
+
+// rank keeps the learner for commands. A concept in memory may have thousands of terms.
+func rank(rules concepts.Rules) learners.Rank {
+	if rules.Tested {
+		return learners.Cheap
+	}
+	return learners.Dear
 }
 
 func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
