@@ -70,7 +70,8 @@ func TestHypothesesGoAsAmendments(t *testing.T) {
 	whole, largest := 0, 0
 	cost := solve(t, tap{embedded(t, challenge.Challenge{Target: "mdnf:n=20,terms=100,width=4"}), func(request any) error {
 		if eq, ok := request.(*pb.EQRequest); ok {
-			if largest = max(largest, proto.Size(eq.GetAmendment())); eq.GetHypothesis() != nil {
+			largest = max(largest, proto.Size(eq.GetAmendment()))
+			if eq.GetHypothesis() != nil {
 				whole++
 			}
 		}
@@ -117,7 +118,8 @@ func TestARestartedLearnerPaysOnce(t *testing.T) {
 		for _, second := range []learners.Learner{monotone.Angluin, monotone.Group} {
 			conn, left := embedded(t, dnf), calls
 			crashing := must(client.Open(t.Context(), tap{conn, func(any) error {
-				if left--; left < 0 {
+				left--
+				if left < 0 {
 					return errors.New("crash")
 				}
 				return nil
@@ -159,7 +161,8 @@ func TestLostRepliesAreNotPaidTwice(t *testing.T) {
 	listener, calls := must(net.Listen("tcp", "127.0.0.1:0")), 0
 	server := grpc.NewServer(grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 		reply, err := handle(ctx, request)
-		if calls++; calls%2 == 1 {
+		calls++
+		if calls%2 == 1 {
 			return nil, status.Error(codes.Unavailable, "lost")
 		}
 		return reply, err

@@ -66,7 +66,10 @@ func (l *Lesson) entry(m *pb.Entry) (e Entry, err error) {
 	if eq := m.GetEquivalence(); eq != nil {
 		e.RequestID = eq.GetRequestId()
 		e.Verdict, err = wire.DecodeVerdict(l.rules.Domain, eq)
-	} else if e.Points, err = wire.DecodePoints(l.rules.Domain, m.GetMembership().GetPoints()); err == nil {
+		return e, err
+	}
+	e.Points, err = wire.DecodePoints(l.rules.Domain, m.GetMembership().GetPoints())
+	if err == nil {
 		e.Answers, e.Traces, err = wire.DecodeMembership(l.rules.Domain, e.Points, m.GetMembership())
 	}
 	return e, err

@@ -101,7 +101,8 @@ func reduce(wires []Wire, unit Wire, combine func(x, y Wire) Wire) Wire {
 }
 
 func (b *Builder) and(x, y Wire) Wire {
-	switch x, y = min(x, y), max(x, y); x {
+	x, y = min(x, y), max(x, y)
+	switch x {
 	case Low, y.Not():
 		return Low
 	case High, y:
@@ -114,7 +115,8 @@ func (b *Builder) or(x, y Wire) Wire { return b.and(x.Not(), y.Not()).Not() }
 
 func (b *Builder) xor(x, y Wire) Wire {
 	sign := (x ^ y) & 1
-	switch x, y = min(x, y)&^1, max(x, y)&^1; x {
+	x, y = min(x, y)&^1, max(x, y)&^1
+	switch x {
 	case y:
 		return Low ^ sign
 	case Low:

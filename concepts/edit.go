@@ -67,7 +67,8 @@ func diff(old, next Concept, path []int, edits []Edit) []Edit {
 }
 
 func both[T Concept](old, next Concept) (a, b T, ok bool) {
-	if a, ok = old.(T); ok {
+	a, ok = old.(T)
+	if ok {
 		b, ok = next.(T)
 	}
 	return a, b, ok

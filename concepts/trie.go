@@ -51,7 +51,8 @@ func (n *trie) toggle(terms []Term, depth int) *trie {
 				m.edges = append(m.edges, old[0])
 			}
 		}
-		if e.to = e.to.toggle(terms[:same], depth+1); e.to != nil {
+		e.to = e.to.toggle(terms[:same], depth+1)
+		if e.to != nil {
 			m.edges = append(m.edges, e)
 		}
 		terms = terms[same:]

@@ -65,7 +65,8 @@ func (p Program) LearnWith(ctx context.Context, cmd *exec.Cmd, o learners.Oracle
 		if err != nil {
 			return nil, err
 		}
-		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		if line == "" {
 			continue
 		}
 		reply, err := d.reply(ctx, line)

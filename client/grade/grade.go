@@ -116,7 +116,8 @@ func (g Grader) play(ctx context.Context, lesson *client.Lesson, folder string) 
 	defer done()
 	w := &warden{Limits: g.Limits, lesson: lesson, cmd: cmd}
 	r, err := play.Lesson(ctx, lesson, catalog.Method{Learn: w.learn}, 0)
-	if err = cmp.Or(err, w.outage); err != nil || r.Solved {
+	err = cmp.Or(err, w.outage)
+	if err != nil || r.Solved {
 		return "", err
 	}
 	trouble = cmp.Or(r.Failure, errors.New("not solved")).Error()

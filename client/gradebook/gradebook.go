@@ -20,7 +20,8 @@ func Teams(ctx context.Context, conn grpc.ClientConnInterface) (teams []*pb.List
 	stream, err := pb.NewInstructorServiceClient(conn).ListTeams(ctx, new(pb.ListTeamsRequest))
 	for err == nil {
 		var t *pb.ListTeamsResponse
-		if t, err = stream.Recv(); err == nil {
+		t, err = stream.Recv()
+		if err == nil {
 			teams = append(teams, t)
 		}
 	}

@@ -79,7 +79,8 @@ func (n *Node) tested() (v int, ok bool) {
 
 // clear makes n a leaf. If it was one, it keeps its label.
 func (n *Node) clear() {
-	if n.gap = false; n.parts != nil {
+	n.gap = false
+	if n.parts != nil {
 		n.split, n.parts = Split{}, nil
 		n.Label(concepts.Const(false))
 	}

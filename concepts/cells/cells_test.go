@@ -30,8 +30,10 @@ func TestCheckAgreesWithTheDefinition(t *testing.T) {
 			verdicts["complete"]++
 		} else if _, p, gap := strings.Cut(err.Error(), "none is true at "); !gap {
 			verdicts["overlap"]++
-		} else if verdicts["gap"]++; concepts.NewDNF(s.Terms...).Eval(concepts.Point(p)) {
+		} else if concepts.NewDNF(s.Terms...).Eval(concepts.Point(p)) {
 			t.Fatalf("%v: %v, but one is", written(s), err)
+		} else {
+			verdicts["gap"]++
 		}
 	}
 	if len(verdicts) != 3 {
@@ -110,7 +112,8 @@ func TestLemma7(t *testing.T) {
 			}
 			labels := map[*cells.Node]concepts.Concept{}
 			for _, leaf := range root.Leaves() {
-				if labels[leaf] = c.label; leaf.Cell().Single() || r.IntN(2) == 0 {
+				labels[leaf] = c.label
+				if leaf.Cell().Single() || r.IntN(2) == 0 {
 					labels[leaf] = concepts.Const(r.IntN(2) == 0)
 				}
 				leaf.Label(labels[leaf])

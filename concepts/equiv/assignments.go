@@ -129,7 +129,8 @@ func (a *assignments) nearest(value bool, goal concepts.Point, order []int) conc
 		if demand[v] != free {
 			continue
 		}
-		if demand[v] = goal[v]; w.at[v] == goal[v] || w.step(v, false) {
+		demand[v] = goal[v]
+		if w.at[v] == goal[v] || w.step(v, false) {
 			continue
 		}
 		if p, ok := a.witness(value, demand, goal); ok {

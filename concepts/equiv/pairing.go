@@ -142,7 +142,8 @@ func (w *pairing) pair(node int32, goal dd.Ref) int32 {
 		p.sibling, w.latest[node] = w.latest[node], i
 	}
 	w.pairs, w.known[key] = append(w.pairs, p), i
-	if w.err = cmp.Or(w.err, w.ctx.Err()); len(w.pairs) > maxPairs {
+	w.err = cmp.Or(w.err, w.ctx.Err())
+	if len(w.pairs) > maxPairs {
 		w.err = cmp.Or(w.err, dd.ErrTooLarge)
 	}
 	return i

@@ -205,7 +205,8 @@ func (p *prover) searchLeaf(c *cell, value bool, demand cube) (concepts.Point, b
 		open := p.path.meets(k.term) && (own == nil || ownValue != value || own.Has(k.term))
 		if open && (demand == nil || k.open != s.version+1) {
 			var point concepts.Point
-			if point, open = p.solve(goals, k.term); open {
+			point, open = p.solve(goals, k.term)
+			if open {
 				k.open = s.version + 1
 				if demand.contains(point) {
 					return point, true

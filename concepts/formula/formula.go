@@ -49,7 +49,8 @@ func Parse(text string) (concepts.Assignments, concepts.Concept, error) {
 	index, variables := indexOf(d), make([]int, len(s.uses))
 	for i, use := range s.uses {
 		var ok bool
-		if variables[i], ok = index[use.text]; !ok {
+		variables[i], ok = index[use.text]
+		if !ok {
 			return d, nil, errorAt(text, use.at, "%v is not among the declared variables", use)
 		}
 	}
@@ -75,7 +76,8 @@ func ParseIn(d concepts.Assignments, text string) (concepts.Concept, error) {
 			index = indexOf(d)
 		}
 		var ok bool
-		if variables[i], ok = index[use.text]; !ok {
+		variables[i], ok = index[use.text]
+		if !ok {
 			return nil, errorAt(text, use.at, "%v is not one of the %v", use, d)
 		}
 	}
@@ -108,7 +110,8 @@ func (s *syntax) implied() (concepts.Assignments, error) {
 		names, numbered = append(names, use.text), numbered && k > 0
 	}
 	slices.SortFunc(names, CompareNames)
-	if names = slices.Compact(names); !numbered {
+	names = slices.Compact(names)
+	if !numbered {
 		n, last = len(names), s.uses[len(s.uses)-1].at
 	}
 	switch {

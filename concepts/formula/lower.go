@@ -38,7 +38,8 @@ func allOf(value bool) byte {
 func (l *lowering) terms(n node, value bool, terms []concepts.Term) (_ []concepts.Term, ok bool) {
 	if n.op == anyOf(value) {
 		for _, arg := range n.args {
-			if terms, ok = l.terms(arg, value, terms); !ok {
+			terms, ok = l.terms(arg, value, terms)
+			if !ok {
 				return nil, false
 			}
 		}
@@ -64,7 +65,8 @@ func (l *lowering) literals(n node, value bool, literals []concepts.Literal) (_ 
 		return l.literals(n.args[0], !value, literals)
 	case allOf(value):
 		for _, arg := range n.args {
-			if literals, ok = l.literals(arg, value, literals); !ok {
+			literals, ok = l.literals(arg, value, literals)
+			if !ok {
 				break
 			}
 		}

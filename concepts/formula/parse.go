@@ -70,7 +70,8 @@ func (p *parser) peek() token {
 
 func (p *parser) take() token {
 	t := p.next
-	if p.next, p.offset = scan(p.text, p.offset); len(p.next.text) > MaxName {
+	p.next, p.offset = scan(p.text, p.offset)
+	if len(p.next.text) > MaxName {
 		p.fail(p.next, "the name is longer than %d bytes", MaxName)
 	}
 	return t
@@ -130,7 +131,8 @@ func (p *parser) expression(level int) node {
 
 func (p *parser) operand() (n node) {
 	t := p.take()
-	if p.symbols++; p.symbols > MaxSymbols {
+	p.symbols++
+	if p.symbols > MaxSymbols {
 		p.fail(t, "the formula has more than %d operands", MaxSymbols)
 	} else if p.depth > MaxNesting {
 		p.fail(t, "the formula is nested more than %d deep", MaxNesting)

@@ -27,7 +27,8 @@ func Term(d concepts.Assignments, t concepts.Term) string {
 func join(d concepts.Assignments, literals []concepts.Literal, operator string) string {
 	names := make([]string, len(literals))
 	for i, l := range literals {
-		if names[i] = Name(d, l.Var()); !l.Value() {
+		names[i] = Name(d, l.Var())
+		if !l.Value() {
 			names[i] = "!" + names[i]
 		}
 	}
@@ -104,10 +105,12 @@ func formatCircuit(d concepts.Assignments, c *concepts.Circuit, gap string) stri
 			p.names[i] = Name(d, int(g.Var))
 		case concepts.OpAnd, concepts.OpXor:
 			w := concepts.WireOf(i)
-			if p.inverted[i] = p.negative(g.A) && p.negative(g.B); p.inverted[i] {
+			p.inverted[i] = p.negative(g.A) && p.negative(g.B)
+			if p.inverted[i] {
 				w = w.Not()
 			}
-			if depth[i] = 1 + max(depth[g.A.Gate()], depth[g.B.Gate()]); readers[i] > 1 || depth[i] > maxInline {
+			depth[i] = 1 + max(depth[g.A.Gate()], depth[g.B.Gate()])
+			if readers[i] > 1 || depth[i] > maxInline {
 				defined++
 				name := prefix + strconv.Itoa(defined)
 				p.WriteString(name + " = ")

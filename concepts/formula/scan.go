@@ -75,7 +75,8 @@ func scan(text string, at int) (token, int) {
 			}
 		}
 	case startsName(r) || unicode.IsDigit(r):
-		if size = strings.IndexFunc(rest, endsName); size < 0 {
+		size = strings.IndexFunc(rest, endsName)
+		if size < 0 {
 			size = len(rest)
 		}
 		if word := rest[:size]; word == "0" || word == "1" {

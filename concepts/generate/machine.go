@@ -34,7 +34,8 @@ func machines(kind concepts.Kind) func(*spec.Spec) Generator {
 func alphabet(size int) concepts.Words {
 	letters := make([]string, size)
 	for a := range letters {
-		if letters[a] = string(rune('a' + a)); size > 26 {
+		letters[a] = string(rune('a' + a))
+		if size > 26 {
 			letters[a] = "a" + strconv.Itoa(a+1)
 		}
 	}

@@ -133,7 +133,8 @@ func (k *coverer) restrict(f *concepts.DNF) *concepts.DNF {
 		if !slices.ContainsFunc(t, fixed) {
 			continue
 		}
-		if removed = append(removed, t); !slices.ContainsFunc(t, fails) {
+		removed = append(removed, t)
+		if !slices.ContainsFunc(t, fails) {
 			added = append(added, slices.DeleteFunc(slices.Clone(t), fixed))
 		}
 	}

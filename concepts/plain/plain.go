@@ -80,7 +80,8 @@ func parity(ctx context.Context, d concepts.Assignments, c concepts.Concept) (xo
 	if concepts.Monotone(c) {
 		return nil, 0, nil
 	}
-	if xor, width = concepts.FitParity(d, c); width < 2 {
+	xor, width = concepts.FitParity(d, c)
+	if width < 2 {
 		return nil, 0, nil
 	}
 	if equal, err := equiv.Equal(ctx, d, xor, c); !equal {

@@ -61,7 +61,8 @@ func (k *coverer) prune(f *concepts.DNF) *concepts.DNF {
 	}
 	for i, t := range slices.Backward(terms) {
 		inside := outside[i].Not()
-		if outside[i] = concepts.High; s.solve(append(slices.Clip(outside), inside)...) {
+		outside[i] = concepts.High
+		if s.solve(append(slices.Clip(outside), inside)...) {
 			outside[i] = inside.Not()
 		} else {
 			f = f.Without(t)

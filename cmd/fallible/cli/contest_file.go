@@ -64,11 +64,12 @@ func newInit(app *app) *cobra.Command {
 		if _, err := os.Lstat(name); err == nil {
 			return fmt.Errorf("%s exists already, and is left as it is", name)
 		}
-		if err = whole.WriteFile(name, write(start, length), 0o666); err == nil {
-			fmt.Fprintf(app.stdout, "wrote %s, which runs from %s to %s\nnext: fallible serve %[1]s --listen :7400\n",
-				name, start.Format(course.TimeLayout), start.Add(length).Format(course.TimeLayout))
+		if err := whole.WriteFile(name, write(start, length), 0o666); err != nil {
+			return err
 		}
-		return err
+		fmt.Fprintf(app.stdout, "wrote %s, which runs from %s to %s\nnext: fallible serve %[1]s --listen :7400\n",
+			name, start.Format(course.TimeLayout), start.Add(length).Format(course.TimeLayout))
+		return nil
 	}
 	return cmd
 }

@@ -38,7 +38,8 @@ func (o office) saveTickets(folder string, tickets ...*pb.Ticket) (t ticket.Tick
 	var unwritten []error
 	for _, m := range tickets {
 		path := filepath.Join(folder, filepath.Base(m.GetFileName()))
-		if t, err = ticket.Parse(m.GetContent()); err == nil {
+		t, err = ticket.Parse(m.GetContent())
+		if err == nil {
 			err = whole.WriteFile(path, m.GetContent(), 0o600)
 		}
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,13 +47,14 @@ func addMethodFlags(app *app, cmd *cobra.Command) *learnerFlags {
 	set.StringVar(&f.learner, "learner", catalog.Auto, "the base `learner`")
 	set.StringVar(&f.wrapper, "wrapper", catalog.Auto, "the `wrapper` that makes it survive faults")
 	set.Func("exec", "let this `command` learn, over its standard input and output", func(command string) error {
-		if f.program.Command = strings.TrimSpace(command); f.program.Command == "" {
+		f.program.Command = strings.TrimSpace(command)
+		if f.program.Command == "" {
 			return errors.New("it has no command")
 		}
 		app.inputs = append(app.inputs, strings.Fields(command)...) // any word may name a file
 		return nil
 	})
-	set.DurationVar(&f.program.Idle, "exec-idle", 8*time.Second, "how long it may neither write nor compute; 0 for ever")
+	set.DurationVar(&f.program.Idle, "exec-idle", bridge.DefaultIdle, "how long it may neither write nor compute; 0 for ever")
 	set.Uint64Var(&f.seed, "learner-seed", 0, "the learner's `seed`")
 
 	learners, wrappers := []string{catalog.Auto}, []string{catalog.Auto}
@@ -86,7 +86,7 @@ func (f *learnerFlags) choose(rules concepts.Rules) (catalog.Method, error) {
 	if f.learner != catalog.Auto || f.wrapper != catalog.Auto {
 		return catalog.Method{}, errors.New("--exec takes the place of --learner and --wrapper")
 	}
-	return catalog.Method{Learner: "exec", Wrapper: "none", Learn: f.program.Learn}, nil
+	return f.program.Method(), nil
 }
 
 // play runs the learner through a lesson. If the lesson has been begun, the

@@ -94,7 +94,8 @@ func serve(t *testing.T, address string, args ...string) *server {
 	}
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
 	var ok bool
-	if s.address, ok = strings.CutPrefix(strings.TrimSpace(line), "listening on "); !ok {
+	s.address, ok = strings.CutPrefix(strings.TrimSpace(line), "listening on ")
+	if !ok {
 		t.Fatalf("serve printed %q and ended with %v: %s", line, s.Wait(), &s.log)
 	}
 	return s

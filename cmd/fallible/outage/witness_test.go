@@ -141,7 +141,8 @@ func (w *witness) testify() *pb.Lesson {
 	var points []string
 	told := 0
 	for p, answer := range w.answers {
-		if points = append(points, p); (answer == pb.Answer_ANSWER_TRUE) != truth(p) {
+		points = append(points, p)
+		if (answer == pb.Answer_ANSWER_TRUE) != truth(p) {
 			told++
 		}
 	}

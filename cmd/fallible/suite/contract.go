@@ -59,7 +59,8 @@ func forksAtEachQuery(ctx context.Context, l learners.Learner, o learners.Oracle
 		run.Forward(ctx, failing{})
 		_, err = run.Result()
 		run.Close()
-		if run = fork; !errors.Is(err, errFailing) {
+		run = fork
+		if !errors.Is(err, errFailing) {
 			return fmt.Errorf("at step %d it did not return its oracle's error", run.Steps().Total(1))
 		}
 		run.Forward(ctx, o)

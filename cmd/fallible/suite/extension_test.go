@@ -37,7 +37,8 @@ func TestExtension(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 		cmd.Dir = dir
 		out, err := cmd.CombinedOutput()
-		if output = append(output, out...); err != nil {
+		output = append(output, out...)
+		if err != nil {
 			t.Fatalf("%s: %v\n%s", line, err, out)
 		}
 	}

@@ -82,14 +82,16 @@ type meter struct {
 var errLoop = fmt.Errorf("the learner is still asking after %d steps", MaxSteps)
 
 func (m *meter) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
-	if m.steps.Membership += len(points); m.steps.Total(1) > MaxSteps {
+	m.steps.Membership += len(points)
+	if m.steps.Total(1) > MaxSteps {
 		return nil, errLoop
 	}
 	return m.oracle.Ask(ctx, points...)
 }
 
 func (m *meter) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
-	if m.steps.Equivalence++; m.steps.Total(1) > MaxSteps {
+	m.steps.Equivalence++
+	if m.steps.Total(1) > MaxSteps {
 		return "", false, errLoop
 	}
 	return m.oracle.Guess(ctx, h)

@@ -73,7 +73,8 @@ func (r *reader) header(words []string) (err error) {
 }
 
 func (r *reader) endClause() error {
-	if r.clauses++; r.clauses > r.promised {
+	r.clauses++
+	if r.clauses > r.promised {
 		return fmt.Errorf("clause %d ends here, but the header announces %d", r.clauses, r.promised)
 	}
 	literals := r.open

@@ -103,7 +103,8 @@ func parse(text string) (*graph, error) {
 	p := parser{scanner: scanner{rest: text, line: 1}, graph: graph{nodes: map[string]*node{}}}
 	p.edges = make([]edge, 0, min(strings.Count(text, "->"), source.MaxSize))
 	p.take()
-	if p.strict = p.next.is("strict"); p.strict {
+	p.strict = p.next.is("strict")
+	if p.strict {
 		p.take()
 	}
 	if t := p.take(); !t.is("digraph") {
@@ -176,7 +177,8 @@ func (p *parser) statement(s *scope) {
 	case p.atSubgraph():
 		p.edgesFrom(p.subgraph(s, false), s)
 	default:
-		if first = p.id(); p.accept('=') {
+		first = p.id()
+		if p.accept('=') {
 			s.graph.set(first.text, p.id())
 		} else if nodes := p.nodeList(first, s); p.next.kind == arrow {
 			p.edgesFrom(nodes, s)

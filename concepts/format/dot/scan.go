@@ -108,7 +108,8 @@ func (s *scanner) scan() (kind byte, text string) {
 		return markup, s.markup()
 	}
 	size := len(s.rest) - len(strings.TrimLeftFunc(strings.TrimPrefix(s.rest, "-"), inWord))
-	if text = s.advance(max(size, 1)); size == 0 || text == "-" {
+	text = s.advance(max(size, 1))
+	if size == 0 || text == "-" {
 		return stray, text
 	}
 	if name := text[0] > '9' && !strings.Contains(text, "."); !name && !numeral.MatchString(text) { // Graphviz would split 5c in two
@@ -151,7 +152,8 @@ func (s *scanner) markup() string {
 		case '<':
 			depth++
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return s.advance(i + 1)[1:i]
 			}
 		}

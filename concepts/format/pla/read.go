@@ -119,7 +119,8 @@ func (t *table) directive(number int, words []string) (err error) {
 		t.promised, err = source.Number(key, value, 0, source.MaxBytes)
 		t.phase.genuine = len(t.cells) == 0
 	case key == ".type":
-		if t.kind = value; !slices.Contains([]string{"f", "r", "fd", "fr", "dr", "fdr"}, value) {
+		t.kind = value
+		if !slices.Contains([]string{"f", "r", "fd", "fr", "dr", "fdr"}, value) {
 			err = fmt.Errorf(".type is %.40q, want f, r, fd, fr, dr or fdr", value)
 		}
 	case key == ".e", key == ".end":

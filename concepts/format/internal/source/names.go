@@ -86,7 +86,8 @@ func Escape(names []string, unfit func(rune) bool) ([]string, bool) {
 
 // Name returns the name that a file means, having checked it.
 func Name(written string, escaped bool) (name string, err error) {
-	if name = written; escaped {
+	name = written
+	if escaped {
 		if name, err = url.PathUnescape(written); err != nil {
 			return "", err
 		}

@@ -34,7 +34,8 @@ func Lines(text string) iter.Seq2[int, string] {
 		number := 0
 		for line := range strings.Lines(text) {
 			number++
-			if line = strings.TrimSpace(line); line != "" && !yield(number, line) {
+			line = strings.TrimSpace(line)
+			if line != "" && !yield(number, line) {
 				return
 			}
 		}
@@ -126,7 +127,8 @@ type Terms struct {
 
 // Add adds the conjunction of the literals, unless they contradict each other.
 func (s *Terms) Add(literals []concepts.Literal) error {
-	if s.size += 1 + len(literals); s.size >= MaxSize {
+	s.size += 1 + len(literals)
+	if s.size >= MaxSize {
 		return fmt.Errorf("there are more than %d terms and literals", MaxSize)
 	}
 	if t, ok := concepts.NewTerm(literals...); ok {

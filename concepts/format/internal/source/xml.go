@@ -80,7 +80,8 @@ func XML(text string) (*Element, error) {
 		}
 		switch parent := open[len(open)-1]; token := token.(type) {
 		case xml.StartElement:
-			if elements++; elements > MaxSize || len(open) > MaxNesting {
+			elements++
+			if elements > MaxSize || len(open) > MaxNesting {
 				return nil, Errorf(line, "there are more than %d elements, or more than %d within each other", MaxSize, MaxNesting)
 			}
 			e := &Element{Tag: token.Name.Local, Line: line, attributes: token.Attr}
