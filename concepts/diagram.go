@@ -21,10 +21,6 @@ func (n Decision) digest(id int32) Digest {
 // and node 1 is true.
 const FirstDecision = 2
 
-// pageSize is the number of nodes that a revision copies to change one. It copies
-// a pointer for each page too, and the two balance at 25,000 nodes.
-const pageSize = 128
-
 // A Diagram is an ordered binary decision diagram (Bryant 1986): on every path
 // the variables come in one order. It need not be reduced, and may have nodes
 // that the root does not reach.
@@ -35,9 +31,8 @@ const pageSize = 128
 //	3: {Var: 0, Next: {0, 2}}
 type Diagram struct {
 	order  []int
-	levels []int32               // by variable: its place in order, or -1
-	pages  []*[pageSize]Decision // shared with the diagrams that this one was revised from
-	len    int32
+	levels []int32         // by variable: its place in order, or -1
+	nodes  paged[Decision] // from FirstDecision on
 	root   int32
 	sum    Digest // of the order and the nodes
 }
@@ -45,7 +40,7 @@ type Diagram struct {
 // NewDiagram returns the diagram whose nodes are the decisions, numbered from
 // [FirstDecision]. The order lists distinct variables, and all that are tested.
 func NewDiagram(order []int, decisions []Decision, root int32) (*Diagram, error) {
-	d := &Diagram{order: slices.Clone(order), len: FirstDecision}
+	d := &Diagram{order: slices.Clone(order)}
 	for level, v := range order {
 		if v < 0 || v >= MaxVariables || d.level(int32(v)) >= 0 {
 			return nil, fmt.Errorf("x%d is out of range, or comes twice in the order", v+1)
@@ -75,40 +70,36 @@ func (d *Diagram) level(v int32) int32 {
 // its variable, so that the edges into it need no second look.
 func (d *Diagram) With(nodes map[int32]Decision, root int32) (*Diagram, error) {
 	e := *d
-	e.pages, e.root = slices.Clone(d.pages), root
+	e.root = root
+	set := e.nodes.revise()
 	ids := slices.Sorted(maps.Keys(nodes))
-	for i, id := range ids {
-		n, page := nodes[id], int(id/pageSize)
+	for _, id := range ids {
+		n := nodes[id]
 		switch {
-		case id < FirstDecision || id > e.len:
-			return nil, fmt.Errorf("node %d is set, want %d to %d", id, FirstDecision, e.len)
+		case id < FirstDecision || id > e.Len():
+			return nil, fmt.Errorf("node %d is set, want %d to %d", id, FirstDecision, e.Len())
 		case d.level(n.Var) < 0:
 			return nil, fmt.Errorf("node %d tests x%d, which is not in the order", id, n.Var+1)
-		case id == e.len:
-			e.len++
+		case id == e.Len(): // a new node
 		case n.Var != d.Node(id).Var:
 			return nil, fmt.Errorf("node %d tests x%d, and cannot change its variable", id, d.Node(id).Var+1)
 		default:
 			e.sum = e.sum.minus(d.Node(id).digest(id))
 		}
-		if page == len(e.pages) {
-			e.pages = append(e.pages, new([pageSize]Decision))
-		} else if i == 0 || int(ids[i-1]/pageSize) != page {
-			e.pages[page] = new(*e.pages[page])
-		}
-		e.pages[page][id%pageSize], e.sum = n, e.sum.plus(n.digest(id))
+		set(int(id-FirstDecision), n)
+		e.sum = e.sum.plus(n.digest(id))
 	}
 	for _, id := range ids {
 		for _, next := range nodes[id].Next {
-			if next < 0 || next >= e.len {
-				return nil, fmt.Errorf("node %d goes to node %d, want 0 to %d", id, next, e.len-1)
+			if next < 0 || next >= e.Len() {
+				return nil, fmt.Errorf("node %d goes to node %d, want 0 to %d", id, next, e.Len()-1)
 			} else if e.Level(next) <= e.Level(id) {
 				return nil, fmt.Errorf("node %d goes to node %d, whose variable is not later in the order", id, next)
 			}
 		}
 	}
-	if root < 0 || root >= e.len {
-		return nil, fmt.Errorf("the root is node %d, want 0 to %d", root, e.len-1)
+	if root < 0 || root >= e.Len() {
+		return nil, fmt.Errorf("the root is node %d, want 0 to %d", root, e.Len()-1)
 	}
 	return &e, nil
 }
@@ -116,22 +107,16 @@ func (d *Diagram) With(nodes map[int32]Decision, root int32) (*Diagram, error) {
 // Changes returns the nodes that are new or different since old, or false if
 // [Diagram.With] cannot make d of old. It skips the pages that the two share.
 func (d *Diagram) Changes(old *Diagram) (map[int32]Decision, bool) {
-	if d.len < old.len || !slices.Equal(d.order, old.order) {
+	if d.Len() < old.Len() || !slices.Equal(d.order, old.order) {
 		return nil, false
 	}
 	changes := map[int32]Decision{}
-	for i, page := range d.pages {
-		if i < len(old.pages) && page == old.pages[i] && int32(i+1)*pageSize <= old.len {
-			continue
+	for i := range d.nodes.differences(&old.nodes) {
+		id := FirstDecision + int32(i)
+		if id < old.Len() && d.Node(id).Var != old.Node(id).Var {
+			return nil, false
 		}
-		for id := max(FirstDecision, int32(i)*pageSize); id < min(d.len, int32(i+1)*pageSize); id++ {
-			switch n := d.Node(id); {
-			case id < old.len && n.Var != old.Node(id).Var:
-				return nil, false
-			case id >= old.len || n != old.Node(id):
-				changes[id] = n
-			}
-		}
+		changes[id] = d.Node(id)
 	}
 	return changes, true
 }
@@ -140,13 +125,13 @@ func (d *Diagram) Changes(old *Diagram) (map[int32]Decision, bool) {
 func (d *Diagram) Order() []int { return d.order }
 
 // Len returns the number of nodes, the two constants included.
-func (d *Diagram) Len() int32 { return d.len }
+func (d *Diagram) Len() int32 { return FirstDecision + int32(d.nodes.len) }
 
 // Root returns the node at which every path starts.
 func (d *Diagram) Root() int32 { return d.root }
 
 // Node returns an inner node.
-func (d *Diagram) Node(id int32) Decision { return d.pages[uint32(id)/pageSize][uint32(id)%pageSize] }
+func (d *Diagram) Node(id int32) Decision { return d.nodes.at(int(id - FirstDecision)) }
 
 // Level returns the place of a node's variable in the order. The constants are
 // below every variable, at [MaxVariables].
@@ -161,7 +146,7 @@ func (d *Diagram) Level(id int32) int32 {
 func (d *Diagram) Eval(p Point) bool {
 	id := d.root
 	for id >= FirstDecision {
-		n := &d.pages[uint32(id)/pageSize][uint32(id)%pageSize]
+		n := d.Node(id)
 		id = n.Next[p[n.Var]&1]
 	}
 	return id == 1
@@ -173,7 +158,7 @@ func (d *Diagram) Answer(p Point) Answer { return AnswerOf(d.Eval(p)) }
 // Shape implements [Concept]. A node counts with its two edges.
 func (d *Diagram) Shape() Shape {
 	return Shape{
-		Size:   len(d.order) + 3*int(d.len-FirstDecision),
+		Size:   len(d.order) + 3*int(d.Len()-FirstDecision),
 		Digest: d.sum.plus(digest[int32]('r', int(d.root), nil)),
 		needs:  needs{variables: len(d.levels), kinds: onAssignments},
 	}
@@ -184,7 +169,7 @@ func (*Diagram) monotone() bool { return false }
 // Fold computes a value for each node that the root of d reaches, from those of
 // its two successors, and returns that of the root.
 func Fold[T any](d *Diagram, zero, one T, combine func(id int32, low, high T) T) T {
-	values, done := make([]T, d.len), make([]bool, d.len)
+	values, done := make([]T, d.Len()), make([]bool, d.Len())
 	values[0], values[1], done[0], done[1] = zero, one, true, true
 	var visit func(id int32) T
 	visit = func(id int32) T {

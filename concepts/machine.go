@@ -3,8 +3,10 @@ package concepts
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"unique"
 )
 
 // A Kind says what a [Machine] answers with.
@@ -45,10 +47,6 @@ type State struct {
 	Output Answer
 	// Outputs is for a Mealy machine, and has one for each letter.
 	Outputs []Answer
-}
-
-func (s *State) equal(t *State) bool {
-	return s.Accepting == t.Accepting && s.Output == t.Output && slices.Equal(s.Next, t.Next) && slices.Equal(s.Outputs, t.Outputs)
 }
 
 // leadingTo returns a state with the outputs of s, and other successors.
@@ -102,9 +100,18 @@ func (s *State) check(kind Kind, states, letters int) error {
 // A Machine is a complete deterministic automaton that starts in state 0.
 type Machine struct {
 	kind   Kind
-	states []*State // shared with the machines that this one was revised from
+	states paged[*state]
 	sum    Digest
 }
+
+// A state is a [State] with what is worked out from it once.
+type state struct {
+	outputs unique.Handle[string] // all of them, to be compared in one step
+	State
+	digest Digest
+}
+
+func (s *state) equal(t *state) bool { return s.outputs == t.outputs && slices.Equal(s.Next, t.Next) }
 
 // A DFA is a [Machine] of the kind [Acceptor]: a Moore machine whose outputs are
 // [False] and [True].
@@ -118,13 +125,7 @@ func NewMachine(kind Kind, states []State) (*Machine, error) {
 	if len(states) == 0 {
 		return nil, errors.New("an automaton needs a state to start in")
 	}
-	m := &Machine{kind: kind, states: make([]*State, len(states))}
-	for q, s := range states {
-		if err := m.set(q, s, len(states[0].Next)); err != nil {
-			return nil, err
-		}
-	}
-	return m, nil
+	return (&Machine{kind: kind}).with(slices.All(states), len(states), len(states[0].Next))
 }
 
 // sound is [NewMachine] for states that are well formed by construction.
@@ -136,41 +137,40 @@ func sound(kind Kind, states []State) *Machine {
 	return m
 }
 
-func (m *Machine) set(q int, s State, letters int) error {
-	if err := s.check(m.kind, len(m.states), letters); err != nil {
-		return fmt.Errorf("state %d %w", q, err)
-	}
-	if m.states[q] != nil {
-		m.sum = m.sum.minus(m.digest(q))
-	}
-	m.states[q] = &s
-	m.sum = m.sum.plus(m.digest(q))
-	return nil
-}
-
-func (m *Machine) digest(q int) Digest {
-	s := m.states[q]
-	return hash(appendNumbers(s.appendOutputs(make([]byte, 0, 1024)), q, s.Next))
-}
-
 // With returns m with the given states replaced or added. New states must be
 // numbered on from [Machine.Len] without a gap.
 func (m *Machine) With(states map[int]State) (*Machine, error) {
-	e := &Machine{m.kind, append(make([]*State, 0, m.Len()+1), m.states...), m.sum}
-	order := slices.Sorted(maps.Keys(states))
+	order, size := slices.Sorted(maps.Keys(states)), m.Len()
 	for _, q := range order {
-		if q < 0 || q > e.Len() {
-			return nil, fmt.Errorf("state %d is set, but the next new state is %d", q, e.Len())
-		} else if q == e.Len() {
-			e.states = append(e.states, nil)
+		if q < 0 || q > size {
+			return nil, fmt.Errorf("state %d is set, but the next new state is %d", q, size)
+		}
+		size = max(size, q+1)
+	}
+	inOrder := func(yield func(int, State) bool) {
+		for i := 0; i < len(order) && yield(order[i], states[order[i]]); {
+			i++
 		}
 	}
-	for _, q := range order {
-		if err := e.set(q, states[q], m.Letters()); err != nil {
-			return nil, err
+	return m.with(inOrder, size, m.Letters())
+}
+
+// with takes the states in order, and the size that they give the machine.
+func (m *Machine) with(states iter.Seq2[int, State], size, letters int) (*Machine, error) {
+	e := *m
+	set := e.states.revise()
+	for q, s := range states {
+		if err := s.check(m.kind, size, letters); err != nil {
+			return nil, fmt.Errorf("state %d %w", q, err)
 		}
+		if q < m.Len() {
+			e.sum = e.sum.minus(m.states.at(q).digest)
+		}
+		outputs := s.appendOutputs(make([]byte, 0, 1024))
+		set(q, &state{unique.Make(string(outputs)), s, hash(appendNumbers(outputs, q, s.Next))})
+		e.sum = e.sum.plus(e.states.at(q).digest)
 	}
-	return e, nil
+	return &e, nil
 }
 
 // Except returns the DFA that differs from the DFA m at the given words alone. The
@@ -186,8 +186,8 @@ func (m *Machine) Except(words ...Point) *Machine {
 		return int32(len(states) - 1)
 	}
 	moved := int32(m.Len())
-	for _, s := range m.states {
-		q := add(*s)
+	for _, s := range m.states.all {
+		q := add(s.State)
 		for a, to := range s.Next {
 			if to == 0 {
 				states[q].Next[a] = moved
@@ -211,9 +211,9 @@ func (m *Machine) Except(words ...Point) *Machine {
 // Changes returns the states that are new or different since old.
 func (m *Machine) Changes(old *Machine) map[int]State {
 	changes := map[int]State{}
-	for q, s := range m.states {
-		if q >= old.Len() || s != old.states[q] && !s.equal(old.states[q]) {
-			changes[q] = *s
+	for q := range m.states.differences(&old.states) {
+		if s := m.states.at(q); q >= old.Len() || !s.equal(old.states.at(q)) {
+			changes[q] = s.State
 		}
 	}
 	return changes
@@ -223,13 +223,22 @@ func (m *Machine) Changes(old *Machine) map[int]State {
 func (m *Machine) Kind() Kind { return m.kind }
 
 // Len returns the number of states.
-func (m *Machine) Len() int { return len(m.states) }
+func (m *Machine) Len() int { return m.states.len }
 
 // Letters returns the size of the alphabet.
-func (m *Machine) Letters() int { return len(m.states[0].Next) }
+func (m *Machine) Letters() int { return len(m.states.at(0).Next) }
 
 // State returns state q.
-func (m *Machine) State(q int) State { return *m.states[q] }
+func (m *Machine) State(q int) State { return m.states.at(q).State }
+
+// Next returns the successors of state q, by letter. Only read them.
+func (m *Machine) Next(q int) []int32 { return m.states.at(q).Next }
+
+// SameOutputs reports whether state q has the outputs that state r has in another
+// machine of the same kind: its own, or those on its transitions.
+func (m *Machine) SameOutputs(q int, other *Machine, r int) bool {
+	return m.states.at(q).outputs == other.states.at(r).outputs
+}
 
 // Output returns the answer to the empty word from state q.
 func (m *Machine) Output(q int) Answer {
@@ -237,15 +246,15 @@ func (m *Machine) Output(q int) Answer {
 	case Mealy:
 		return Blank
 	case Moore:
-		return m.states[q].Output
+		return m.states.at(q).Output
 	}
-	return AnswerOf(m.states[q].Accepting)
+	return AnswerOf(m.states.at(q).Accepting)
 }
 
 // Step returns the state to which letter a leads from state q, and the answer
 // to that letter.
 func (m *Machine) Step(q, a int) (next int, output Answer) {
-	s := m.states[q]
+	s := m.states.at(q)
 	next = int(s.Next[a])
 	if m.kind == Mealy {
 		return next, s.Outputs[a]
@@ -256,7 +265,7 @@ func (m *Machine) Step(q, a int) (next int, output Answer) {
 // Run returns the state to which the word w leads from state q.
 func (m *Machine) Run(q int, w Point) int {
 	for i := range len(w) {
-		q = int(m.states[q].Next[w[i]])
+		q = int(m.states.at(q).Next[w[i]])
 	}
 	return q
 }
@@ -272,7 +281,7 @@ func (m *Machine) Answer(w Point) Answer {
 }
 
 // Eval implements [Concept].
-func (m *Machine) Eval(w Point) bool { return m.states[m.Run(0, w)].Accepting }
+func (m *Machine) Eval(w Point) bool { return m.states.at(m.Run(0, w)).Accepting }
 
 // A Trace has the answers at the prefixes of a word w: element i is that at w[:i].
 type Trace []Answer
@@ -294,7 +303,7 @@ func (m *Machine) Trace(w Point) Trace {
 // Outputs returns, sorted, the distinct answers that m has on its states or transitions.
 func (m *Machine) Outputs() []Answer {
 	outputs := map[Answer]bool{}
-	for q, s := range m.states {
+	for q, s := range m.states.all {
 		if m.kind != Mealy {
 			outputs[m.Output(q)] = true
 		}

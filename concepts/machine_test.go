@@ -1,6 +1,7 @@
 package concepts_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -136,6 +137,31 @@ func TestATraceIsWrittenWithoutAmbiguity(t *testing.T) {
 	for kind, want := range map[concepts.Kind]string{concepts.Moore: "idle.*.%2A.-.%2D.1%2E0%20ok", concepts.Mealy: "*.%2A.-.%2D.1%2E0%20ok"} {
 		if got := (concepts.Words{Kind: kind}).FormatTrace(trace); got != want {
 			t.Errorf("%v: got %s, want %s", kind, got, want)
+		}
+	}
+}
+
+func TestARevisionLeavesItsBaseAloneAndItsChangesAreFound(t *testing.T) {
+	r := concepts.Rand(1, "revise")
+	for range 50 {
+		size := 1 + r.IntN(400) // up to several pages
+		base := drawAutomaton(t, r, size, 2)
+		before := base.Minimal().Shape().Digest
+		edits, added := map[int]concepts.State{}, r.IntN(140)
+		for q := range size + added {
+			if q >= size || r.IntN(40) == 0 {
+				edits[q] = concepts.State{Accepting: q >= size || !base.State(q).Accepting, Next: []int32{0, int32(r.IntN(size + added))}}
+			}
+		}
+		revised, err := base.With(edits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := revised.Changes(base); !reflect.DeepEqual(got, edits) || revised.Len() != size+added {
+			t.Fatalf("%d states, %d added: the changes are %v, want %v", size, added, got, edits)
+		}
+		if base.Len() != size || base.Minimal().Shape().Digest != before {
+			t.Fatal("the revision changed its base")
 		}
 	}
 }

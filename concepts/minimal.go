@@ -1,6 +1,9 @@
 package concepts
 
-import "slices"
+import (
+	"slices"
+	"unique"
+)
 
 // Automaton returns c as one automaton over the given number of letters. The
 // words over that alphabet must admit c. A [*Machine] is returned as it is; parts
@@ -34,13 +37,13 @@ func (f *flattener) start(c Concept) int32 {
 		f.states = append(f.states, State{Accepting: bool(c), Next: slices.Repeat([]int32{q}, f.letters)})
 	case *Prefix:
 		next := make([]int32, f.letters)
-		f.states = append(f.states, Automaton(c.parts[0], f.letters).states[0].leadingTo(next))
+		f.states = append(f.states, Automaton(c.parts[0], f.letters).states.at(0).leadingTo(next))
 		for a := range next {
 			next[a] = f.start(c.parts[1+a])
 		}
 	case *Machine:
 		f.kind = c.kind
-		for _, s := range c.states {
+		for _, s := range c.states.all {
 			next := slices.Clone(s.Next)
 			for a := range next {
 				next[a] += q
@@ -63,7 +66,7 @@ func (d *Machine) Minimal() *Machine {
 	members := []int32{0} // by number
 	var states []State
 	for i := 0; i < len(members); i++ {
-		s := d.states[members[i]]
+		s := d.states.at(int(members[i]))
 		next := make([]int32, len(s.Next))
 		for a, to := range s.Next {
 			if number[class[to]] < 0 {
@@ -83,10 +86,9 @@ func (d *Machine) Minimal() *Machine {
 // each state at most log n times. So it takes O(kn log n) steps for k letters.
 func (d *Machine) classes() []int32 {
 	p := newRefinement(d.Len())
-	alike := map[string][]int32{} // the states, by their outputs
-	for q, s := range d.states {
-		outputs := string(s.appendOutputs(nil))
-		alike[outputs] = append(alike[outputs], int32(q))
+	alike := map[unique.Handle[string]][]int32{} // the states, by their outputs
+	for q, s := range d.states.all {
+		alike[s.outputs] = append(alike[s.outputs], int32(q))
 	}
 	for _, states := range alike { // the order changes only the classes' numbers
 		for _, q := range states {
@@ -99,7 +101,7 @@ func (d *Machine) classes() []int32 {
 	// link, which is indexed likewise. It ends with -1.
 	k := d.Letters()
 	head, link := slices.Repeat([]int32{-1}, d.Len()*k), make([]int32, d.Len()*k)
-	for q, s := range d.states {
+	for q, s := range d.states.all {
 		for a, to := range s.Next {
 			link[q*k+a], head[int(to)*k+a] = head[int(to)*k+a], int32(q)
 		}

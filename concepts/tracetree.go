@@ -11,6 +11,9 @@ type TraceTree struct {
 	nodes []traceNode // node 0 is the empty word
 	word  Point       // the prefix of the latest word that is in the tree
 	path  []int32     // the node of each of its prefixes
+
+	answers []Answer // each once; answer 0 is ""
+	numbers map[Answer]int32
 }
 
 // NewTraceTree returns a tree with all that is known of a machine over the domain
@@ -26,17 +29,27 @@ func NewTraceTree(d Domain) *TraceTree {
 	return t
 }
 
-// A traceNode has its children in a list, which 0 ends. Most have one or none.
+// A traceNode has its children in a list, which 0 ends. Most have one or none. It
+// holds no pointer, so that the collector passes over the millions that there may be.
 type traceNode struct {
-	answer         Answer
-	child, sibling int32
-	letter         byte
+	answer, child, sibling int32
+	letter                 byte
+}
+
+func (t *TraceTree) number(a Answer) int32 {
+	n, ok := t.numbers[a]
+	if !ok {
+		n = int32(len(t.answers))
+		t.numbers[a], t.answers = n, append(t.answers, a)
+	}
+	return n
 }
 
 // follow moves the path to the longest prefix of w that is in the tree.
 func (t *TraceTree) follow(w Point) {
 	if t.nodes == nil {
 		t.nodes, t.path = make([]traceNode, 1), make([]int32, 1)
+		t.answers, t.numbers = []Answer{""}, map[Answer]int32{"": 0}
 	}
 	n := min(len(w), len(t.word))
 	if w[:n] != t.word[:n] {
@@ -64,7 +77,7 @@ func (t *TraceTree) Answer(w Point) Answer {
 	if len(t.word) < len(w) {
 		return ""
 	}
-	return t.nodes[t.path[len(w)]].answer
+	return t.answers[t.nodes[t.path[len(w)]].answer]
 }
 
 // Answers returns the answer at each of the words.
@@ -96,8 +109,8 @@ func (t *TraceTree) Missing(words []Point) []Point {
 	}
 	leaves := unknown[:0]
 	for i, w := range unknown {
-		if end := &batch.nodes[ends[i]]; end.child == 0 && end.answer == "" {
-			end.answer = True // so that a repeat is passed over
+		if end := &batch.nodes[ends[i]]; end.child == 0 && end.answer == 0 {
+			end.answer = 1 // so that a repeat is passed over
 			leaves = append(leaves, w)
 		}
 	}
@@ -109,7 +122,7 @@ func (t *TraceTree) Trace(w Point) Trace {
 	t.follow(w)
 	trace := make(Trace, len(w)+1)
 	for i, node := range t.path {
-		trace[i] = t.nodes[node].answer
+		trace[i] = t.answers[t.nodes[node].answer]
 	}
 	return trace
 }
@@ -117,8 +130,8 @@ func (t *TraceTree) Trace(w Point) Trace {
 // Add sets the answers at those prefixes of w that have none.
 func (t *TraceTree) Add(w Point, trace Trace) {
 	for i, node := range t.grow(w) {
-		if t.nodes[node].answer == "" {
-			t.nodes[node].answer = trace[i]
+		if t.nodes[node].answer == 0 {
+			t.nodes[node].answer = t.number(trace[i])
 		}
 	}
 }
@@ -126,7 +139,7 @@ func (t *TraceTree) Add(w Point, trace Trace) {
 // Overrule sets the answers at all the prefixes of w.
 func (t *TraceTree) Overrule(w Point, trace Trace) {
 	for i, node := range t.grow(w) {
-		t.nodes[node].answer = trace[i]
+		t.nodes[node].answer = t.number(trace[i])
 	}
 }
 

@@ -45,6 +45,14 @@ func Boolean(d Domain) Domain {
 // Letter returns the word that is letter a alone.
 func Letter(a int) Point { return Point([]byte{byte(a)}) }
 
+// Symbols returns the number of letters in all the words.
+func Symbols(words []Point) (n int) {
+	for _, w := range words {
+		n += len(w)
+	}
+	return n
+}
+
 // Parse implements [Domain]. Where every letter is one character, the dots may
 // be left out.
 func (d Words) Parse(text string) (Point, error) {

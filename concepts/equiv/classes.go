@@ -1,27 +1,29 @@
 package equiv
 
-import "slices"
-
 // classes is a union-find structure on the states of a leaf and of the target,
 // each taken together with a state of the scope. With state 0 of the scope,
 // where nearly all the work is done, members are numbered without a lookup.
 type classes struct {
 	parent []int32
+	joined []int32            // the members that are not their own parents
 	offset int32              // of the target's states, after the leaf's
-	others map[[2]int32]int32 // numbers by state and state of the scope; clones share it
+	others map[[2]int32]int32 // numbers by state and state of the scope; copies share it
 	fixed  int32              // how many members need no lookup
 }
 
-func newClasses(leaf, target int) classes {
-	c := classes{offset: int32(leaf), fixed: int32(leaf + target), others: map[[2]int32]int32{}}
+// reset puts each state of a leaf and of the target in a class of its own. That
+// costs no more than the merges did.
+func (c *classes) reset(leaf, target int) {
+	for _, i := range c.joined {
+		c.parent[i] = i
+	}
+	*c = classes{parent: c.parent, joined: c.joined[:0], offset: int32(leaf), fixed: int32(leaf + target), others: map[[2]int32]int32{}}
 	c.grow(c.fixed - 1)
-	return c
 }
 
-func (c *classes) clone() classes {
-	d := *c
-	d.parent = slices.Clone(c.parent)
-	return d
+// copy gives c the classes of d.
+func (c *classes) copy(d *classes) {
+	*c = classes{append(c.parent[:0], d.parent...), append(c.joined[:0], d.joined...), d.offset, d.others, d.fixed}
 }
 
 // grow makes room for member i.
@@ -62,9 +64,22 @@ func (c *classes) same(s states) bool {
 	return i == j
 }
 
+// skip returns the first letter, from a on, whose successors may be in two classes.
+// It is a quick pass over the usual case, in which they have one parent.
+func (c *classes) skip(a int, leaf, target, within []int32) int {
+	ofLeaf, ofTarget := c.parent, c.parent[c.offset:]
+	target, within = target[:len(leaf)], within[:len(leaf)] // spares the loop two checks of bounds
+	for a < len(leaf) && ofLeaf[leaf[a]] == ofTarget[target[a]] && within[a] == 0 {
+		a++
+	}
+	return a
+}
+
 // merge joins the classes of the two states, and reports whether they were two.
 func (c *classes) merge(s states) bool {
 	i, j := c.roots(s)
-	c.parent[i] = j
+	if i != j {
+		c.parent[i], c.joined = j, append(c.joined, i)
+	}
 	return i != j
 }

@@ -17,8 +17,10 @@ type product struct {
 	ignored int   // how many of them
 	root    branch
 
-	ctx   context.Context
-	queue []visit
+	ctx context.Context
+	// Each search has these to itself. They are kept for their memory.
+	queue   []visit
+	assumed classes
 }
 
 // A branch is a place in the tree of the latest hypothesis, with what is known
@@ -126,9 +128,9 @@ func (p *product) follow(at position, c concepts.Concept) {
 }
 
 func (p *product) next(from position, a int) position {
-	to := position{from.branch, states{0, p.target.State(int(from.target)).Next[a], p.within.next[int(from.within)*p.letters+a]}}
+	to := position{from.branch, states{0, p.target.Next(int(from.target))[a], p.within.next[int(from.within)*p.letters+a]}}
 	if from.machine != nil {
-		to.h = from.machine.State(int(from.h)).Next[a]
+		to.h = from.machine.Next(int(from.h))[a]
 		return to
 	}
 	if from.parts[a] == nil {
@@ -203,36 +205,52 @@ func wordTo(queue []visit, i int) concepts.Point {
 // visits than states, not pairs of states. A skipped pair hides no first word,
 // since what tells it apart also tells apart an earlier pair.
 func (p *product) breadthFirst(from position) (concepts.Point, bool) {
-	if from.equal.parent == nil {
-		from.equal = newClasses(from.machine.Len(), p.target.Len())
+	if word, ok := p.firstOutput(from.machine, from.states); ok {
+		return word, true
 	}
-	assumed := from.equal.clone()
+	assumed := &p.assumed
+	if from.equal.parent == nil {
+		assumed.reset(from.machine.Len(), p.target.Len())
+	} else {
+		assumed.copy(&from.equal)
+	}
 	assumed.merge(from.states)
-	queue := append(p.queue[:0], visit{states: from.states})
-	defer func() { p.queue = queue }()
-	for i := 0; i < len(queue); i++ {
+	p.queue = append(p.queue[:0], visit{states: from.states})
+	for i := 0; i < len(p.queue); i++ {
 		if i%256 == 0 && p.ctx.Err() != nil {
 			return "", false
 		}
-		at, k := queue[i].states, p.letters
-		if p.differs(from.machine.Output(int(at.h)), at) {
-			return wordTo(queue, i), true
-		}
-		state, target, within := from.machine.State(int(at.h)), p.target.State(int(at.target)), p.within.next[int(at.within)*k:][:k]
-		for a, output := range state.Outputs { // those of a Mealy machine
-			if output != target.Outputs[a] && p.within.accepting[within[a]] {
-				return wordTo(queue, i) + concepts.Letter(a), true
+		at, k := p.queue[i].states, p.letters
+		leaf, target, within := from.machine.Next(int(at.h)), p.target.Next(int(at.target)), p.within.next[int(at.within)*k:][:k]
+		for a := assumed.skip(0, leaf, target, within); a < k; a = assumed.skip(a+1, leaf, target, within) {
+			to := states{leaf[a], target[a], within[a]}
+			if !assumed.merge(to) {
+				continue
 			}
-		}
-		last := at // most letters of a protocol's automaton lead to the same sink
-		for a, h := range state.Next {
-			to := states{h, target.Next[a], within[a]}
-			if to != last && assumed.merge(to) {
-				queue = append(queue, visit{to, int32(i), byte(a)})
+			// Outputs are compared on arrival, which spares the search its last and widest level.
+			p.queue = append(p.queue, visit{to, int32(i), byte(a)})
+			if suffix, ok := p.firstOutput(from.machine, to); ok {
+				return wordTo(p.queue, len(p.queue)-1) + suffix, true
 			}
-			last = to
 		}
 	}
-	from.equal = assumed // no word tells any of them apart, so the assumptions are proved
+	from.equal.copy(assumed) // no word tells any of them apart, so the assumptions are proved
+	return "", false
+}
+
+// firstOutput returns the first word that counts and on which two states' own outputs
+// differ: the empty one or, in a Mealy machine, a letter.
+func (p *product) firstOutput(m *concepts.Machine, at states) (concepts.Point, bool) {
+	if m.SameOutputs(int(at.h), p.target, int(at.target)) {
+		return "", false
+	}
+	if p.differs(m.Output(int(at.h)), at) {
+		return "", true
+	}
+	for a, output := range p.target.State(int(at.target)).Outputs {
+		if _, said := m.Step(int(at.h), a); said != output && p.within.accepting[p.within.next[int(at.within)*p.letters+a]] {
+			return concepts.Letter(a), true
+		}
+	}
 	return "", false
 }

@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/fallible/fallible/concepts"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 )
@@ -9,11 +12,7 @@ import (
 func EncodePoint(d concepts.Domain, p concepts.Point) *pb.Point {
 	switch d.(type) {
 	case concepts.Words:
-		letters := make([]uint32, len(p))
-		for i := range letters {
-			letters[i] = uint32(p[i])
-		}
-		return &pb.Point{Kind: &pb.Point_Word{Word: &pb.Word{Letters: letters}}}
+		return encodeWords([]concepts.Point{p})[0]
 	case concepts.Addresses:
 		l := concepts.Locate(p)
 		if l.Data {
@@ -26,7 +25,29 @@ func EncodePoint(d concepts.Domain, p concepts.Point) *pb.Point {
 
 // EncodePoints returns the messages for points of the domain.
 func EncodePoints(d concepts.Domain, points []concepts.Point) []*pb.Point {
+	if _, ok := d.(concepts.Words); ok {
+		return encodeWords(points)
+	}
 	return each(points, func(p concepts.Point) *pb.Point { return EncodePoint(d, p) })
+}
+
+// encodeWords allocates for the whole batch at once, and not four times for each word.
+func encodeWords(words []concepts.Point) []*pb.Point {
+	parts := make([]struct {
+		point pb.Point
+		kind  pb.Point_Word
+		word  pb.Word
+	}, len(words))
+	messages, letters := make([]*pb.Point, len(words)), make([]uint32, 0, concepts.Symbols(words))
+	for i, w := range words {
+		for _, a := range []byte(w) {
+			letters = append(letters, uint32(a))
+		}
+		m := &parts[i]
+		m.word.Letters, m.kind.Word, m.point.Kind = slices.Clip(letters[len(letters)-len(w):]), &m.word, &m.kind
+		messages[i] = &m.point
+	}
+	return messages
 }
 
 // DecodePoint returns the point of the domain that m stands for.
@@ -62,14 +83,15 @@ func decodeWord(d concepts.Words, m *pb.Word) (concepts.Point, error) {
 	if m == nil {
 		return "", Errorf(BadPoint, "is not a word")
 	}
-	word := make([]byte, len(m.GetLetters()))
+	var word strings.Builder
+	word.Grow(len(m.GetLetters()))
 	for i, a := range m.GetLetters() {
 		if int(a) >= len(d.Letters) {
 			return "", Errorf(BadPoint, "letter %d has index %d, want 0 to %d", i+1, a, len(d.Letters)-1)
 		}
-		word[i] = byte(a)
+		word.WriteByte(byte(a))
 	}
-	return concepts.Point(word), nil
+	return concepts.Point(word.String()), nil
 }
 
 // DecodePoints returns the points of the domain that the messages stand for.

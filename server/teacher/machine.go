@@ -31,14 +31,14 @@ func (t *Teacher) Traces(words []concepts.Point) []concepts.Trace {
 
 // askWords is [Teacher.Ask] for a machine.
 func (t *Teacher) askWords(ctx context.Context, words []concepts.Point) ([]concepts.Answer, *Record, error) {
-	if n, limit := symbols(words), t.setup.Rules.Limits.WordLength; n > limit {
+	if n, limit := concepts.Symbols(words), t.setup.Rules.Limits.WordLength; n > limit {
 		return nil, nil, fmt.Errorf("%w: the batch has %d letters, and the limit is %d", ErrLimit, n, limit)
 	}
 	fresh := t.traces.Missing(words)
 	if len(fresh) == 0 {
 		return t.traces.Answers(words), nil, nil
 	}
-	values, err := t.fetch(ctx, fresh, len(fresh)+symbols(fresh))
+	values, err := t.fetch(ctx, fresh, len(fresh)+concepts.Symbols(fresh))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -57,13 +57,6 @@ func (t *Teacher) askWords(ctx context.Context, words []concepts.Point) ([]conce
 	}
 	r.State = t.settle()
 	return t.traces.Answers(words), r, nil
-}
-
-func symbols(words []concepts.Point) (n int) {
-	for _, w := range words {
-		n += len(w)
-	}
-	return n
 }
 
 // run charges for w, and returns its trace. It calls say for each w[:i] that is new.
