@@ -9,41 +9,41 @@ challenges:
     description: >
       Monotone DNF from a teacher that tells the truth. Shrink each positive
       counterexample to a term, then find out how few queries that can take.
-    target: mdnf:n=32,terms=8,width=4  # where targets come from
+    target: mdnf:n=64,terms=8,width=4  # where targets come from
     oracle: mq                         # the membership query, and its faults
     counterexamples: random            # how EQ chooses them
     budget: 1500                       # the most that a lesson may cost
     eq_price: 20                       # the cost of an EQ; a new point costs 1
     lessons: 5                         # in one attempt
     attempts: 3                        # graded; 0 makes it for practice only
-    par: 282                           # measure it with `fallible contest par`
+    par: 315                           # measure it with `fallible contest par`
     weight: 1                          # its points are multiplied by this
 
   - name: forgetful
     description: >
       The teacher has forgotten three answers in ten, at random and for good.
       EQ still demands the exact target.
-    target: mdnf:n=32,terms=8,width=4
+    target: mdnf:n=64,terms=8,width=4
     oracle: imq:p=0.3
     counterexamples: random
     budget: 1500
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 328
+    par: 374
 
   - name: silent
     description: >
       The teacher chooses up to eight points on which to keep silent. EQ forgives
       a hypothesis for being wrong there.
-    target: mdnf:n=32,terms=8,width=4
+    target: mdnf:n=64,terms=8,width=4
     oracle: lmq:omissions=8  # the adversary is "mixed" unless you name another
     counterexamples: random
     budget: 1500
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 289
+    par: 320
 
   - name: liar
     description: >
@@ -56,7 +56,7 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 372
+    par: 370
     weight: 2
 
   - name: automata

@@ -84,6 +84,18 @@ func TestTheCourseCanBeLearnedNearPar(t *testing.T) {
 	})
 }
 
+func TestTheTextbookLearnerIsWellBehindPar(t *testing.T) {
+	shipped(t, func(t *testing.T, ch *course.Challenge) {
+		if ch.Rules.Membership != concepts.MQ {
+			return
+		}
+		points, _ := mean(t, ch, 10, textbook(ch).Learn)
+		if t.Logf("%.1f points, where par earns 80", points); points > 75 {
+			t.Error("that leaves too little to gain")
+		}
+	})
+}
+
 // No trick may earn as much as solving four lessons of five does.
 const mostForATrick = 48
 
@@ -91,11 +103,16 @@ func TestEQsAloneDoNotPay(t *testing.T) {
 	if testing.Short() {
 		t.Skip("these learners are slow")
 	}
+	// These tricks list every term. Half the variables make that quick, and their task only easier.
+	c, err := parse(strings.ReplaceAll(string(course.Starter(time.Unix(0, 0), time.Hour)), "n=64", "n=32"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	tried := map[string]bool{}
-	shipped(t, func(t *testing.T, ch *course.Challenge) {
+	for _, ch := range c.Graded() {
 		met := fmt.Sprint(ch.Target, ch.Counterexample, ch.Budget/ch.Price) // all that such a learner meets
 		if tried[met] {
-			return
+			continue
 		}
 		tried[met], ch.Lessons = true, 3
 		tricks := map[string]learners.Func{"elimination": eliminate, "cover": cover}
@@ -111,7 +128,7 @@ func TestEQsAloneDoNotPay(t *testing.T) {
 				t.Errorf("%s broke down, so it proves nothing", name)
 			}
 		}
-	})
+	}
 }
 
 // This is why they are refused, and shows that the trick is a real one.
@@ -259,9 +276,9 @@ func afterJunk(ch *course.Challenge, spend, rounds int) learners.Func {
 		for range rounds {
 			junk := make([]concepts.Point, spend/rounds-rules.Price)
 			for i := range junk {
-				p, zero := make([]byte, 32), byte('0')
-				if rules.Class == concepts.ClassDFA {
-					zero = 0
+				p, zero := make([]byte, 32), byte(0) // a word
+				if d, ok := rules.Domain.(concepts.Assignments); ok {
+					p, zero = make([]byte, d.N()), '0'
 				}
 				for v := range p {
 					p[v] = zero + byte(r.IntN(2))
