@@ -59,9 +59,9 @@ func (r Report) MarshalJSON() ([]byte, error) {
 func (r Report) Fields() []Field {
 	return slices.Concat([]Field{
 		{JSON: map[string]any{"lesson": r.Lesson, "state": StateName(r.State), "solved": r.Solved}},
-		{Label: "target", Text: r.Rules.DescribeTarget()},
+		{Label: "target", Text: show.Target(r.Rules)},
 		Letters(r.Rules.Domain),
-		{Label: "teacher", Text: r.Rules.DescribeTeacher()},
+		{Label: "teacher", Text: show.Teacher(r.Rules)},
 		r.learner(), r.outcome(), r.cost(),
 	}, r.testing(), r.faults(), []Field{r.replay()}, r.Extra)
 }

@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/fallible/fallible/concepts/concepttest"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/challenge"
 )
 
@@ -27,13 +28,14 @@ func TestPublicRules(t *testing.T) {
 		"parity, 2 variables; IMQ, silent with probability 0.5; EQ":                               {Target: "x1&!x2|!x1&x2", Class: "parity", Oracle: "imq:p=0.5"},
 		"boolean, 4 variables; LMQ, silent outside a secret region; non-strict EQ":                {Target: "mdnf:n=4,terms=2,width=2", Class: "boolean", Oracle: "lmq:region=cnf:n=4,clauses=1,width=2"},
 		"monotone, 1 variable; MMQ with a secret number of lies; EQ":                              {Target: "x1", Oracle: "mmq:lies=3", HideBounds: true},
+		"monotone, 1 variable; MMQ with at most 1 lie, silent with probability 0.2; EQ":           {Target: "x1", Oracle: "mmq:lies=1,silence=0.2"},
 		"addressing, 3 address bits in 1 column; honest MQ; proper EQ":                            {Target: "addressing:n=3"},
 		"dfa, words over 2 letters, size at most 5; honest MQ; EQ at a price of 3; a budget of 9": {Target: "dfa:states=5", Price: 3, Budget: 9},
 	} {
 		r, err := challenge.Compile(challenged, env)
 		if err != nil {
 			t.Errorf("%+v: %v", challenged, err)
-		} else if got := r.Rules.DescribeTarget() + "; " + r.Rules.DescribeTeacher(); got != want {
+		} else if got := show.Target(r.Rules) + "; " + show.Teacher(r.Rules); got != want {
 			t.Errorf("%+v gives %q, want %q", challenged, got, want)
 		}
 	}

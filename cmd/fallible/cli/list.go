@@ -13,6 +13,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/generate"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
@@ -57,7 +58,7 @@ func (a *app) listPairs(w io.Writer, rules concepts.Rules) error {
 	if _, err := a.Catalog.Choose(rules, catalog.Auto, catalog.Auto, nil); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "%s; %s\nSound pairs, first the one that auto chooses:\n", rules.DescribeTarget(), rules.DescribeTeacher())
+	fmt.Fprintf(w, "%s; %s\nSound pairs, first the one that auto chooses:\n", show.Target(rules), show.Teacher(rules))
 	for _, p := range a.Catalog.Sound(rules) {
 		fmt.Fprintf(w, "  %v\n", p)
 	}
@@ -76,7 +77,7 @@ func listChallenges(ctx context.Context, w io.Writer, server *serverFlags) error
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(w, "%s\t%s\n\t%s\n", c.GetName(), rules.DescribeTarget(), rules.DescribeTeacher())
+		fmt.Fprintf(w, "%s\t%s\n\t%s\n", c.GetName(), show.Target(rules), show.Teacher(rules))
 		if text := strings.Join(strings.Fields(c.GetDescription()), " "); text != "" {
 			fmt.Fprintf(w, "\t%s\n", text)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/fallible/fallible/cmd/internal/memory"
+	"github.com/fallible/fallible/client/memory"
 )
 
 const (

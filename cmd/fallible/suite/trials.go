@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/fallible/fallible/cmd/fallible/direct"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/challenge"
 )
 
@@ -20,7 +21,7 @@ func (tr trial) open(tb testing.TB) *direct.Lesson {
 
 func (tr trial) String() string {
 	c := tr.recipe.Challenge
-	return fmt.Sprintf("target %q, oracle %q, %s counterexamples, seed %d (%s)", c.Target, c.Oracle, c.Counterexample, tr.seed, tr.recipe.Rules.DescribeTeacher())
+	return fmt.Sprintf("target %q, oracle %q, %s counterexamples, seed %d (%s)", c.Target, c.Oracle, c.Counterexample, tr.seed, show.Teacher(tr.recipe.Rules))
 }
 
 // teachers returns each oracle with each adversary, and their variations.

@@ -1,13 +1,15 @@
-package concepts
+package show
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/fallible/fallible/concepts"
 )
 
-// DescribeTarget says in a few words what the rules tell of the target.
-func (r Rules) DescribeTarget() string {
+// Target says in a few words what the rules tell of the target.
+func Target(r concepts.Rules) string {
 	parts := []string{string(r.Class), r.Domain.String()}
 	if r.Size > 0 {
 		parts = append(parts, "size at most "+strconv.Itoa(r.Size))
@@ -18,30 +20,27 @@ func (r Rules) DescribeTarget() string {
 	return strings.Join(parts, ", ")
 }
 
-// DescribeTeacher says in a few words which queries are granted, and how the
+// Teacher says in a few words which queries are granted, and how the
 // teacher may misbehave.
-func (r Rules) DescribeTeacher() string {
+func Teacher(r concepts.Rules) string {
 	if r.Tested {
-		return "runs a program, which may be flaky or give no answer; EQ by testing" + r.describeBudget()
-	}
-	atMost := func(bound int, noun string) string {
-		if bound == Undisclosed {
-			return "a secret number of " + noun + "s"
-		}
-		return "at most " + count(bound, noun)
+		return "runs a program, which may be flaky or give no answer; EQ by testing" + budget(r)
 	}
 	membership := "no membership queries"
 	switch {
-	case r.Membership == MQ:
+	case r.Membership == concepts.MQ:
 		membership = "honest MQ"
-	case r.Membership == IMQ:
+	case r.Membership == concepts.IMQ:
 		membership = fmt.Sprintf("IMQ, silent with probability %g", r.P)
 	case r.Region:
 		membership = "LMQ, silent outside a secret region"
-	case r.Membership == LMQ:
+	case r.Membership == concepts.LMQ:
 		membership = "LMQ with " + atMost(r.Faults, "omission")
-	case r.Membership == MMQ:
+	case r.Membership == concepts.MMQ:
 		membership = "MMQ with " + atMost(r.Faults, "lie")
+		if r.P > 0 {
+			membership += fmt.Sprintf(", silent with probability %g", r.P)
+		}
 	}
 	equivalence := "EQ"
 	if r.Proper {
@@ -55,13 +54,13 @@ func (r Rules) DescribeTeacher() string {
 		equivalence = "no EQ"
 	case r.FalseCounterexamples != 0:
 		equivalence += " with " + atMost(r.FalseCounterexamples, "false counterexample")
-	case r.Membership == LMQ:
+	case r.Membership == concepts.LMQ:
 		equivalence = "non-strict " + equivalence
 	}
-	return membership + "; " + equivalence + r.describeBudget()
+	return membership + "; " + equivalence + budget(r)
 }
 
-func (r Rules) describeBudget() string {
+func budget(r concepts.Rules) string {
 	if r.Budget == 0 {
 		return ""
 	}
