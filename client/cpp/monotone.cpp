@@ -2,6 +2,7 @@
 //
 //   c++ -o monotone monotone.cpp
 //   fallible run mdnf:n=32,terms=8,width=4 --exec ./monotone
+#include <cstdlib>
 #include <iostream>
 #include <string>
 
@@ -13,9 +14,15 @@ static std::string say(const std::string& request) {
   return reply;
 }
 
+static void stop(const std::string& why) {
+  std::cerr << "monotone: " << why << std::endl;
+  std::exit(1);
+}
+
 int main() {
   std::string rules, formula = "0", reply;
-  std::getline(std::cin, rules);  // a line of JSON, which this learner can do without
+  std::getline(std::cin, rules);  // a line of JSON
+  if (rules.find(R"("domain":"assignments")") == std::string::npos) stop("the domain is not assignments");
 
   while ((reply = say("! " + formula)).rfind("no ", 0) == 0) {
     // The target is true at the point. Turn off every variable that it can do without.
@@ -23,11 +30,13 @@ int main() {
     for (std::size_t i = 0; i < point.size(); i++) {
       if (point[i] == '0') continue;
       point[i] = '0';
-      if (say("? " + point) == "1") continue;
+      std::string answer = say("? " + point);
+      if (answer == "1") continue;
+      if (answer != "0") stop("cannot go on from the answer " + answer);
       point[i] = '1';
       term += "&x" + std::to_string(i + 1);
     }
     formula += " | " + term;
   }
-  return reply == "yes" ? 0 : 1;
+  if (reply != "yes") stop("cannot go on from the outcome " + reply);
 }

@@ -59,15 +59,17 @@ function connect(address, ticketFile) {
 async function learn(call, challenge) {
   const { lesson } = await call("OpenLesson", { challenge, requestId: randomUUID() });
   const lessonId = lesson.id;
-  if (lesson.rules.conceptClass !== "monotone" || lesson.rules.membership !== "MEMBERSHIP_MQ") {
+  const { domain, conceptClass, membership } = lesson.rules;
+  if (!domain.assignments || conceptClass !== "monotone" || membership !== "MEMBERSHIP_MQ") {
     await call("FinishLesson", { lessonId });
-    throw new Error("this learner needs a monotone target and honest membership queries");
+    throw new Error("this learner needs a domain of assignments, a monotone target and honest membership queries");
   }
   /** @type {{literals: number[]}[]} */
   const terms = [];
   for (;;) {
     const verdict = await call("EQ", { lessonId, requestId: `${terms.length}`, hypothesis: { dnf: { terms } } });
     if (verdict.outcome === "OUTCOME_YES") return `solved: ${terms.length} terms, ${JSON.stringify(verdict.cost)}`;
+    if (verdict.outcome === "OUTCOME_PASSED") return `tested: ${terms.length} terms, ${JSON.stringify(verdict.cost)}`;
     if (verdict.outcome !== "OUTCOME_NO") throw new Error(`cannot go on from the outcome ${verdict.outcome}`);
     // The target is true at the counterexample. Clear each 1 that it can do without.
     const bits = [...verdict.counterexample.assignment];
@@ -75,7 +77,8 @@ async function learn(call, challenge) {
       if (bit === "0") continue;
       bits[i] = "0";
       const { answers } = await call("MQ", { lessonId, points: [{ assignment: bits.join("") }] });
-      if (answers[0] !== "ANSWER_TRUE") bits[i] = "1";
+      if (answers[0] === "ANSWER_FALSE") bits[i] = "1";
+      else if (answers[0] !== "ANSWER_TRUE") throw new Error(`cannot go on from the answer ${answers[0]}`);
     }
     terms.push({ literals: bits.flatMap((bit, i) => (bit === "1" ? [i + 1] : [])) });
   }
