@@ -2,7 +2,8 @@
 
 Every learner gets a daemon of its own with the same seed, and so the same lessons. All know a
 counterexample's label without asking. The table has mean costs: distinct words plus equivalence
-queries. Build LearnLib's learner first: mvn -f client/java package
+queries, or for a Mealy machine resets plus symbols.
+Build LearnLib's learner first: mvn -f client/java package
 """
 
 import argparse
@@ -35,7 +36,9 @@ def in_python(learner: Learner, teacher: Teacher) -> int:
 
 
 def in_java(teacher: Teacher) -> int:
-    return sum(map(int, re.findall(r"\d+", output("java", "-jar", JAR, teacher.address))))
+    counts = re.findall(r"(\d+) (\w+)", output("java", "-jar", JAR, teacher.address))
+    count = {name: int(n) for n, name in counts}
+    return count["resets"] + count["symbols"] if "resets" in count else sum(count.values())
 
 
 def built_in(name: str, teacher: Teacher) -> int:
@@ -44,9 +47,15 @@ def built_in(name: str, teacher: Teacher) -> int:
     return int(report["cost"])
 
 
+def is_language(target: str) -> bool:
+    with practice(target) as teacher:
+        return teacher.open().rules.domain == "words"
+
+
 LEARNERS: dict[str, Callable[[Teacher], int]] = {
     "AALpy L\\*": partial(in_python, aalpy.lstar),
     "AALpy KV": partial(in_python, aalpy.kv),
+    "AALpy L#": partial(in_python, aalpy.lsharp),
     "LearnLib TTT": in_java,
     **{f"`{name}`": partial(built_in, name) for name in ("lstar", "kv", "hunch")},
 }
@@ -54,9 +63,8 @@ LEARNERS: dict[str, Callable[[Teacher], int]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "targets", nargs="*", default=["dfa:states=100,letters=2", "dfa:states=50,letters=10"]
-    )
+    targets = ["dfa:states=100,letters=2", "dfa:states=50,letters=10", "mealy:states=50,letters=10"]
+    parser.add_argument("targets", nargs="*", default=targets)
     parser.add_argument("--lessons", type=int, default=5)
     args = parser.parse_args()
     print("| target | counterexamples |", " | ".join(LEARNERS), "|")
@@ -64,9 +72,12 @@ def main() -> None:
     for target in args.targets:
         for style in "minimal", "random":
             cells = [f"`{target}`", style]
-            for cost in LEARNERS.values():
+            for name, cost in LEARNERS.items():
                 with practice(target, "--counterexample", style, "--seed", "1") as teacher:
-                    cells.append(f"{mean(cost(teacher) for _ in range(args.lessons)):,.0f}")
+                    if name == "AALpy L#" and is_language(target):  # it would pay for every prefix
+                        cells.append("")
+                    else:
+                        cells.append(f"{mean(cost(teacher) for _ in range(args.lessons)):,.0f}")
             print("|", " | ".join(cells), "|", flush=True)
 
 

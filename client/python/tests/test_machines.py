@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from aalpy.utils import load_automaton_from_file
+from aalpy.utils import load_automaton_from_file, save_automaton_to_file
 from conftest import EXAMPLES, Serve
 
 from fallible import BadHypothesis, FallibleError, Mealy, Moore, NotGranted, Teacher, aalpy, practice
@@ -95,7 +95,7 @@ def test_aalpy_says_that_it_needs_an_honest_machine(turnstile: str, oracle: str,
 
 
 @pytest.mark.parametrize("kind", ["mealy", "moore"])
-def test_aalpy_learns_under_exec_and_reads_the_result(kind: str, tmp_path: Path) -> None:
+def test_aalpy_learns_under_exec_and_each_reads_the_others_file(kind: str, tmp_path: Path) -> None:
     learner, out = f'"{sys.executable}" "{EXAMPLES / "with_aalpy.py"}"', tmp_path / "learned.dot"
     command = [os.environ["FALLIBLE_BIN"], "run", f"{kind}:states=7", "--exec", learner, "--out", str(out)]
     subprocess.run(command, check=True, capture_output=True)
@@ -103,3 +103,6 @@ def test_aalpy_learns_under_exec_and_reads_the_result(kind: str, tmp_path: Path)
     with practice(str(out)) as teacher:
         lesson = teacher.open()
         assert aalpy.LessonOracle(aalpy.LessonSUL(lesson)).find_cex(machine) is None
+    theirs = tmp_path / "theirs.dot"
+    save_automaton_to_file(machine, str(theirs))
+    subprocess.run([os.environ["FALLIBLE_BIN"], "compare", out, theirs], check=True)
