@@ -144,7 +144,7 @@ func TestAWholeContest(t *testing.T) {
 	eventually(t, "the contest is over", func() bool { return strings.Contains(succeed(t, "contest", "status", "Red"), "http") })
 	says(t, 2, "graded attempts ended", "learn --graded --challenge honest"+moved)
 	says(t, 2, "graded attempts ended", "learn --graded --challenge liar"+moved)
-	says(t, 2, "--out are for a single one", "learn --graded --challenge liar --out h.pla"+moved)
+	says(t, 2, "are for a single one", "learn --graded --challenge liar --out h.pla"+moved)
 	replay = says(t, 0, `solved +cost +\S+ +(http\S+)`, "contest status"+moved)
 	if status, page := fetch(replay); status != http.StatusOK || !strings.Contains(page, "graded") {
 		t.Errorf("the graded replay: %d %s", status, page)
