@@ -23,7 +23,8 @@ import (
 // carry on if its term is still in g.
 //
 // The paper has no regions of words. There Region learns the words of the target
-// that lie in K, a regular language too, and has no use for the class.
+// that lie in K, a regular language too, and has no use for the class. Of a
+// machine with outputs, it learns the one that puts out "?" outside K.
 func Region(class regions.Class) learners.Wrapper {
 	return learners.Wrapper{
 		Name:    "region",
@@ -50,7 +51,7 @@ func Region(class regions.Class) learners.Wrapper {
 			return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 				if _, boolean := rules.Domain.(concepts.Assignments); !boolean {
 					rules.Size = 0 // the intersection may need more states
-					return base.Learn(ctx, intersection{o}, learners.Without(limited, rules), seed)
+					return base.Learn(ctx, intersect(o, rules.Domain), learners.Without(limited, rules), seed)
 				}
 				return learnInRegion(ctx, o, base, class, rules, seed)
 			}
@@ -108,11 +109,11 @@ func (o characteristic) Ask(ctx context.Context, points ...concepts.Point) ([]co
 	return answers, err
 }
 
-// intersects says why silence cannot be read as "not in the language", if it cannot.
+// intersects says why silence cannot be read as one more answer, if it cannot.
 func intersects(rules concepts.Rules) error {
 	switch {
-	case concepts.HasOutputs(rules.Domain):
-		return errors.New("a machine with outputs has no language to intersect with the region")
+	case concepts.HasOutputs(rules.Domain) && learners.FaultsOf(rules)&learners.Omissions != 0:
+		return errors.New("a counterexample may reveal an omitted output, so those form no region")
 	case learners.FaultsOf(rules)&learners.Silence != 0:
 		return errors.New("words that are silent by chance form no regular region")
 	}
@@ -121,12 +122,24 @@ func intersects(rules concepts.Rules) error {
 
 // intersection is an oracle for the part of the target that lies in the region.
 // The teacher's counterexamples lie in the region, so they hold for it too.
-type intersection struct{ learners.Oracle }
+type intersection struct {
+	learners.Oracle
+	outside concepts.Answer
+}
+
+func intersect(o learners.Oracle, d concepts.Domain) intersection {
+	if concepts.HasOutputs(d) {
+		return intersection{o, concepts.Output("?")}
+	}
+	return intersection{o, concepts.False}
+}
 
 func (o intersection) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
 	answers, err := o.Oracle.Ask(ctx, points...)
 	for i, a := range answers {
-		answers[i] = concepts.AnswerOf(a == concepts.True)
+		if a == concepts.Unanswered {
+			answers[i] = o.outside
+		}
 	}
 	return answers, err
 }

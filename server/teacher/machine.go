@@ -116,12 +116,19 @@ func (t *Teacher) misreport(value concepts.Answer, coin float64) (concepts.Answe
 }
 
 // cut returns the shortest prefix of a counterexample that is one too, and its true outputs.
+// The teacher stays silent outside its region, here as under membership.
 func (t *Teacher) cut(w concepts.Point, differs func(concepts.Point) bool) (concepts.Point, concepts.Trace) {
 	n := 0
 	for !differs(w[:n]) {
 		n++
 	}
-	return w[:n], traceOf(t.setup.Rules.Domain, t.target.Concept(), w[:n])
+	trace := traceOf(t.setup.Rules.Domain, t.target.Concept(), w[:n])
+	for i := len(trace) - len(t.setup.Rules.Domain.(concepts.Words).Steps(trace)); i < n; i++ {
+		if t.outside(w[:i]) {
+			trace[i] = concepts.Unanswered
+		}
+	}
+	return w[:n], trace
 }
 
 func traceOf(d concepts.Domain, machine concepts.Concept, w concepts.Point) concepts.Trace {

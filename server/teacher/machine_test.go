@@ -16,6 +16,7 @@ type tally struct {
 	*testing.T
 	teacher.Setup
 	said            map[concepts.Point]concepts.Answer
+	unasked         map[concepts.Point]bool // said only with a counterexample
 	resets, symbols int
 }
 
@@ -45,13 +46,17 @@ func (m *tally) refuted(h concepts.Concept, v concepts.Verdict) {
 	for i, a := range v.Trace {
 		differs := h.Answer(w[:i]) != a
 		switch {
+		case m.Region != nil && !m.Region.Eval(w[:i]) && m.Target.Answer(w[:i]) != concepts.Blank:
+			if a != concepts.Unanswered {
+				m.Fatalf("the counterexample %q reveals step %d, which is outside the region", w, i)
+			}
 		case a != m.Target.Answer(w[:i]):
 			m.Fatalf("the counterexample %q comes with a false output at step %d", w, i)
 		case i == len(w) && !differs, i < len(w) && differs && m.Rules.Membership != concepts.LMQ:
 			m.Fatalf("the counterexample %q is not cut at its first difference", w)
 		}
 		if _, ok := m.said[w[:i]]; !ok {
-			m.said[w[:i]] = a
+			m.said[w[:i]], m.unasked[w[:i]] = a, true
 		}
 	}
 }
@@ -61,6 +66,7 @@ func (m *tally) faults() (lies, silences int) {
 	outputs := concepts.Automaton(m.Target, 2).Outputs()
 	for p, a := range m.said {
 		switch {
+		case m.unasked[p]:
 		case a == concepts.Unanswered:
 			silences++
 		case a != m.Target.Answer(p) && !slices.Contains(outputs, a):
@@ -77,7 +83,7 @@ func TestAMachineIsTaughtByTheRulesAndItsLogRebuildsIt(t *testing.T) {
 	for _, domain := range concepttest.Machines() {
 		for seed := range 150 {
 			d := concepttest.New(domain, seed)
-			m := tally{T: t, Setup: anySetup(d), said: map[concepts.Point]concepts.Answer{}}
+			m := tally{T: t, Setup: anySetup(d), said: map[concepts.Point]concepts.Answer{}, unasked: map[concepts.Point]bool{}}
 			m.FalseCounterexamples = 0
 			if m.Region != nil {
 				m.Region = concepttest.New(concepts.Boolean(domain), seed).DFA(2)
