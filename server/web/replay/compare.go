@@ -144,11 +144,11 @@ func (j judge) formulaSides(ctx context.Context, h concepts.Concept, differ bool
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		ours = j.terms(ctx, f, g, differ, "wrong: true where the target is not", "implied by the target")
-		theirs = j.terms(ctx, g, f, differ, "missing from the hypothesis", "covered by the hypothesis")
+		theirs = j.terms(ctx, g, f, differ, "missing", "covered by the hypothesis")
 	} else {
 		ours, theirs = listed(j.Rules.Domain, sides[0]), listed(j.Rules.Domain, sides[1])
 	}
-	if sides[0] != h {
+	if h != nil && ours.Heading != show.Kind(h) {
 		ours.Heading += ", rewritten from " + show.Kind(h)
 	}
 	return ours, theirs
