@@ -23,9 +23,11 @@ const (
 const (
 	// misleading is an arrow through a node, or a label over another or over a node.
 	misleading = 6
+	// sprawling is a picture that is larger by a column's width.
+	sprawling = 3
 	// struck is a label with an arrow through it.
 	struck = 2
-	// doubtful is a label so near to an arrow that it may be that one's.
+	// doubtful is a label so near to another arrow that it may be that one's.
 	doubtful = 0.5
 	// offCentre is a label that is not in its best place.
 	offCentre = 0.1
@@ -67,12 +69,12 @@ func sketch(nodes []Node, edges []Edge, layout []r2.Vec, spacing float64) *pen {
 		p.ink = append(p.ink, c.dots())
 	}
 	for i, e := range edges {
-		p.arrows = append(p.arrows, Arrow{Edge: e, Texts: p.label(e.Lines, p.beside(e, p.curves[i]))})
+		p.arrows = append(p.arrows, Arrow{Edge: e, Texts: p.label(e.Lines, p.beside(e, p.curves[i]), i)})
 	}
 	p.arrows = append(p.arrows, Arrow{})
 	for i, n := range nodes {
 		if n.Note != "" {
-			p.circles[i].Texts = p.label([]string{n.Note}, p.about(i))
+			p.circles[i].Texts = p.label([]string{n.Note}, p.about(i), noArrow)
 		}
 	}
 	return p
@@ -156,8 +158,23 @@ func (p *pen) about(node int) (spots []spot) {
 	return spots
 }
 
-// label puts lines of text at the spot where they cover least.
-func (p *pen) label(lines []string, spots []spot) (texts []Text) {
+// box returns that of a label at the spot. It touches the spot with a corner or, if
+// the direction is nearly upright or level, with a side. It stays beyond the line
+// through the spot that is square to the direction.
+func (s spot) box(half r2.Vec) r2.Box {
+	const margin, nearly = 3, 0.25
+	sin, cos := math.Sincos(s.direction)
+	lean := func(x float64) float64 { return max(-1, min(1, x/nearly)) }
+	offset := r2.Vec{X: half.X * lean(cos), Y: half.Y * lean(sin)}
+	short := half.X*math.Abs(cos) + half.Y*math.Abs(sin) - r2.Dot(offset, r2.Vec{X: cos, Y: sin})
+	return around(toward(r2.Add(s.by, offset), s.direction, short+margin), half)
+}
+
+// noArrow owns a node's note.
+const noArrow = -1
+
+// label puts the text of an arrow at the spot where it covers least.
+func (p *pen) label(lines []string, spots []spot, owner int) (texts []Text) {
 	half := r2.Vec{Y: float64(lineHeight*len(lines)) / 2}
 	for _, line := range lines {
 		half.X = max(half.X, float64(letterWidth*utf8.RuneCountInString(line))/2)
@@ -165,11 +182,8 @@ func (p *pen) label(lines []string, spots []spot) (texts []Text) {
 	var best r2.Box
 	least := math.Inf(1)
 	for i, s := range spots {
-		// The box just clears the line through the spot that is square to its direction.
-		const margin = 3
-		clearance := half.X*math.Abs(math.Cos(s.direction)) + half.Y*math.Abs(math.Sin(s.direction)) + margin
-		box := around(toward(s.by, s.direction, clearance), half)
-		if cost := p.covered(box) + offCentre*float64(min(i, 1)); cost < least {
+		box := s.box(half)
+		if cost := p.covered(box, owner) + offCentre*float64(min(i, 1)); cost < least {
 			best, least = box, cost
 		}
 	}
@@ -181,14 +195,14 @@ func (p *pen) label(lines []string, spots []spot) (texts []Text) {
 }
 
 // covered scores what a label in the box would cover.
-func (p *pen) covered(box r2.Box) (score float64) {
+func (p *pen) covered(box r2.Box, owner int) (score float64) {
 	for _, other := range p.boxes {
 		if overlap(box, other) {
 			score += misleading
 		}
 	}
 	const near = 9
-	for _, dots := range p.ink {
+	for arrow, dots := range p.ink {
 		passes := func(by float64) bool {
 			return slices.ContainsFunc(dots, func(dot r2.Vec) bool { return overlap(box, around(dot, r2.Vec{X: by, Y: by})) })
 		}
@@ -196,7 +210,7 @@ func (p *pen) covered(box r2.Box) (score float64) {
 		case !passes(near):
 		case passes(0):
 			score += struck
-		default:
+		case arrow != owner:
 			score += doubtful
 		}
 	}
@@ -206,10 +220,10 @@ func (p *pen) covered(box r2.Box) (score float64) {
 // clutter scores the picture. Size counts too, or the widest spacing would always win.
 func (p *pen) clutter() float64 {
 	size := p.bounds().Size()
-	score := p.crowding + (size.X+size.Y)/column + 2*misleading*max(0, size.X/column-1)
+	score := p.crowding + sprawling*(size.X+size.Y)/column + 2*misleading*max(0, size.X/column-1)
 	for i, c := range p.curves {
 		for node, circle := range p.circles {
-			grazes := func(dot r2.Vec) bool { return distance(dot, circle.At) < 1.3*radius }
+			grazes := func(dot r2.Vec) bool { return distance(dot, circle.At) < 1.8*radius }
 			if e := p.arrows[i].Edge; node != e.From && node != e.To && slices.ContainsFunc(p.ink[i], grazes) {
 				score += misleading
 			}
