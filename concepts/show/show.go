@@ -30,8 +30,8 @@ type Listing struct {
 	Formula bool
 }
 
-// Concept lists c: a DNF by its terms, shortest first, and an automaton by its
-// states. Any other form is one line, unless its size is over legible.
+// Concept lists c: a DNF by its terms, shortest first, an automaton by its states and
+// a diagram by its nodes. Any other form is one line, unless its size is over legible.
 func Concept(domain concepts.Domain, c concepts.Concept, legible int) Listing {
 	l := Listing{Heading: Kind(c)}
 	switch c := c.(type) {
@@ -46,6 +46,14 @@ func Concept(domain concepts.Domain, c concepts.Concept, legible int) Listing {
 		}
 		l.Len = c.Len()
 		l.Line = func(q int) string { return stateLine(domain, q, c.State(q)) }
+	case *concepts.Diagram:
+		l.Heading += fmt.Sprintf("; it starts at %d, and ends at the value 0 or 1", c.Root())
+		l.Len = int(c.Len() - concepts.FirstDecision)
+		l.Line = func(i int) string {
+			id := concepts.FirstDecision + int32(i)
+			n := c.Node(id)
+			return fmt.Sprintf("%2d  if %s then %d else %d", id, formula.Name(domain.(concepts.Assignments), int(n.Var)), n.Next[1], n.Next[0])
+		}
 	default:
 		l.Formula = true
 		if c.Shape().Size <= legible {

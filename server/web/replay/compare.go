@@ -88,7 +88,7 @@ func compare(ctx context.Context, l *Lesson, h concepts.Concept, a *account) (c 
 	if words, ok := l.Rules.Domain.(concepts.Words); ok {
 		c.Hypothesis, c.Target = j.machineSides(words, h, c.Difference)
 	} else {
-		c.Hypothesis, c.Target = j.formulaSides(ctx, h, c.Difference != nil)
+		c.Hypothesis, c.Target = j.formulaSides(ctx, h, c.Difference)
 	}
 	switch {
 	case h != nil:
@@ -101,7 +101,7 @@ func compare(ctx context.Context, l *Lesson, h concepts.Concept, a *account) (c 
 		c.Target.Heading = "not revealed"
 	}
 	if untested := l.untested(); untested != nil {
-		c.Untested = listed(l.Rules.Domain, j.plainly(ctx, untested))
+		c.Untested = l.listed(j.plainly(ctx, untested))
 	}
 	return c
 }
@@ -134,9 +134,10 @@ func (j judge) difference(ctx context.Context, h concepts.Concept, refuting *con
 	return d
 }
 
-// formulaSides lists both sides, by their terms if they can be had. If the sides
-// differ, it marks the terms that are to blame.
-func (j judge) formulaSides(ctx context.Context, h concepts.Concept, differ bool) (ours, theirs side) {
+// formulaSides lists both sides, by their terms if they can be had. Unless diff is
+// nil, it marks the terms that are to blame, or a diagram's way to the wrong value.
+func (j judge) formulaSides(ctx context.Context, h concepts.Concept, diff *difference) (ours, theirs side) {
+	differ := diff != nil
 	sides := [2]concepts.Concept{j.plainly(ctx, h), j.plainly(ctx, j.Target)}
 	f, hasTerms := sides[0].(*concepts.DNF)
 	g, targetHasTerms := sides[1].(*concepts.DNF)
@@ -146,12 +147,31 @@ func (j judge) formulaSides(ctx context.Context, h concepts.Concept, differ bool
 		ours = j.terms(ctx, f, g, differ, "wrong: true where the target is not", "implied by the target")
 		theirs = j.terms(ctx, g, f, differ, "missing", "covered by the hypothesis")
 	} else {
-		ours, theirs = listed(j.Rules.Domain, sides[0]), listed(j.Rules.Domain, sides[1])
+		ours, theirs = j.listed(sides[0]), j.listed(sides[1])
 	}
-	if h != nil && ours.Heading != show.Kind(h) {
+	if _, causes := sides[0].(*concepts.DNF); causes && j.Cause != nil {
+		ours.Heading = "it fails with " + ours.Heading
+		return ours, theirs
+	}
+	if d, ok := sides[0].(*concepts.Diagram); ok && differ {
+		ours.markPath(d, diff.point)
+	}
+	if sides[0] != h && ours.Heading != show.Kind(h) {
 		ours.Heading += ", rewritten from " + show.Kind(h)
 	}
 	return ours, theirs
+}
+
+// markPath marks, in the listing of a diagram, the nodes through which a point goes.
+func (s *side) markPath(d *concepts.Diagram, p concepts.Point) {
+	s.Heading += ". The way of that point is marked"
+	for id := d.Root(); id >= concepts.FirstDecision; {
+		if i := int(id - concepts.FirstDecision); i < len(s.Lines) {
+			s.Lines[i].Visited = true
+		}
+		n := d.Node(id)
+		id = n.Next[p[n.Var]-'0']
+	}
 }
 
 // plainly rewrites c by its terms, if it is not so written and that is quick.
@@ -161,10 +181,11 @@ func (j judge) plainly(ctx context.Context, c concepts.Concept) concepts.Concept
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if form, err := plain.Form(ctx, j.Rules.Domain, c); err == nil {
-		return form
+	form, err := plain.Form(ctx, j.Rules.Domain, c)
+	if _, diagram := form.(*concepts.Diagram); err != nil || diagram { // which is best read under its own numbers
+		return c
 	}
-	return c
+	return form
 }
 
 // terms lists f, with the terms that other lacks first. Such a term is wrong only if
@@ -208,12 +229,16 @@ func (j judge) escapes(ctx context.Context, t concepts.Term, f *concepts.DNF) (b
 }
 
 // listed returns the side that only lists c, which may be nil.
-func listed(domain concepts.Domain, c concepts.Concept) side {
+func (l *Lesson) listed(c concepts.Concept) side {
 	if c == nil {
 		return side{}
 	}
-	l := show.Concept(domain, c, legible)
-	return fit(l.Heading, l.Len, func(i int) line { return line{Text: l.Line(i)} })
+	if f, ok := c.(*concepts.DNF); ok && l.Cause != nil {
+		d, causes := l.Rules.Domain.(concepts.Assignments), formula.ShortestFirst(f)
+		return fit(show.Count(len(causes), "set")+" of switches", len(causes), func(i int) line { return line{Text: l.Cause(d, causes[i])} })
+	}
+	listing := show.Concept(l.Rules.Domain, c, legible)
+	return fit(listing.Heading, listing.Len, func(i int) line { return line{Text: listing.Line(i)} })
 }
 
 // fit returns a side with as many of n lines as there is room for.

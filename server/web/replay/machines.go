@@ -58,7 +58,7 @@ func (l *Lesson) machineSide(d concepts.Words, c concepts.Concept, word *concept
 	} else if !asSent {
 		m = concepts.Automaton(c, len(d.Letters)).Minimal()
 	}
-	s = listed(d, m)
+	s = l.listed(m)
 	var visited []int
 	if word != nil {
 		q := 0

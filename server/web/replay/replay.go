@@ -63,6 +63,8 @@ type Lesson struct {
 	Told *teacher.Told
 	// Findings says what was tested, if a hypothesis passed the tests of a program.
 	Findings *concepts.Findings
+	// Cause, unless nil, words a term in place of a formula.
+	Cause func(concepts.Assignments, concepts.Term) string
 	// Facts go below the cost.
 	Facts []show.Fact
 }

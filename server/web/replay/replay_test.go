@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -274,4 +275,27 @@ func TestAProgramsLostLessonBlamesNoAnswer(t *testing.T) {
 	d.ask("0110", concepts.False)
 	d.guess(terms("valve"), concepts.Different, "0010")
 	d.write(t).says(t, "which answers were flaky is not known", "A test refuted it at {power}", "hypothesis says passes, and the program says fails")
+}
+
+func TestADiagramIsShownByItsTermsOrElseItsPath(t *testing.T) {
+	const n = 12
+	domain := concepts.Variables(n)
+	// The parity of all variables but the last, and'ed with it: it has too many terms.
+	decisions := []concepts.Decision{{Var: n - 1, Next: [2]int32{0, 1}}}
+	order := []int{n - 1}
+	even, odd := int32(0), int32(2)
+	for v := int32(n - 2); v >= 0; v-- {
+		decisions = append(decisions, concepts.Decision{Var: v, Next: [2]int32{even, odd}}, concepts.Decision{Var: v, Next: [2]int32{odd, even}})
+		even, odd, order = int32(len(decisions)), int32(len(decisions)+1), slices.Insert(order, 0, int(v))
+	}
+	d := newDraft(domain, concepts.MQ, concepts.NewDNF())
+	d.guess(must(concepts.NewDiagram(order, decisions, even)), concepts.Undecided, "")
+	r := d.write(t)
+	r.says(t, "it starts at 23", "23 if x1 then 22 else 21")
+	if visited := strings.Count(r.source, `class="visited"`); visited != n {
+		t.Errorf("%d nodes are marked, want one for each variable", visited)
+	}
+
+	d.guess(must(concepts.NewDiagram(order, decisions, 3)), concepts.Undecided, "")
+	d.write(t).says(t, "1 term, rewritten from a decision diagram", "x11&x12 wrong")
 }

@@ -66,7 +66,8 @@ func outputs(d concepts.Domain, trace concepts.Trace) string {
 // sketch describes a hypothesis within a few lines.
 func sketch(domain concepts.Domain, h concepts.Concept) string {
 	const brief = 120 // about twenty terms
-	if _, words := domain.(concepts.Words); words || h.Shape().Size > brief {
+	_, words := domain.(concepts.Words)
+	if _, diagram := h.(*concepts.Diagram); words || diagram || h.Shape().Size > brief {
 		return show.Kind(h)
 	}
 	return format.Line(domain, h)
