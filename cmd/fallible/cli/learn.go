@@ -9,6 +9,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/cmd/internal/recap"
 )
 
 func newLearn(app *app) *cobra.Command {
@@ -30,8 +31,8 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 	graded := addGradedFlags(cmd)
 	learner := addLearnerFlags(app, cmd)
 	cmd.RunE = server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, _ []string) (err error) {
-		if graded.on && (id != "" || learner.out != "" || learner.partial != "") {
-			return errors.New("--graded plays the several lessons of an attempt, and --lesson, --out and --partial are for a single one")
+		if graded.on && (id != "" || learner.out != "" || learner.partial != "" || learner.replay != "") {
+			return errors.New("--graded plays the several lessons of an attempt, and --lesson, --out, --partial and --replay are for a single one")
 		} else if graded.on {
 			return graded.learn(cmd.Context(), conn, learner, challenge)
 		}
@@ -45,7 +46,7 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 			return err
 		}
 		report, err := learner.play(cmd.Context(), lesson)
-		return learner.conclude(cmd.Context(), report, err)
+		return learner.conclude(cmd.Context(), recap.Recap{Lesson: lesson, Report: report}, err)
 	})
 	return cmd
 }

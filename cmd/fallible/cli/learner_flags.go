@@ -23,6 +23,7 @@ type learnerFlags struct {
 	seed             uint64
 	limit            timeLimit
 	out, partial     string
+	replay           replayFile
 	upTo             int
 	json, trace      bool
 	// subject is nil unless the target is a program that this process runs.
@@ -34,6 +35,7 @@ func addLearnerFlags(app *app, cmd *cobra.Command) *learnerFlags {
 	set.StringVar(&f.out, "out", "", "write the result to this `file`: .txt, .pla, .aig or .dot")
 	set.IntVar(&f.upTo, "terms-up-to", 0, "write to --out only the minimal terms with at most this `number` of variables")
 	set.StringVar(&f.partial, "partial", "", "if the lesson is not solved, write the last hypothesis to this `file`, marked as unproved")
+	f.replay.addFlag(cmd)
 	set.Var(&f.limit, "time-limit", "stop learning after this long, such as 90s, and report the cost so far")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.BoolVar(&f.trace, "trace", false, "print each query and reply to standard error")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/cmd/internal/recap"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/concepts/plain"
@@ -37,12 +38,13 @@ func (f *learnerFlags) checkFiles(domain concepts.Domain) error {
 			return fmt.Errorf("%s: %w", file.flag, err)
 		}
 	}
-	return nil
+	return f.replay.check(f.app)
 }
 
-// conclude writes the result and prints the report, which play may have returned
-// along with the error that cut the lesson short. It fails if there is no result.
-func (f *learnerFlags) conclude(ctx context.Context, r play.Report, cutShort error) error {
+// conclude writes the result and the replay, and prints the report, which play may have
+// returned along with the error that cut the lesson short. It fails if there is no result.
+func (f *learnerFlags) conclude(ctx context.Context, c recap.Recap, cutShort error) error {
+	r := c.Report
 	if r.Lesson == "" {
 		return cutShort
 	}
@@ -60,7 +62,8 @@ func (f *learnerFlags) conclude(ctx context.Context, r play.Report, cutShort err
 		fields = append(slices.DeleteFunc(fields, func(field play.Field) bool { return field.Label == "result" }), listed...)
 		err = errors.Join(err, unlisted)
 	}
-	r.Extra = append(r.Extra, fields...)
+	page, unwritten := f.replay.write(ctx, c)
+	r.Extra, err = append(r.Extra, append(fields, page)...), errors.Join(err, unwritten)
 	if f.json {
 		err = errors.Join(err, printJSON(f.app.stdout, r))
 	} else {

@@ -5,8 +5,10 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/cmd/internal/recap"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/daemon"
 	"github.com/fallible/fallible/server/lessons"
@@ -56,7 +58,11 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 	if earlier == 0 && !learner.json {
 		printField(app.stdout, "seed", "%s", fmt.Sprint(seed))
 	}
-	return learner.conclude(ctx, report, cutShort)
+	c := recap.Recap{Lesson: lesson, Report: report}
+	if len(words) > 0 {
+		c.Subject = filepath.Base(words[0]) // a replay is passed on, and arguments may hold a password
+	}
+	return learner.conclude(ctx, c, cutShort)
 }
 
 // openRuns returns the store at a location or, if that is empty, one in memory.

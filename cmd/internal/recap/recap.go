@@ -22,11 +22,10 @@ import (
 type Recap struct {
 	Lesson *client.Lesson
 	Report play.Report
-	// Learner and Subject make the page's heading. They default to the report's
-	// learner and the domain.
-	Learner, Subject string
-	// Setup, unless nil, has the teacher's secrets, as whoever ran the teacher does.
-	Setup *teacher.Setup
+	// Subject names the target in the page's heading. It defaults to the domain.
+	Subject string
+	// Setup, unless nil, returns the teacher's secrets, as whoever ran the teacher can.
+	Setup func() teacher.Setup
 }
 
 // WriteFile writes the page whole, or not at all.
@@ -39,13 +38,13 @@ func (c Recap) WriteFile(ctx context.Context, path string) error {
 }
 
 func (c Recap) lesson(ctx context.Context) *replay.Lesson {
-	const headline = 60 // characters of a command or a formula
+	const headline = 60 // characters of a formula
 	r, said := c.Report, map[string]string{}
 	for _, f := range r.Fields() {
 		said[f.Label] = f.Text
 	}
 	l := &replay.Lesson{
-		Learner: show.Shorten(cmp.Or(c.Learner, said["learner"], "A lesson"), headline),
+		Learner: cmp.Or(said["learner"], "A lesson"),
 		Subject: show.Shorten(cmp.Or(c.Subject, r.Rules.Domain.String()), headline),
 		Rules:   r.Rules, State: teacher.State(play.StateName(r.State)),
 	}
@@ -74,11 +73,15 @@ func (c Recap) lesson(ctx context.Context) *replay.Lesson {
 	if r.Testing != nil {
 		l.Findings, l.Facts = r.Testing.Findings, []show.Fact{{Label: "Runs", Text: said["runs"]}}
 	}
+	if l.Switches() {
+		l.Cause = play.Cause
+	}
 	if l.Findings != nil {
 		l.Facts = append(l.Facts, show.Fact{Label: "Flaky", Text: said["flaky"]})
 	}
 	if c.Setup != nil {
-		l.Target, l.Region, l.Omitted = c.Setup.Target, c.Setup.Region, c.Setup.Fixed
+		setup := c.Setup()
+		l.Target, l.Region, l.Omitted = setup.Target, setup.Region, setup.Fixed
 	}
 	return l
 }
