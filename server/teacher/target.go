@@ -22,6 +22,13 @@ type Target interface {
 	Concept() concepts.Concept
 }
 
+// A Meter is a [Target] that counts the cost of a machine with outputs itself, as it
+// reruns and tests words that no query names.
+type Meter interface {
+	// Spent returns the runs so far and their steps, those of refused calls included.
+	Spent() (resets, symbols int)
+}
+
 // known is a [Target] that is a concept in memory. It compares by proof.
 type known struct {
 	domain  concepts.Domain

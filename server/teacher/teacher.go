@@ -168,7 +168,13 @@ func (t *Teacher) Setup() Setup { return t.setup }
 func (t *Teacher) State() State { return t.state }
 
 // Cost returns what has been charged.
-func (t *Teacher) Cost() concepts.Cost { return t.past.Cost }
+func (t *Teacher) Cost() concepts.Cost {
+	cost := t.past.Cost
+	if meter, ok := t.target.(Meter); ok {
+		cost.Resets, cost.Symbols = meter.Spent()
+	}
+	return cost
+}
 
 // Told returns the faults so far. The slices are shared: only read them.
 func (t *Teacher) Told() Told { return Told{t.past.Unanswered, t.past.Lies, t.falsehoods} }
@@ -218,7 +224,7 @@ func (t *Teacher) afford(price int) error {
 	return nil
 }
 
-func (t *Teacher) left() int { return t.setup.Rules.Budget - t.past.Cost.Total(t.setup.Rules.Price) }
+func (t *Teacher) left() int { return t.setup.Rules.Budget - t.Cost().Total(t.setup.Rules.Price) }
 
 // settle ends a lesson that can no longer pay for a yes, and returns the state.
 func (t *Teacher) settle() State {

@@ -1,0 +1,159 @@
+package systems
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fallible/fallible/concepts"
+)
+
+// A hypothesis is a minimal machine, and the words that its tests are made of.
+type hypothesis struct {
+	*concepts.Machine
+	// access has a shortest word to each state.
+	access []concepts.Point
+	// identifiers has a few words for each state. They are harmonised: for any two
+	// states, a word of the one and a word of the other share a prefix that separates them.
+	identifiers [][]concepts.Point
+	// chances has, by state and letter, the chance that a walk goes on with that letter.
+	chances [][]float64
+}
+
+// newHypothesis takes a machine as [concepts.Machine.Minimal] numbers it.
+func newHypothesis(m *concepts.Machine) *hypothesis {
+	h := &hypothesis{Machine: m, access: make([]concepts.Point, 1, m.Len()), identifiers: make([][]concepts.Point, m.Len())}
+	all := make([]track, m.Len())
+	for q := range m.Len() {
+		all[q] = track{q, q}
+		h.chances = append(h.chances, chances(m.State(q)))
+		for a, next := range m.State(q).Next {
+			if int(next) == len(h.access) {
+				h.access = append(h.access, h.access[q]+concepts.Letter(a))
+			}
+		}
+	}
+	h.identify(all, "")
+	return h
+}
+
+// chances favours the letters that do something of their own in a state. The n that
+// have one output and one target, as inputs that are ignored do, weigh √n together.
+// That saves two fifths of the cost where 20 letters of 30 are always ignored.
+func chances(s concepts.State) []float64 {
+	type effect struct {
+		next   int32
+		output concepts.Answer
+	}
+	alike := map[effect]float64{}
+	for a, next := range s.Next {
+		alike[effect{next, s.Outputs[a]}]++
+	}
+	weights, total := make([]float64, len(s.Next)), 0.0
+	for a, next := range s.Next {
+		weights[a] = 1 / math.Sqrt(alike[effect{next, s.Outputs[a]}])
+		total += weights[a]
+	}
+	for a := range weights {
+		weights[a] /= total
+	}
+	return weights
+}
+
+// states returns the state after each prefix of w.
+func (h *hypothesis) states(w concepts.Point) []int {
+	states := make([]int, len(w)+1)
+	for i := range len(w) {
+		states[i+1], _ = h.Step(states[i], int(w[i]))
+	}
+	return states
+}
+
+// A track is a state, and the one to which some word has led from it.
+type track struct{ origin, now int }
+
+// identify completes the identifiers of states that nothing has separated so far.
+// It goes on with their current word for as long as that can separate any, as an
+// adaptive distinguishing sequence does (Lee and Yannakakis 1994). Once the word
+// has led them all to one state, it begins another.
+func (h *hypothesis) identify(block []track, word concepts.Point) {
+	other := slices.IndexFunc(block, func(t track) bool { return t.now != block[0].now })
+	if other < 0 {
+		for i, t := range block {
+			h.identifiers[t.origin] = append(h.identifiers[t.origin], word)
+			block[i].now = t.origin
+		}
+		if len(block) > 1 {
+			h.identify(block, "")
+		}
+		return
+	}
+	more := h.bestLetter(block)
+	if more == "" {
+		more = h.separator(block[0].now, block[other].now)
+	}
+	for _, part := range h.split(block, more) {
+		h.identify(part, word+more)
+	}
+}
+
+// split follows a word from each track, and groups them by their outputs on it.
+func (h *hypothesis) split(block []track, w concepts.Point) [][]track {
+	if w == "" {
+		return [][]track{block}
+	}
+	var outputs []concepts.Answer
+	var groups, parts [][]track
+	for _, t := range block {
+		next, output := h.Step(t.now, int(w[0]))
+		i := slices.Index(outputs, output)
+		if i < 0 {
+			i, outputs, groups = len(outputs), append(outputs, output), append(groups, nil)
+		}
+		groups[i] = append(groups[i], track{t.origin, next})
+	}
+	for _, group := range groups {
+		parts = append(parts, h.split(group, w[1:])...)
+	}
+	return parts
+}
+
+// bestLetter returns the letter that separates most pairs of the block, less those
+// that it leads to one state, which then need another word. It returns "" if no
+// letter separates any.
+func (h *hypothesis) bestLetter(block []track) (best concepts.Point) {
+	bestScore := 0
+	for a := range h.Letters() {
+		separated, merged := 0, 0
+		for _, part := range h.split(block, concepts.Letter(a)) {
+			separated += len(part) * (len(block) - len(part))
+			arrivals := map[int]int{}
+			for _, t := range part {
+				merged += 2 * arrivals[t.now] // as separated does, it counts a pair both ways
+				arrivals[t.now]++
+			}
+		}
+		if score := separated - merged; separated > 0 && (best == "" || score > bestScore) {
+			best, bestScore = concepts.Letter(a), score
+		}
+	}
+	return best
+}
+
+// separator returns a shortest word on which two distinct states differ.
+func (h *hypothesis) separator(p, q int) concepts.Point {
+	type pair struct{ p, q int }
+	words := map[pair]concepts.Point{{p, q}: ""}
+	for queue := []pair{{p, q}}; ; queue = queue[1:] { // the machine is minimal, so there is one
+		from := queue[0]
+		for a := range h.Letters() {
+			p, fromP := h.Step(from.p, a)
+			q, fromQ := h.Step(from.q, a)
+			if fromP != fromQ {
+				return words[from] + concepts.Letter(a)
+			}
+			if _, seen := words[pair{p, q}]; !seen && p != q {
+				words[pair{p, q}], queue = words[from]+concepts.Letter(a), append(queue, pair{p, q})
+			}
+		}
+	}
+}
