@@ -65,6 +65,7 @@ func Describe(lesson *client.Lesson) (r Report, err error) {
 	if rules.Tested {
 		t := info.GetTesting()
 		r.Testing = &Testing{Runs: int(t.GetRuns()), Tests: int(t.GetTests()), Unanswered: int(t.GetUnanswered())}
+		r.Testing.CostToResult = wire.DecodeCost(t.GetCostToResult())
 		r.Testing.Findings, err = wire.DecodeFindings(rules.Domain, t.GetFindings())
 		return r, err
 	}

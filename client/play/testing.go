@@ -13,6 +13,8 @@ type Testing struct {
 	Runs, Tests, Unanswered int
 	// Findings is nil unless a hypothesis has passed.
 	Findings *concepts.Findings
+	// CostToResult is what had been charged when that was first proposed.
+	CostToResult concepts.Cost
 }
 
 // testing reports the runs, how flaky they were, and what they rule out.
@@ -27,6 +29,10 @@ func (r Report) testing() []Field {
 	}
 	if t.Findings == nil {
 		return []Field{runs}
+	}
+	if concepts.HasOutputs(r.Rules.Domain) {
+		found := t.CostToResult.Total(r.Rules.Price)
+		runs.Lines, runs.JSON["cost_to_result"] = []string{show.Sprintf("the result was found at a cost of %d; the rest tested it", found)}, found
 	}
 	return []Field{runs, flakiness(t.Findings.Flakiness), rulesOut(t.Findings)}
 }

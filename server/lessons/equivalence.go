@@ -21,7 +21,18 @@ type reply struct {
 	position int // of its step in the log
 	digest   concepts.Digest
 	verdict  concepts.Verdict
-	cost     concepts.Cost
+	// What had been charged before it, and with it.
+	before, cost concepts.Cost
+}
+
+// firstProposed returns the earliest of the replies to a hypothesis.
+func (l *lesson) firstProposed(digest concepts.Digest) (first reply) {
+	for _, r := range l.replies {
+		if r.digest == digest && (first.position == 0 || r.position < first.position) {
+			first = r
+		}
+	}
+	return first
 }
 
 // Guess answers an equivalence query, or repeats the answer that it got before.

@@ -97,8 +97,11 @@ func (a absent) Compare(context.Context, concepts.Concept, equiv.Search) (concep
 func (absent) Concept() concepts.Concept { return nil }
 
 // testing sums up the runs for a learner.
-func (j *journal) testing(findings *concepts.Findings) *pb.Testing {
+func (j *journal) testing(findings *concepts.Findings, costToResult concepts.Cost) *pb.Testing {
 	m := &pb.Testing{Runs: uint64(len(j.runs)), Findings: wire.EncodeFindings(findings)}
+	if findings != nil {
+		m.CostToResult = wire.EncodeCost(costToResult)
+	}
 	for _, r := range j.runs {
 		if r.Test {
 			m.Tests++

@@ -35,8 +35,12 @@ type lesson struct {
 	// fault. A refusal is free, so it is stored only as the cause of an ending.
 	refused string
 
-	findings  *concepts.Findings // of the EQ that passed
-	replies   map[string]reply   // by request id
+	charged concepts.Cost // at the last step
+	// These two are of the hypothesis that passed.
+	findings     *concepts.Findings
+	costToResult concepts.Cost
+
+	replies   map[string]reply // by request id
 	proposals wire.Proposals
 }
 
@@ -151,9 +155,12 @@ func (b *Book) commit(ctx context.Context, l *lesson, r teacher.Record, step *lo
 // advance notes a step that is in the log, and that the teacher has taken.
 func (l *lesson) advance(r teacher.Record, step *logpb.Step, size int) {
 	if r.Verdict.Outcome != "" {
-		l.replies[step.GetGuess().GetRequestId()] = reply{l.length, [2]uint64(step.GetDigest()), r.Verdict, l.teacher.Cost()}
-		l.findings = r.Verdict.Findings
+		l.replies[step.GetGuess().GetRequestId()] = reply{l.length, [2]uint64(step.GetDigest()), r.Verdict, l.charged, cost(step)}
 	}
+	if r.Verdict.Outcome == concepts.Passed {
+		l.findings, l.costToResult = r.Verdict.Findings, l.firstProposed([2]uint64(step.GetDigest())).before
+	}
+	l.charged = cost(step)
 	l.refused = ""
 	l.length++
 	l.bytes += size

@@ -126,7 +126,7 @@ func (l *lesson) public() *pb.Lesson {
 		ExpireTime: timestamp(l.expires),
 	}
 	if l.journal != nil {
-		m.Testing = l.journal.testing(l.findings)
+		m.Testing = l.journal.testing(l.findings, l.costToResult)
 	}
 	if l.teacher.State() == teacher.Open || l.setup.Reveal == teacher.RevealNothing {
 		return m

@@ -1126,7 +1126,10 @@ type Testing struct {
 	// Those that gave no answer.
 	Unanswered uint64 `protobuf:"varint,3,opt,name=unanswered,proto3" json:"unanswered,omitempty"`
 	// Present in the state LESSON_STATE_TESTED.
-	Findings      *Findings `protobuf:"bytes,4,opt,name=findings,proto3" json:"findings,omitempty"`
+	Findings *Findings `protobuf:"bytes,4,opt,name=findings,proto3" json:"findings,omitempty"`
+	// What had been charged when the hypothesis that passed was first proposed. The
+	// rest went on testing it. Present in the state LESSON_STATE_TESTED.
+	CostToResult  *Cost `protobuf:"bytes,5,opt,name=cost_to_result,json=costToResult,proto3" json:"cost_to_result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1185,6 +1188,13 @@ func (x *Testing) GetUnanswered() uint64 {
 func (x *Testing) GetFindings() *Findings {
 	if x != nil {
 		return x.Findings
+	}
+	return nil
+}
+
+func (x *Testing) GetCostToResult() *Cost {
+	if x != nil {
+		return x.CostToResult
 	}
 	return nil
 }
@@ -4510,14 +4520,15 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\n" +
 	"replay_url\x18\n" +
 	" \x01(\tR\treplayUrl\x12.\n" +
-	"\atesting\x18\v \x01(\v2\x14.fallible.v1.TestingR\atesting\"\x86\x01\n" +
+	"\atesting\x18\v \x01(\v2\x14.fallible.v1.TestingR\atesting\"\xbf\x01\n" +
 	"\aTesting\x12\x12\n" +
 	"\x04runs\x18\x01 \x01(\x04R\x04runs\x12\x14\n" +
 	"\x05tests\x18\x02 \x01(\x04R\x05tests\x12\x1e\n" +
 	"\n" +
 	"unanswered\x18\x03 \x01(\x04R\n" +
 	"unanswered\x121\n" +
-	"\bfindings\x18\x04 \x01(\v2\x15.fallible.v1.FindingsR\bfindings\"\x9e\x01\n" +
+	"\bfindings\x18\x04 \x01(\v2\x15.fallible.v1.FindingsR\bfindings\x127\n" +
+	"\x0ecost_to_result\x18\x05 \x01(\v2\x11.fallible.v1.CostR\fcostToResult\"\x9e\x01\n" +
 	"\bFindings\x12\x12\n" +
 	"\x04risk\x18\x01 \x01(\x01R\x04risk\x12\x1b\n" +
 	"\trules_out\x18\x02 \x03(\tR\brulesOut\x120\n" +
@@ -4918,102 +4929,103 @@ var file_fallible_v1_teacher_proto_depIdxs = []int32{
 	20, // 11: fallible.v1.Lesson.disclosure:type_name -> fallible.v1.Disclosure
 	16, // 12: fallible.v1.Lesson.testing:type_name -> fallible.v1.Testing
 	17, // 13: fallible.v1.Testing.findings:type_name -> fallible.v1.Findings
-	18, // 14: fallible.v1.Findings.flakiness:type_name -> fallible.v1.Flake
-	37, // 15: fallible.v1.Findings.silent:type_name -> fallible.v1.Hypothesis
-	28, // 16: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
-	28, // 17: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
-	37, // 18: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
-	21, // 19: fallible.v1.Disclosure.omissions:type_name -> fallible.v1.Omissions
-	28, // 20: fallible.v1.Omissions.true_points:type_name -> fallible.v1.Point
-	28, // 21: fallible.v1.Omissions.false_points:type_name -> fallible.v1.Point
-	24, // 22: fallible.v1.Rules.domain:type_name -> fallible.v1.Domain
-	2,  // 23: fallible.v1.Rules.membership:type_name -> fallible.v1.Membership
-	23, // 24: fallible.v1.Rules.limits:type_name -> fallible.v1.Limits
-	25, // 25: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
-	26, // 26: fallible.v1.Domain.words:type_name -> fallible.v1.Words
-	27, // 27: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
-	26, // 28: fallible.v1.Domain.mealy:type_name -> fallible.v1.Words
-	26, // 29: fallible.v1.Domain.moore:type_name -> fallible.v1.Words
-	29, // 30: fallible.v1.Point.word:type_name -> fallible.v1.Word
-	30, // 31: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
-	31, // 32: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
-	28, // 33: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
-	3,  // 34: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
-	19, // 35: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
-	34, // 36: fallible.v1.MembershipResponse.traces:type_name -> fallible.v1.Trace
-	37, // 37: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
-	50, // 38: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
-	4,  // 39: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
-	28, // 40: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
-	19, // 41: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
-	34, // 42: fallible.v1.EQResponse.trace:type_name -> fallible.v1.Trace
-	39, // 43: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
-	40, // 44: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
-	41, // 45: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
-	45, // 46: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
-	47, // 47: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
-	48, // 48: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
-	45, // 49: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
-	45, // 50: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
-	43, // 51: fallible.v1.Hypothesis.diagram:type_name -> fallible.v1.Diagram
-	38, // 52: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
-	38, // 53: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
-	42, // 54: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
-	5,  // 55: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
-	44, // 56: fallible.v1.Diagram.nodes:type_name -> fallible.v1.Decision
-	46, // 57: fallible.v1.Automaton.states:type_name -> fallible.v1.State
-	49, // 58: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
-	37, // 59: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
-	51, // 60: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
-	37, // 61: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
-	52, // 62: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
-	52, // 63: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
-	54, // 64: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
-	53, // 65: fallible.v1.Edit.diagram:type_name -> fallible.v1.DiagramChange
-	38, // 66: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
-	38, // 67: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
-	60, // 68: fallible.v1.DiagramChange.nodes:type_name -> fallible.v1.DiagramChange.NodesEntry
-	61, // 69: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
-	57, // 70: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
-	62, // 71: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
-	19, // 72: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
-	58, // 73: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
-	59, // 74: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
-	28, // 75: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
-	3,  // 76: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
-	34, // 77: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
-	37, // 78: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
-	50, // 79: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
-	4,  // 80: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
-	28, // 81: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
-	34, // 82: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
-	44, // 83: fallible.v1.DiagramChange.NodesEntry.value:type_name -> fallible.v1.Decision
-	46, // 84: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
-	6,  // 85: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
-	9,  // 86: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
-	11, // 87: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
-	13, // 88: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
-	55, // 89: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
-	32, // 90: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
-	32, // 91: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
-	32, // 92: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
-	32, // 93: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
-	35, // 94: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
-	7,  // 95: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
-	10, // 96: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
-	12, // 97: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
-	14, // 98: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
-	56, // 99: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
-	33, // 100: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
-	33, // 101: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
-	33, // 102: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
-	33, // 103: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
-	36, // 104: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
-	95, // [95:105] is the sub-list for method output_type
-	85, // [85:95] is the sub-list for method input_type
-	85, // [85:85] is the sub-list for extension type_name
-	85, // [85:85] is the sub-list for extension extendee
-	0,  // [0:85] is the sub-list for field type_name
+	19, // 14: fallible.v1.Testing.cost_to_result:type_name -> fallible.v1.Cost
+	18, // 15: fallible.v1.Findings.flakiness:type_name -> fallible.v1.Flake
+	37, // 16: fallible.v1.Findings.silent:type_name -> fallible.v1.Hypothesis
+	28, // 17: fallible.v1.Disclosure.lies:type_name -> fallible.v1.Point
+	28, // 18: fallible.v1.Disclosure.false_counterexamples:type_name -> fallible.v1.Point
+	37, // 19: fallible.v1.Disclosure.target:type_name -> fallible.v1.Hypothesis
+	21, // 20: fallible.v1.Disclosure.omissions:type_name -> fallible.v1.Omissions
+	28, // 21: fallible.v1.Omissions.true_points:type_name -> fallible.v1.Point
+	28, // 22: fallible.v1.Omissions.false_points:type_name -> fallible.v1.Point
+	24, // 23: fallible.v1.Rules.domain:type_name -> fallible.v1.Domain
+	2,  // 24: fallible.v1.Rules.membership:type_name -> fallible.v1.Membership
+	23, // 25: fallible.v1.Rules.limits:type_name -> fallible.v1.Limits
+	25, // 26: fallible.v1.Domain.assignments:type_name -> fallible.v1.Assignments
+	26, // 27: fallible.v1.Domain.words:type_name -> fallible.v1.Words
+	27, // 28: fallible.v1.Domain.addresses:type_name -> fallible.v1.Addresses
+	26, // 29: fallible.v1.Domain.mealy:type_name -> fallible.v1.Words
+	26, // 30: fallible.v1.Domain.moore:type_name -> fallible.v1.Words
+	29, // 31: fallible.v1.Point.word:type_name -> fallible.v1.Word
+	30, // 32: fallible.v1.Point.address:type_name -> fallible.v1.AddressPoint
+	31, // 33: fallible.v1.Point.data:type_name -> fallible.v1.DataPoint
+	28, // 34: fallible.v1.MembershipRequest.points:type_name -> fallible.v1.Point
+	3,  // 35: fallible.v1.MembershipResponse.answers:type_name -> fallible.v1.Answer
+	19, // 36: fallible.v1.MembershipResponse.cost:type_name -> fallible.v1.Cost
+	34, // 37: fallible.v1.MembershipResponse.traces:type_name -> fallible.v1.Trace
+	37, // 38: fallible.v1.EQRequest.hypothesis:type_name -> fallible.v1.Hypothesis
+	50, // 39: fallible.v1.EQRequest.amendment:type_name -> fallible.v1.Amendment
+	4,  // 40: fallible.v1.EQResponse.outcome:type_name -> fallible.v1.Outcome
+	28, // 41: fallible.v1.EQResponse.counterexample:type_name -> fallible.v1.Point
+	19, // 42: fallible.v1.EQResponse.cost:type_name -> fallible.v1.Cost
+	34, // 43: fallible.v1.EQResponse.trace:type_name -> fallible.v1.Trace
+	39, // 44: fallible.v1.Hypothesis.dnf:type_name -> fallible.v1.Dnf
+	40, // 45: fallible.v1.Hypothesis.cnf:type_name -> fallible.v1.Cnf
+	41, // 46: fallible.v1.Hypothesis.circuit:type_name -> fallible.v1.Circuit
+	45, // 47: fallible.v1.Hypothesis.automaton:type_name -> fallible.v1.Automaton
+	47, // 48: fallible.v1.Hypothesis.addressing:type_name -> fallible.v1.Addressing
+	48, // 49: fallible.v1.Hypothesis.tree:type_name -> fallible.v1.Tree
+	45, // 50: fallible.v1.Hypothesis.mealy:type_name -> fallible.v1.Automaton
+	45, // 51: fallible.v1.Hypothesis.moore:type_name -> fallible.v1.Automaton
+	43, // 52: fallible.v1.Hypothesis.diagram:type_name -> fallible.v1.Diagram
+	38, // 53: fallible.v1.Dnf.terms:type_name -> fallible.v1.Literals
+	38, // 54: fallible.v1.Cnf.clauses:type_name -> fallible.v1.Literals
+	42, // 55: fallible.v1.Circuit.gates:type_name -> fallible.v1.Gate
+	5,  // 56: fallible.v1.Gate.operator:type_name -> fallible.v1.Operator
+	44, // 57: fallible.v1.Diagram.nodes:type_name -> fallible.v1.Decision
+	46, // 58: fallible.v1.Automaton.states:type_name -> fallible.v1.State
+	49, // 59: fallible.v1.Tree.nodes:type_name -> fallible.v1.Node
+	37, // 60: fallible.v1.Node.leaf:type_name -> fallible.v1.Hypothesis
+	51, // 61: fallible.v1.Amendment.edits:type_name -> fallible.v1.Edit
+	37, // 62: fallible.v1.Edit.replace:type_name -> fallible.v1.Hypothesis
+	52, // 63: fallible.v1.Edit.terms:type_name -> fallible.v1.SetChange
+	52, // 64: fallible.v1.Edit.clauses:type_name -> fallible.v1.SetChange
+	54, // 65: fallible.v1.Edit.states:type_name -> fallible.v1.StateChange
+	53, // 66: fallible.v1.Edit.diagram:type_name -> fallible.v1.DiagramChange
+	38, // 67: fallible.v1.SetChange.add:type_name -> fallible.v1.Literals
+	38, // 68: fallible.v1.SetChange.remove:type_name -> fallible.v1.Literals
+	60, // 69: fallible.v1.DiagramChange.nodes:type_name -> fallible.v1.DiagramChange.NodesEntry
+	61, // 70: fallible.v1.StateChange.states:type_name -> fallible.v1.StateChange.StatesEntry
+	57, // 71: fallible.v1.GetTranscriptResponse.entries:type_name -> fallible.v1.Entry
+	62, // 72: fallible.v1.Entry.time:type_name -> google.protobuf.Timestamp
+	19, // 73: fallible.v1.Entry.cost:type_name -> fallible.v1.Cost
+	58, // 74: fallible.v1.Entry.membership:type_name -> fallible.v1.MembershipEntry
+	59, // 75: fallible.v1.Entry.equivalence:type_name -> fallible.v1.EquivalenceEntry
+	28, // 76: fallible.v1.MembershipEntry.points:type_name -> fallible.v1.Point
+	3,  // 77: fallible.v1.MembershipEntry.answers:type_name -> fallible.v1.Answer
+	34, // 78: fallible.v1.MembershipEntry.traces:type_name -> fallible.v1.Trace
+	37, // 79: fallible.v1.EquivalenceEntry.hypothesis:type_name -> fallible.v1.Hypothesis
+	50, // 80: fallible.v1.EquivalenceEntry.amendment:type_name -> fallible.v1.Amendment
+	4,  // 81: fallible.v1.EquivalenceEntry.outcome:type_name -> fallible.v1.Outcome
+	28, // 82: fallible.v1.EquivalenceEntry.counterexample:type_name -> fallible.v1.Point
+	34, // 83: fallible.v1.EquivalenceEntry.trace:type_name -> fallible.v1.Trace
+	44, // 84: fallible.v1.DiagramChange.NodesEntry.value:type_name -> fallible.v1.Decision
+	46, // 85: fallible.v1.StateChange.StatesEntry.value:type_name -> fallible.v1.State
+	6,  // 86: fallible.v1.TeacherService.ListChallenges:input_type -> fallible.v1.ListChallengesRequest
+	9,  // 87: fallible.v1.TeacherService.OpenLesson:input_type -> fallible.v1.OpenLessonRequest
+	11, // 88: fallible.v1.TeacherService.GetLesson:input_type -> fallible.v1.GetLessonRequest
+	13, // 89: fallible.v1.TeacherService.FinishLesson:input_type -> fallible.v1.FinishLessonRequest
+	55, // 90: fallible.v1.TeacherService.GetTranscript:input_type -> fallible.v1.GetTranscriptRequest
+	32, // 91: fallible.v1.TeacherService.MQ:input_type -> fallible.v1.MembershipRequest
+	32, // 92: fallible.v1.TeacherService.IMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 93: fallible.v1.TeacherService.LMQ:input_type -> fallible.v1.MembershipRequest
+	32, // 94: fallible.v1.TeacherService.MMQ:input_type -> fallible.v1.MembershipRequest
+	35, // 95: fallible.v1.TeacherService.EQ:input_type -> fallible.v1.EQRequest
+	7,  // 96: fallible.v1.TeacherService.ListChallenges:output_type -> fallible.v1.ListChallengesResponse
+	10, // 97: fallible.v1.TeacherService.OpenLesson:output_type -> fallible.v1.OpenLessonResponse
+	12, // 98: fallible.v1.TeacherService.GetLesson:output_type -> fallible.v1.GetLessonResponse
+	14, // 99: fallible.v1.TeacherService.FinishLesson:output_type -> fallible.v1.FinishLessonResponse
+	56, // 100: fallible.v1.TeacherService.GetTranscript:output_type -> fallible.v1.GetTranscriptResponse
+	33, // 101: fallible.v1.TeacherService.MQ:output_type -> fallible.v1.MembershipResponse
+	33, // 102: fallible.v1.TeacherService.IMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 103: fallible.v1.TeacherService.LMQ:output_type -> fallible.v1.MembershipResponse
+	33, // 104: fallible.v1.TeacherService.MMQ:output_type -> fallible.v1.MembershipResponse
+	36, // 105: fallible.v1.TeacherService.EQ:output_type -> fallible.v1.EQResponse
+	96, // [96:106] is the sub-list for method output_type
+	86, // [86:96] is the sub-list for method input_type
+	86, // [86:86] is the sub-list for extension type_name
+	86, // [86:86] is the sub-list for extension extendee
+	0,  // [0:86] is the sub-list for field type_name
 }
 
 func init() { file_fallible_v1_teacher_proto_init() }

@@ -214,16 +214,18 @@ class Lesson(_message.Message):
     def __init__(self, id: _Optional[str] = ..., challenge: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., state: _Optional[_Union[LessonState, str]] = ..., cost: _Optional[_Union[Cost, _Mapping]] = ..., open_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expire_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., disclosure: _Optional[_Union[Disclosure, _Mapping]] = ..., graded: bool = ..., replay_url: _Optional[str] = ..., testing: _Optional[_Union[Testing, _Mapping]] = ...) -> None: ...
 
 class Testing(_message.Message):
-    __slots__ = ("runs", "tests", "unanswered", "findings")
+    __slots__ = ("runs", "tests", "unanswered", "findings", "cost_to_result")
     RUNS_FIELD_NUMBER: _ClassVar[int]
     TESTS_FIELD_NUMBER: _ClassVar[int]
     UNANSWERED_FIELD_NUMBER: _ClassVar[int]
     FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    COST_TO_RESULT_FIELD_NUMBER: _ClassVar[int]
     runs: int
     tests: int
     unanswered: int
     findings: Findings
-    def __init__(self, runs: _Optional[int] = ..., tests: _Optional[int] = ..., unanswered: _Optional[int] = ..., findings: _Optional[_Union[Findings, _Mapping]] = ...) -> None: ...
+    cost_to_result: Cost
+    def __init__(self, runs: _Optional[int] = ..., tests: _Optional[int] = ..., unanswered: _Optional[int] = ..., findings: _Optional[_Union[Findings, _Mapping]] = ..., cost_to_result: _Optional[_Union[Cost, _Mapping]] = ...) -> None: ...
 
 class Findings(_message.Message):
     __slots__ = ("risk", "rules_out", "flakiness", "silent")
