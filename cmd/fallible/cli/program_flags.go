@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,9 @@ import (
 const programHelp = `With --switches FILE -- COMMAND [ARG…] in place of TARGET, the result is every set of
 switches that makes it fail. Each line of FILE is one argument. Those that are on
 replace the argument {}, or else come last; {file} names a file that lists them.
-The command exits with 0 if it passes, 125 if it cannot tell, and else fails.`
+The command exits with 0 if it passes, 125 if it cannot tell, and else fails.
+
+` + systemHelp
 
 // mostJobs is more than any search can keep busy.
 const mostJobs = 1024
@@ -33,41 +36,69 @@ type programFlags struct {
 	jobs         int
 	confidence   float64
 	mostCauses   int
+	system       *systemFlags
 }
 
 func addProgramFlags(cmd *cobra.Command) *programFlags {
-	f := &programFlags{set: pflag.NewFlagSet("program", pflag.ContinueOnError)}
+	f := &programFlags{set: pflag.NewFlagSet("program", pflag.ContinueOnError), system: newSystemFlags()}
 	set := f.set
 	set.SortFlags = false
 	set.StringVar(&f.switches, "switches", "", "find which lines of this `file`, as arguments, make the command after -- fail")
-	set.Var(&f.timeout, "timeout", "end a run after this long, such as 30s, and take that for no answer")
-	set.BoolVar(&f.timeoutFails, "timeout-fails", false, "take it for a failure, and so hunt hangs")
+	set.Var(&f.timeout, "timeout", "wait this long for a run or a reply, such as 30s")
+	set.BoolVar(&f.timeoutFails, "timeout-fails", false, "take a run that times out for a failure, and so hunt hangs")
 	set.IntVar(&f.jobs, "jobs", 1, "have `N` runs in progress at once")
 	set.Float64Var(&f.confidence, "confidence", switches.DefaultConfidence, "test a result until it is right with this `chance`; more takes more runs")
 	set.IntVar(&f.mostCauses, "max-causes", 100, "stop once there are more than `N` causes")
+	set.AddFlagSet(f.system.set)
 	cmd.Flags().AddFlagSet(set)
 	return f
 }
 
 // given reports whether the target is a program.
-func (f *programFlags) given() bool { return f.switches != "" }
+func (f *programFlags) given() bool { return f.switches != "" || f.system.inputs != "" }
 
 // arguments accepts a command after --, if the flags want one, and otherwise one target.
-func (f *programFlags) arguments(cmd *cobra.Command, args []string) (err error) {
+func (f *programFlags) arguments(cmd *cobra.Command, args []string) error {
+	if err := f.checkKind(cmd); err != nil {
+		return err
+	}
+	connects := f.system.settings.Address != ""
 	switch {
-	case f.given() && cmd.ArgsLenAtDash() > 0:
-		return fmt.Errorf("unexpected argument %q: the command is the target, and all of it goes after --", args[0])
-	case f.given() && len(args) == 0:
-		return fmt.Errorf("the command is missing: %s --switches FILE -- COMMAND [ARG…]", cmd.CommandPath())
-	case f.given():
+	case !f.given():
+		return arguments(1, 1)(cmd, args)
+	case connects && len(args) > 0:
+		return fmt.Errorf("unexpected argument %q: the server at --connect is the target", args[0])
+	case connects:
 		return nil
+	case len(args) == 0 && f.switches == "":
+		return fmt.Errorf("the system is missing: %s --inputs FILE -- COMMAND [ARG…], or --connect HOST:PORT", cmd.CommandPath())
+	case len(args) == 0:
+		return fmt.Errorf("the command is missing: %s --switches FILE -- COMMAND [ARG…]", cmd.CommandPath())
+	case cmd.ArgsLenAtDash() > 0:
+		return fmt.Errorf("unexpected argument %q: the command is the target, and all of it goes after --", args[0])
+	case strings.TrimSpace(args[0]) == "":
+		return errors.New("the command is empty")
+	}
+	return nil
+}
+
+// checkKind refuses a flag that is for another kind of target.
+func (f *programFlags) checkKind(cmd *cobra.Command) (err error) {
+	if f.switches != "" && f.system.inputs != "" {
+		return errors.New("--switches and --inputs are for different kinds of program: give one")
 	}
 	f.set.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed {
-			err = fmt.Errorf("--%s is for a program as the target: %s --switches FILE -- COMMAND [ARG…]", flag.Name, cmd.CommandPath())
+		kind, given := "--switches", f.switches != ""
+		if f.system.set.Lookup(flag.Name) != nil {
+			kind, given = "--inputs", f.system.inputs != ""
+		} else if slices.Contains([]string{"timeout", "jobs", "confidence"}, flag.Name) {
+			given = f.given()
+		}
+		if flag.Changed && !given {
+			err = fmt.Errorf("--%s is for a program as the target: %s %s FILE -- COMMAND [ARG…]", flag.Name, cmd.CommandPath(), kind)
 		}
 	})
-	return errors.Join(err, arguments(1, 1)(cmd, args))
+	return err
 }
 
 // A subject is a real program, ready to be hidden.
@@ -109,6 +140,9 @@ func (f *programFlags) subject(app *app, words []string) (*subject, error) {
 		return nil, fmt.Errorf("--confidence wants a chance from %v to %v", switches.LeastConfidence, switches.MostConfidence)
 	}
 	app.inputs = append(app.inputs, words...) // any word may name a file
+	if f.switches == "" {
+		return f.withInputs(app, words)
+	}
 	return f.withSwitches(app, words)
 }
 
@@ -118,8 +152,6 @@ func (f *programFlags) withSwitches(app *app, words []string) (*subject, error) 
 		return nil, errors.New("--timeout-fails needs --timeout")
 	case f.mostCauses < 1 || f.mostCauses > switches.MostCauses:
 		return nil, fmt.Errorf("--max-causes wants a number from 1 to %d", switches.MostCauses)
-	case strings.TrimSpace(words[0]) == "":
-		return nil, errors.New("the command is empty")
 	}
 	names, err := readNames(app, f.switches, concepts.MaxVariables)
 	if err != nil {
