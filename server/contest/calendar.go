@@ -38,6 +38,16 @@ func (c calendar) dates(challenge string) dates {
 	return dates{Due: c.End}
 }
 
+func (c calendar) firstDue() time.Time {
+	first := c.End
+	for _, d := range c.Own {
+		if d.Due.Before(first) {
+			first = d.Due
+		}
+	}
+	return first
+}
+
 func (d dates) closes() time.Time { return d.Due.Add(d.Late) }
 
 // daysLate counts the days that have begun since the deadline.
@@ -71,7 +81,12 @@ func (s *state) datesFor(t *team, challenge string) dates {
 		return dates{Due: never}
 	}
 	d := s.dates(challenge)
-	d.Due = slices.MaxFunc([]time.Time{d.Due, t.extensions[""], t.extensions[challenge]}, time.Time.Compare)
+	deadlines := []time.Time{d.Due, t.extensions[challenge]}
+	// An extension for all says nothing of a sheet that has since been set for an earlier day.
+	if d.Due.Equal(s.End) || !d.Due.Before(t.extendedFrom) {
+		deadlines = append(deadlines, t.extensions[""])
+	}
+	d.Due = slices.MaxFunc(deadlines, time.Time.Compare)
 	return d
 }
 

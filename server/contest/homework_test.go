@@ -1,6 +1,7 @@
 package contest_test
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"testing"
@@ -109,6 +110,18 @@ func TestARunCountsOnceItIsFinished(t *testing.T) {
 	expect(t, "handed in late", standings(t, s, ash), "1 Ash 40")
 	tooLate := &pb.StartRunRequest{Team: "Ash", Challenge: "second", RequestId: "c", HandInTime: at(16 * day)}
 	expect(t, "handed in too late", refusal(s.Instructor.StartRun(ctx, tooLate)), wire.ContestClosed)
+}
+
+func TestAnExtensionForAllIsForWhatWasDueThen(t *testing.T) {
+	const head = "name: Term\nstart: 2030-05-17 10:00 UTC\nend: 2030-05-%d 10:00 UTC\nchallenges:\n"
+	const sheet = "- {name: %s, target: 'mdnf:n=16,terms=4,width=3', budget: 100, par: 1, end: 2030-05-%d 10:00 UTC}\n"
+	s, ctx := contesttest.New(t, store.NewMemory(), fmt.Sprintf(head+sheet, 24, "first", 24)), t.Context()
+	ash := s.Team("Ash")
+	ok(s.Instructor.ExtendDeadline(ctx, &pb.ExtendDeadlineRequest{Team: "Ash", Deadline: at(9 * day)}))
+	ok(update(t, s, fmt.Sprintf(head+sheet+sheet+sheet, 31, "first", 24, "earlier", 20, "later", 31)))
+	for i, p := range ok(ash.GetTeam(ctx, nil)).GetTeam().GetProgress() {
+		expect(t, p.GetChallenge(), p.GetDeadline().AsTime().Day(), []int{26, 20, 31}[i])
+	}
 }
 
 func TestWhatIsPublishedStaysSo(t *testing.T) {

@@ -120,6 +120,7 @@ type team struct {
 	number                           int
 	reference, revoked, disqualified bool
 	extensions                       map[string]time.Time // by challenge, and under "" for all
+	extendedFrom                     time.Time            // when all were due at the time of that one
 	attempts                         []attempt
 	grants                           []grant
 }
@@ -288,6 +289,9 @@ func (s *state) rule(t *team, e *event) {
 	case e.Deadline != nil:
 		s.seal(t, e.Time)
 		t.extensions = merged(t.extensions, map[string]time.Time{e.Challenge: *e.Deadline})
+		if e.Challenge == "" {
+			t.extendedFrom = s.firstDue()
+		}
 	case e.Disqualified != nil:
 		t.disqualified = *e.Disqualified
 	}
