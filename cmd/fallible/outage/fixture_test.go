@@ -2,6 +2,7 @@ package outage
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,14 +13,17 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/testing/protocmp"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 
 	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/client/gradebook"
 	"github.com/fallible/fallible/concepts"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/ticket"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/store"
+	"github.com/fallible/fallible/server/teacher"
 )
 
 // Each folder of testdata has the database that one version wrote, and the
@@ -39,10 +43,10 @@ func TestOldDataOpensWhole(t *testing.T) {
 			t.Chdir(copied)
 			want := strings.Split(strings.TrimSpace(string(must(os.ReadFile(repliesFile)))), "\n")
 			got := replies(t)
-			if len(got) != len(want) {
+			if len(got) < len(want) { // what later fixtures have too comes last
 				t.Fatalf("the data gives %d replies, want %d", len(got), len(want))
 			}
-			for i, reply := range got {
+			for i, reply := range got[:len(want)] {
 				old := reply.ProtoReflect().New().Interface()
 				if err := protojson.Unmarshal([]byte(want[i]), old); err != nil {
 					t.Fatalf("line %d: %v", i+1, err)
@@ -71,10 +75,12 @@ const (
 )
 
 func serveOld(t *testing.T, flags ...string) *server {
-	return serve(t, anyPort, append(flags, "--data", dataFolder)...)
+	return serve(t, anyPort, append([]string{"--data", dataFolder}, flags...)...)
 }
 
-func serveContest(t *testing.T) *server { return serveOld(t, "contest.yaml") }
+func serveContest(t *testing.T) *server {
+	return serveOld(t, "contest.yaml", "--web-url", "https://example.org") // or links would have a random port
+}
 
 // serveWithoutContest serves every lesson with no ticket. An open teacher refuses a
 // contest's data, so it gets a copy without the contest's log.
@@ -91,9 +97,11 @@ func serveWithoutContest(t *testing.T) *server {
 }
 
 // replies returns all that can be read from the data in the current folder: each
-// lesson with its transcript, and the contest as its teams see it.
+// lesson with its transcript, the contest as its teams and its instructor see it,
+// and the runs of programs.
 func replies(t *testing.T) (all []proto.Message) {
-	ctx, ids := t.Context(), auditedLessons(t)
+	ctx := t.Context()
+	ids, runs := auditedLessons(t)
 	s := serveWithoutContest(t)
 	teacher := s.teacher()
 	for _, id := range ids {
@@ -113,33 +121,49 @@ func replies(t *testing.T) (all []proto.Message) {
 		all = append(all, must(contest.GetTeam(ctx, nil)), must(contest.GetStandings(ctx, nil)))
 		conn.Close()
 	}
+	office := must(client.Dial(s.address, must(ticket.Read("instructor.ticket")).DialOptions()...))
+	defer office.Close()
+	for _, team := range must(gradebook.Teams(ctx, office)) {
+		all = append(all, team)
+	}
 	kill(t, s.Cmd)
-	return all
+	return append(all, runs...)
 }
 
-// auditedLessons returns the ids of the stored lessons. It checks what no reply
-// shows: that their targets, lies and hypotheses still fit what was said.
-func auditedLessons(t *testing.T) (ids []string) {
+// auditedLessons returns the ids of the stored lessons, and their runs. It checks what
+// no reply shows: that their targets, lies and hypotheses still fit what was said.
+func auditedLessons(t *testing.T) (ids []string, runs []proto.Message) {
 	s := must(store.Open(t.Context(), dataFolder))
 	defer s.Close()
 	book := lessons.New(s, lessons.Options{Adversaries: adversary.Builtin()})
 	for _, log := range must(s.Logs(t.Context(), lessons.LogName(""))) {
 		id := strings.TrimPrefix(log, lessons.LogName(""))
 		h := must(book.History(t.Context(), id))
-		for step, err := range h.Steps(t.Context()) {
-			step = must(step, err)
-			for j, p := range step.Points {
-				if a := step.Answers[j]; a != concepts.Unanswered && a != concepts.AnswerOf(h.Setup.Target.Eval(p) != slices.Contains(step.Lies, p)) {
-					t.Errorf("lesson %s, at cost %v: answer %d does not fit the target", id, step.Cost, j)
-				}
-			}
-			if p := step.Verdict.Counterexample; step.Verdict.Outcome == concepts.Different && step.False != (step.Hypothesis.Eval(p) == h.Setup.Target.Eval(p)) {
-				t.Errorf("lesson %s, at cost %v: the counterexample does not fit", id, step.Cost)
+		ids = append(ids, id)
+		if h.Setup.Program == "" {
+			auditSteps(t, id, h)
+			continue
+		}
+		must(0, book.Runs(t.Context(), id, func(r teacher.Run) {
+			runs = append(runs, wrapperspb.String(fmt.Sprintf("%q %q %t %q", r.Point, r.Outputs, r.Test, r.Printed)))
+		}))
+	}
+	return ids, runs
+}
+
+func auditSteps(t *testing.T, id string, h *lessons.History) {
+	for step, err := range h.Steps(t.Context()) {
+		step = must(step, err)
+		for j, p := range step.Points {
+			if a := step.Answers[j]; a != concepts.Unanswered && (a != h.Setup.Target.Answer(p)) != slices.Contains(step.Lies, p) {
+				t.Errorf("lesson %s, at cost %v: answer %d does not fit the target", id, step.Cost, j)
 			}
 		}
-		ids = append(ids, id)
+		p := step.Verdict.Counterexample
+		if step.Verdict.Outcome == concepts.Different && step.False != (step.Hypothesis.Answer(p) == h.Setup.Target.Answer(p)) {
+			t.Errorf("lesson %s, at cost %v: the counterexample does not fit", id, step.Cost)
+		}
 	}
-	return ids
 }
 
 // repeat makes a call of the transcript again, and expects the same reply for free.
@@ -156,7 +180,7 @@ func repeat(t *testing.T, teacher pb.TeacherServiceClient, lesson *pb.Lesson, e 
 			ask = teacher.MMQ
 		}
 		got = must(ask(t.Context(), &pb.MembershipRequest{LessonId: lesson.GetId(), Points: m.GetPoints()}))
-		want = &pb.MembershipResponse{Answers: m.GetAnswers(), Cost: lesson.GetCost()}
+		want = &pb.MembershipResponse{Answers: m.GetAnswers(), Traces: m.GetTraces(), Cost: lesson.GetCost()}
 	} else {
 		q := e.GetEquivalence()
 		req := &pb.EQRequest{LessonId: lesson.GetId(), RequestId: q.GetRequestId(), Proposal: &pb.EQRequest_Hypothesis{Hypothesis: q.GetHypothesis()}}
@@ -164,7 +188,7 @@ func repeat(t *testing.T, teacher pb.TeacherServiceClient, lesson *pb.Lesson, e 
 			req.Proposal = &pb.EQRequest_Amendment{Amendment: q.GetAmendment()}
 		}
 		got = must(teacher.EQ(t.Context(), req))
-		want = &pb.EQResponse{Outcome: q.GetOutcome(), Counterexample: q.GetCounterexample(), Cost: e.GetCost()}
+		want = &pb.EQResponse{Outcome: q.GetOutcome(), Counterexample: q.GetCounterexample(), Trace: q.GetTrace(), Cost: e.GetCost()}
 	}
 	if !proto.Equal(got, want) {
 		t.Errorf("lesson %s: a repeat gets %v, want %v", lesson.GetId(), got, want)

@@ -29,6 +29,34 @@ challenges:
     par: 50
 `
 
+// fixtureHomework is put in force later. Its freeze has begun, and its sheet is past due.
+const fixtureHomework = fixtureContest + `  - name: sheet
+    target: parity:n=40
+    equivalence: false
+    budget: 100
+    lessons: 1
+    par: 30
+    weight: 2
+    end: 2020-01-08 00:00 UTC
+    scoring: {thrift: 40%, steepness: 2, counts: best, late: 3d, late_penalty: 10%, submissions_only: true}
+  - {name: machine, target: 'mealy:states=5', budget: 5000, lessons: 1, par: 100}
+freeze: 2021-01-01 00:00 UTC
+`
+
+// fixtureInputs are needed to write a fixture, and are no part of it.
+var fixtureInputs = map[string]string{
+	"first.csv":           "id,login,team\n1,ash,Owls\n2,elm,Owls\n3,oak,Foxes\n4,yew,Larks\n",
+	"second.csv":          "id,login,team\n1,ash,Owls\n2,elm,Foxes\n3,oak,Foxes\n",
+	"switches.txt":        "a\nb\nc\n",
+	"command.sh":          `case "$*" in "a b"*) echo it failed; exit 1;; "b c") exit 125;; esac`,
+	"in/foxes/learner.sh": "echo it broke >&2",
+	"in/owls/learner.sh": `read rules
+point() { for i in $(seq 40); do if [ $i = $1 ]; then printf 1; else printf 0; fi; done; }
+echo "? $(point 0)"; read base; h=$base
+for v in $(seq 40); do echo "? $(point $v)"; read value; [ $value = $base ] || h="$h ^ x$v"; done
+echo "= $h"`,
+}
+
 // TestWriteFixture records what this version stores. Run it for each release
 // that stores anything new:
 //
@@ -37,29 +65,25 @@ func TestWriteFixture(t *testing.T) {
 	if *newFixture == "" {
 		t.Skip("no -fixture is named")
 	}
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	folder := must(filepath.Abs(filepath.Join("testdata", *newFixture)))
-	check(os.Mkdir(folder, 0o755))
+	must(0, os.Mkdir(folder, 0o755))
 	t.Chdir(folder)
+	for name, text := range fixtureInputs {
+		must(0, os.MkdirAll(filepath.Dir("inputs/"+name), 0o755))
+		write(t, "inputs/"+name, text)
+	}
 	writeLessons(t)
-	check(os.WriteFile("contest.yaml", []byte(fixtureContest), 0o644))
-	roster := filepath.Join(t.TempDir(), "roster.csv")
-	check(os.WriteFile(roster, []byte("id,team\n1,Owls\n2,Owls\n3,Foxes\n"), 0o644))
-	writeContest(t, roster)
+	writeContest(t)
+	must(0, os.RemoveAll("inputs"))
 
 	var lines bytes.Buffer
 	for _, reply := range replies(t) {
-		check(json.Compact(&lines, must(protojson.Marshal(reply))))
+		must(0, json.Compact(&lines, must(protojson.Marshal(reply))))
 		lines.WriteByte('\n')
 	}
-	check(os.WriteFile(repliesFile, lines.Bytes(), 0o644))
+	write(t, repliesFile, lines.String())
 	auditedLessons(t) // closing the store folds its write-ahead log into the file
-	check(os.Remove(filepath.Join(dataFolder, "lock")))
+	must(0, os.Remove(filepath.Join(dataFolder, "lock")))
 }
 
 // writeLessons plays every domain, form of hypothesis, oracle and ending. A line
@@ -80,6 +104,11 @@ func writeLessons(t *testing.T) {
 		"x1&x2 --no-equivalence; lesson finish x1",
 		"x1&x2; lesson finish",
 		"x1&x2 --lesson-lifetime 1us; lesson show",
+		"x1&x2|x3&x4 --oracle mmq:lies=1,adversary=first,silence=0.2; learn",
+		"tree:n=5,leaves=6; learn --learner diagram",
+		"mealy:states=3 --oracle mmq:lies=1,silence=0.2,adversary=first; learn",
+		"moore:states=3 --oracle lmq:omissions=1,adversary=first; learn --learner kv --wrapper isolate",
+		"--switches inputs/switches.txt -- sh inputs/command.sh; learn",
 	} {
 		teacher, learner, _ := strings.Cut(line, "; ")
 		s := serveOld(t, strings.Fields(teacher)...)
@@ -95,20 +124,35 @@ func writeLessons(t *testing.T) {
 	kill(t, s.Cmd)
 }
 
-func writeContest(t *testing.T, roster string) {
+// writeContest has every kind of event in a contest's log.
+func writeContest(t *testing.T) {
+	write(t, "contest.yaml", fixtureContest)
 	s := serveContest(t)
 	s.awaitHealth("SERVING", 0)
-	for _, line := range [][]string{
-		{"contest", "enrol", roster},
-		strings.Fields("learn --ticket tickets/owls.ticket --challenge liar"),
-		strings.Fields("learn --ticket tickets/owls.ticket --challenge liar --graded"),
-		strings.Fields("learn --ticket tickets/foxes.ticket --challenge liar --graded"),
-		strings.Fields("contest void Foxes liar 1"),
-		strings.Fields("contest grant Foxes liar"),
-		strings.Fields("contest extend Owls 1h"),
-		strings.Fields("contest reissue Foxes"),
+	write(t, "contest.yaml", fixtureHomework)
+	for _, line := range []string{
+		"contest enrol inputs/first.csv",
+		"learn --ticket tickets/owls.ticket --challenge liar",
+		"learn --ticket tickets/owls.ticket --challenge liar --graded",
+		"learn --ticket tickets/foxes.ticket --challenge liar --graded",
+		"learn --ticket tickets/larks.ticket --challenge liar --graded",
+		"contest void Foxes liar 1",
+		"contest grant Foxes liar",
+		"contest extend Owls 1h",
+		"contest reissue Foxes",
+		"contest update",
+		"contest enrol inputs/second.csv --sync",
+		"contest reference --challenge liar",
+		"learn --ticket tickets/foxes.ticket --challenge machine --graded",
+		"contest extend Owls 2020-01-09T00:00Z --challenge sheet",
+		"contest disqualify Larks",
+		"contest thaw",
+		"contest replays machine",
 	} {
-		succeed(t, append(line, "--server", s.address)...)
+		succeed(t, append(strings.Fields(line), "--server", s.address)...)
 	}
+	succeed(t, "contest", "grade", "inputs/in", "--challenge", "sheet", "--sandbox", "none", "--exec", "sh learner.sh",
+		"--handed-in", "2020-01-09 12:00 UTC", "--server", s.address)
+	must(0, os.Remove("tickets/larks.ticket")) // it is withdrawn
 	kill(t, s.Cmd)
 }
