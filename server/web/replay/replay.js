@@ -23,8 +23,9 @@ function element(tag, className, ...children) {
 
 function point(text) {
   if (text === "-") return element("small", "", "the empty word");
-  if (byId("named")?.checked) text = `{${names.filter((_, v) => text[v] === "1").join(", ")}}`;
-  return element("code", "", text);
+  if (!byId("named")?.checked) return element("code", "", text);
+  const ones = names.filter((_, v) => text[v] === "1").map((name) => element("span", "flag", name));
+  return element("code", "", "{", ...ones.flatMap((name, i) => (i ? [", ", name] : [name])), "}");
 }
 
 function row(q) {

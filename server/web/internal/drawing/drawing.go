@@ -31,6 +31,8 @@ type Drawing struct {
 	// ViewBox and Width are those of the SVG element.
 	ViewBox string
 	Width   int
+	// Wide says that it would be hard to read if it were shrunk to half of a page.
+	Wide    bool
 	Circles []Circle
 	// Arrows has one for each edge, and then the one into the start.
 	Arrows []Arrow

@@ -24,9 +24,9 @@ const (
 	// misleading is an arrow through a node, or a label over another or over a node.
 	misleading = 6
 	// sprawling is a picture that is larger by a column's width.
-	sprawling = 3
+	sprawling = 2
 	// struck is a label with an arrow through it.
-	struck = 2
+	struck = 4
 	// doubtful is a label so near to another arrow that it may be that one's.
 	doubtful = 0.5
 	// offCentre is a label that is not in its best place.
@@ -266,6 +266,6 @@ func (p *pen) finish() *Drawing {
 	box := p.bounds()
 	return &Drawing{
 		ViewBox: fmt.Sprintf("%.0f %.0f %.0f %.0f", box.Min.X, box.Min.Y, box.Size().X, box.Size().Y),
-		Width:   int(box.Size().X), Circles: p.circles, Arrows: p.arrows,
+		Width:   int(box.Size().X), Wide: box.Size().X > 1.3*column, Circles: p.circles, Arrows: p.arrows,
 	}
 }
