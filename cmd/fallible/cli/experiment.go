@@ -62,13 +62,14 @@ With adversary=worst, each lesson is the dearest that 'fallible worst' finds.
 	programs := cmd.Flags().StringArray("exec", nil, "a curve for the learner that this `command` runs; repeat for more")
 	title := cmd.Flags().String("title", "", "the plot's `title` (default the target and the oracle)")
 	label := cmd.Flags().String("x-label", "", "the `label` of its horizontal axis (default the setting that the first parameter fills)")
-	measure := cmd.Flags().String("measure", string(experiment.Queries), "`what` to count: queries, membership or equivalence")
+	measure := cmd.Flags().String("measure", string(experiment.Queries), "`what` to count: queries, membership, equivalence or, of a machine with outputs, resets or symbols")
 	cmd.Flags().StringVar(&e.Name, "name", "sweep", "the `name` of the files")
 	run, teacher := addExperimentFlags(app, cmd, &e), addTeacherFlags(app, cmd)
 	cmd.Flag("seed").Usage = "the teacher's first `seed`"
 	cmd.Flag("max-queries").Usage = "end a lesson that has cost `N`; 0 for no limit (default 1000000)"
 	teacher.challenge.Budget = 1_000_000
-	suggest(cmd, "measure", string(experiment.Queries), string(experiment.Membership), string(experiment.Equivalence))
+	suggest(cmd, "measure", string(experiment.Queries), string(experiment.Membership), string(experiment.Equivalence),
+		string(experiment.Resets), string(experiment.Symbols))
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if e.Name == "" || e.Name != filepath.Base(e.Name) {

@@ -37,8 +37,8 @@ func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method
 // A meter lets another goroutine read the running cost.
 type meter struct {
 	learners.Oracle
-	lesson                  *client.Lesson
-	membership, equivalence atomic.Int64
+	lesson                                   *client.Lesson
+	membership, equivalence, resets, symbols atomic.Int64
 }
 
 func (m *meter) watch(_ *client.Lesson, o learners.Oracle) learners.Oracle {
@@ -60,9 +60,14 @@ func (m *meter) update() {
 	cost := m.lesson.Cost()
 	m.membership.Store(int64(cost.Membership))
 	m.equivalence.Store(int64(cost.Equivalence))
+	m.resets.Store(int64(cost.Resets))
+	m.symbols.Store(int64(cost.Symbols))
 }
 
 func (m *meter) String() string {
+	if resets := m.resets.Load(); resets > 0 {
+		return show.Sprintf("%d resets, %d symbols, %d equivalence", resets, m.symbols.Load(), m.equivalence.Load())
+	}
 	return show.Sprintf("%d membership, %d equivalence", m.membership.Load(), m.equivalence.Load())
 }
 

@@ -7,6 +7,8 @@
 package experiment
 
 import (
+	"cmp"
+
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/server/challenge"
 )
@@ -62,10 +64,13 @@ type Setting struct {
 type Measure string
 
 // The measures. Queries, which the zero Measure means too, counts an EQ at its price.
+// Of a machine with outputs, it is resets plus symbols.
 const (
 	Queries     Measure = "queries"
 	Membership  Measure = "membership"
 	Equivalence Measure = "equivalence"
+	Resets      Measure = "resets"
+	Symbols     Measure = "symbols"
 )
 
 func (m Measure) of(c concepts.Cost, price int) float64 {
@@ -74,6 +79,10 @@ func (m Measure) of(c concepts.Cost, price int) float64 {
 		return float64(c.Membership)
 	case Equivalence:
 		return float64(c.Equivalence)
+	case Resets:
+		return float64(c.Resets)
+	case Symbols:
+		return float64(c.Symbols)
 	}
 	return float64(c.Total(price))
 }
@@ -82,7 +91,7 @@ func (m Measure) String() string {
 	if m == Membership || m == Equivalence {
 		return string(m) + " queries"
 	}
-	return string(Queries)
+	return string(cmp.Or(m, Queries))
 }
 
 // A Bound is a theorem's statement about a series.

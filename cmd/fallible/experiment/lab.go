@@ -16,6 +16,7 @@ import (
 
 	"github.com/fallible/fallible/client/bridge"
 	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/spec"
 	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
@@ -57,8 +58,8 @@ type planned struct {
 func (l Lab) Plan(e Experiment) (*Plan, error) {
 	plan := &Plan{experiment: e}
 	for i, panel := range e.Panels {
-		if !slices.Contains([]Measure{"", Queries, Membership, Equivalence}, panel.Measure) {
-			return nil, fmt.Errorf("the measure is %q, want queries, membership or equivalence", string(panel.Measure))
+		if !slices.Contains([]Measure{"", Queries, Membership, Equivalence, Resets, Symbols}, panel.Measure) {
+			return nil, fmt.Errorf("the measure is %q, want queries, membership, equivalence, resets or symbols", string(panel.Measure))
 		}
 		for j, series := range panel.Series {
 			for _, value := range panel.Values {
@@ -69,6 +70,9 @@ func (l Lab) Plan(e Experiment) (*Plan, error) {
 				p, err := l.prepare(setting, e.Budget, plan.readFile)
 				if err != nil {
 					return nil, fmt.Errorf("%s at %s=%s: %w", series.Name, panel.Parameter, value, err)
+				}
+				if (panel.Measure == Resets || panel.Measure == Symbols) && !concepts.HasOutputs(p.recipe.Rules.Domain) {
+					return nil, fmt.Errorf("only a machine with outputs is paid in %v", panel.Measure)
 				}
 				p.Panel, p.Series, p.Value, p.Bound = i, j, value, math.NaN()
 				if x, err := strconv.ParseFloat(value, 64); err == nil && series.Bound != nil {

@@ -86,7 +86,7 @@ func (r *Results) Summarise(p Point) Summary {
 		switch run.Outcome {
 		case BudgetSpent:
 			s.BudgetSpent++
-			if panel.Measure != Membership && panel.Measure != Equivalence {
+			if panel.Measure == "" || panel.Measure == Queries {
 				cost = float64(p.Setting.Budget) // a last batch may have been refused whole
 			}
 		case Failed:
