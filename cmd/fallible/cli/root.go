@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,6 +42,10 @@ type app struct {
 	inputs         []string // the files that the command has read
 }
 
+// ballast is never touched, and so takes no real memory. It puts off the collector, which
+// would otherwise run dozens of times on a small heap, for a quarter of a short run's time.
+const ballast = 32 << 20
+
 // Main runs the command in [os.Args] and returns its exit status. A first
 // interrupt ends the command in good order, and a second at once.
 func Main(algorithms Algorithms) int {
@@ -51,6 +56,7 @@ func Main(algorithms Algorithms) int {
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	defer runtime.KeepAlive(make([]byte, ballast))
 	return Run(ctx, algorithms, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
