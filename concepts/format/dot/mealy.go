@@ -59,16 +59,42 @@ func halves(label token, separator string) (first, second string, ok bool) {
 	return strings.Cut(verbatim(label), separator)
 }
 
+// A notation is the way in which one drawing writes inputs and outputs.
+type notation struct {
+	slash  string
+	inputs alphabet
+}
+
+// notation parts input from output at " / " if every pair has that, as LearnLib's
+// do. Then either may hold slashes, as in "GET /index / text/html".
+func (d *drawing) notation() notation {
+	n := notation{" / ", alphabet{}}
+	for _, e := range d.transitions {
+		items, _ := split(shown(e.label), ",;\n")
+		for _, item := range items {
+			if _, _, ok := n.cut(item); !ok && strings.Contains(item, "/") {
+				n.slash = "/"
+			}
+		}
+	}
+	for _, e := range d.transitions {
+		input, _, _ := n.cut(shown(e.label))
+		n.inputs[input] = true
+	}
+	return n
+}
+
+func (n notation) cut(text string) (input, output string, ok bool) {
+	input, output, ok = strings.Cut(strings.TrimSpace(text)+" ", n.slash) // the output may be empty
+	return strings.TrimSpace(input), strings.TrimSpace(output), ok
+}
+
 // mealy reads each label as inputs and their outputs.
 func (d *drawing) mealy() (*machine.Machine, error) {
-	known := alphabet{}
+	n := d.notation()
+	m, channels := d.machine(), newMeaning(n.inputs).channels
 	for _, e := range d.transitions {
-		input, _, _ := strings.Cut(shown(e.label), "/")
-		known[strings.TrimSpace(input)] = true
-	}
-	m, channels := d.machine(), newMeaning(known).channels
-	for _, e := range d.transitions {
-		pairs, ok := known.pairs(e.label)
+		pairs, ok := n.pairs(e.label)
 		if !ok {
 			return nil, source.Errorf(e.line, "the label %v could be one input/output or several: draw an edge for each", e.label)
 		}
@@ -92,43 +118,43 @@ func (d *drawing) mealy() (*machine.Machine, error) {
 // pairs reads "in/out", several of those on lines of their own or between commas,
 // "in1, in2/out", or <in1 | in2<br/>out> as LearnLib draws it. The output of a
 // lone pair may hold more slashes.
-func (a alphabet) pairs(label token) (pairs []pair, ok bool) {
+func (n notation) pairs(label token) (pairs []pair, ok bool) {
 	text := shown(label)
 	if first, second, _ := strings.Cut(text, "\n"); label.kind == markup && lineBreak.MatchString(label.text) && !strings.Contains(first, "/") {
 		inputs, _ := split(first, "|")
 		return []pair{{inputs, strings.TrimSpace(second)}}, !strings.Contains(second, "\n")
 	}
 	for line := range strings.Lines(text) {
-		pieces, ok := a.pieces(strings.TrimSuffix(strings.TrimSpace(line), ","))
+		pieces, ok := n.pieces(strings.TrimSuffix(strings.TrimSpace(line), ","))
 		if !ok {
 			return nil, false
 		}
 		for _, piece := range pieces {
-			input, output, slash := strings.Cut(piece, "/")
-			inputs, ok := commaList(strings.TrimSpace(input))
-			if alternatives, _ := split(input, "|"); a.covers(alternatives) {
+			input, output, slash := n.cut(piece)
+			inputs, ok := commaList(input)
+			if alternatives, _ := split(input, "|"); n.inputs.covers(alternatives) {
 				inputs = alternatives
 			}
 			if !slash || !ok {
 				return nil, false
 			}
-			pairs = append(pairs, pair{inputs, strings.TrimSpace(output)})
+			pairs = append(pairs, pair{inputs, output})
 		}
 	}
 	return pairs, true
 }
 
 // pieces cuts "a/0, b/1" in two, but not "a/x, y", whose output has a comma.
-func (a alphabet) pieces(line string) (pieces []string, ok bool) {
+func (n notation) pieces(line string) (pieces []string, ok bool) {
 	items, _ := split(line, ",;")
 	var inputs []string
 	for _, item := range items {
-		if input, _, slash := strings.Cut(item, "/"); slash {
-			inputs = append(inputs, strings.TrimSpace(input))
+		if input, _, slash := n.cut(item); slash {
+			inputs = append(inputs, input)
 		}
 	}
 	if len(inputs) < 2 {
 		return []string{line}, true
 	}
-	return items, len(inputs) == len(items) && a.covers(inputs)
+	return items, len(inputs) == len(items) && n.inputs.covers(inputs)
 }

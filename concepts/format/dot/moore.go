@@ -3,19 +3,20 @@ package dot
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/source"
 )
 
-// isMoore reports whether each state has an output.
-func (d *drawing) isMoore() bool {
-	return !slices.ContainsFunc(d.states, func(n *node) bool {
-		_, ok := d.outputOf(n)
-		return !ok
-	})
+// speaking returns the number of states that have an output.
+func (d *drawing) speaking() (count int) {
+	for _, n := range d.states {
+		if _, ok := d.outputOf(n); ok {
+			count++
+		}
+	}
+	return count
 }
 
 // recordEscape matches a character that would otherwise shape a record.

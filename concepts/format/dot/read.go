@@ -42,9 +42,11 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 		return d.readMoore(output)
 	case d.isMealy() && accepts && output == "":
 		return nil, nil, errors.New(`every label is input/output, yet some states accept: for a Mealy machine, add class="mealy" to the graph or set output; ` + ifLiteral)
+	case d.isMealy() && d.speaking() == len(d.states) && output == "":
+		return nil, nil, errors.New(`both the edges and the states seem to have outputs: add class="mealy" or class="moore" to the graph`)
 	case d.isMealy():
 		return d.readMealy(output)
-	case !accepts && d.isMoore():
+	case !accepts && d.speaking() > 0:
 		return d.readMoore(output)
 	case !accepts:
 		return nil, nil, d.whyNoAcceptor()
