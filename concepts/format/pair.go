@@ -15,6 +15,8 @@ type Pair struct {
 	// Unshared has, for each of two machines with outputs, the inputs that the other
 	// lacks. The domain leaves them out.
 	Unshared [2][]string
+	// ByPlace says that one function names no variable, and has the other's by place.
+	ByPlace bool
 }
 
 // NewPair puts two functions over one domain. It has the variables or letters of
@@ -26,6 +28,9 @@ func NewPair(a, b Function) (Pair, error) {
 		return p, err
 	}
 	for i, f := range []Function{a, b} {
+		if own, ok := f.Domain.(concepts.Assignments); ok {
+			p.ByPlace = p.ByPlace || len(without(own.Names, p.Domain.(concepts.Assignments).Names)) > 0
+		}
 		if concepts.HasOutputs(p.Domain) {
 			own, shared := f.Domain.(concepts.Words), p.Domain.(concepts.Words)
 			p.Unshared[i] = without(own.Letters, shared.Letters)
@@ -57,8 +62,9 @@ func commonDomain(a, b Function) (concepts.Domain, error) {
 }
 
 func commonVariables(d, e concepts.Assignments) concepts.Domain {
+	disjoint := len(without(e.Names, d.Names)) == e.N()
 	for _, order := range [][2]concepts.Assignments{{d, e}, {e, d}} {
-		if _, err := alignVariables(order[1], concepts.Const(false), order[0]); err == nil {
+		if _, err := alignVariables(order[1], concepts.Const(false), order[0]); err == nil && disjoint {
 			return order[0]
 		}
 	}

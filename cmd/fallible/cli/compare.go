@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
@@ -50,6 +51,9 @@ The status is 0 if they are equal, 1 if they are not, and 2 for bad input.`,
 			return fmt.Errorf("cannot compare them: %w", err)
 		}
 		c := comparison{Pair: pair, names: [2]string(args)}
+		if short := [2]string{filepath.Base(args[0]), filepath.Base(args[1])}; short[0] != short[1] && format.Known(args[0]) && format.Known(args[1]) {
+			c.names = short
+		}
 		c.point, c.differ, err = equiv.New(pair.Domain, pair.Concepts[0]).Find(cmd.Context(), pair.Concepts[1], equiv.Search{Style: equiv.Minimal})
 		if err != nil {
 			return err
@@ -79,6 +83,9 @@ func (c comparison) equal() bool { return !c.differ && len(c.Unshared[0])+len(c.
 
 func (c comparison) object() map[string]any {
 	object := map[string]any{"equal": c.equal()}
+	if c.ByPlace {
+		object["by_place"] = true
+	}
 	for i, side := range []string{"first", "second"} {
 		if c.differ {
 			object["point"], object[side] = c.Domain.Format(c.point), c.Concepts[i].Answer(c.point).String()
@@ -91,6 +98,9 @@ func (c comparison) object() map[string]any {
 }
 
 func (c comparison) print(w io.Writer) error {
+	if c.ByPlace {
+		printField(w, "matched", "by place, as one of them does not name its variables")
+	}
 	for i, inputs := range c.Unshared {
 		if len(inputs) > 0 {
 			_, written := show.Names(concepts.Words{Letters: inputs})
@@ -112,7 +122,7 @@ func (c comparison) print(w io.Writer) error {
 			ones = append(ones, concepts.Lit(v, true))
 		}
 		if len(ones) > 0 {
-			printField(w, "true", "only %s", formula.Term(d, ones))
+			printField(w, "that is", "%s, and the rest 0", formula.Term(d, ones))
 		}
 	}
 	if d, ok := c.Domain.(concepts.Words); ok && d.Kind != concepts.Acceptor {
