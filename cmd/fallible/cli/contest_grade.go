@@ -134,8 +134,8 @@ func (f *gradeFlags) run(ctx context.Context, app *app, submissions []grade.Subm
 				return failure{errors.New("some teams were not graded, and keep the points that they had")}
 			}
 			fmt.Fprintf(app.stdout, "%s: %.3f points%s\n", s.Team.GetFileName(), r.Run.GetPoints(), lateness(r.Run))
-			if counted := r.Progress.GetCountedAttempt(); counted != r.Run.GetNumber() {
-				fmt.Fprintf(app.stdout, "    attempt %d counts instead, with %.3f points, unless you void it\n", counted, r.Progress.GetPoints())
+			if p := r.Progress; p.GetPoints() != r.Run.GetPoints() {
+				fmt.Fprintf(app.stdout, "    attempt %d counts instead, with %.3f points, unless you void it\n", p.GetCountedAttempt(), p.GetPoints())
 			}
 			printErrors(app.stdout, r.Run)
 			return nil
