@@ -4,6 +4,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,16 @@ import (
 // It answers the learner from a table of labels and from the counterexamples so
 // far, and goes to the teacher only for what is new. When a label that the
 // learner has used changes, the learner restarts, which costs nothing until it
-// leaves its old path. Labels change in three ways: a counterexample overrules
-// the table; on assignments, the neighbours of a suspect point outvote it; and
-// when all else has failed, every small set of suspects is overturned in turn.
+// leaves its old path. A counterexample overrules the table. If the learner is
+// stuck all the same, every small set of labels is overturned in turn.
+//
+// Say that the target is a&b, and the teacher lies that 01 is true. Angluin's learner
+// walks from 11 to 01, and proposes b. The counterexample 01 overrules the lie. The
+// replay meets 11 again and proposes a&b, for one new query at 10.
+//
+// Three parts join that core where the lesson calls for them: votes for missing
+// answers, a critic for a learner that cannot take a wrong label for an exception,
+// and claims for false counterexamples.
 //
 // It ends only on the teacher's yes, so its result is exact. Its cost has no
 // proved bound of its own, but it races the paper's wrapper as [race.Fallback] does.
@@ -49,7 +57,7 @@ var Wrapper = learners.Wrapper{
 	Wrap: func(base learners.Learner) learners.Func {
 		return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 			return race.Run(ctx, o, base, rules, seed, func(teacher *race.Race) (concepts.Concept, error) {
-				return newRepairer(teacher, base, rules, seed).learn(ctx)
+				return compose(teacher, base, rules, seed).learn(ctx)
 			})
 		}
 	},
@@ -63,66 +71,55 @@ const freeSteps = 64
 var errRevised = errors.New("a label has changed")
 
 type repairer struct {
-	table
-	base  learners.Learner
-	rules concepts.Rules
-	// shielded is the faults that the learner does not get to see.
-	shielded learners.Faults
-	// flexible says that the learner can learn any function on the domain. It then
-	// takes a lie for an exception in the target, until a counterexample hits it.
-	flexible bool
-	// examples are the counterexamples, in the order in which they came.
-	examples []*entry
-	claims   []claim
-	// latest is the last hypothesis that the teacher saw.
-	latest    concepts.Concept
-	searching bool
-	replayed  int
+	*table
+	start func(context.Context) *driver.Run
+	// raw says that the learner copes with the teacher's answers as they are, and
+	// better than votes would. Only counterexamples are repaired for it.
+	raw bool
+
+	// submit asks the teacher about h. It returns what got the yes, or else adds an example.
+	submit func(ctx context.Context, h concepts.Concept) (accepted concepts.Concept, err error)
+	votes  *votes
+	critic critic
+
+	latest   concepts.Concept // the last hypothesis that was submitted, or nil
+	stepCost int              // in the race, in parts of freeSteps
+	unpaid   int              // likewise
 }
 
-func newRepairer(teacher *race.Race, base learners.Learner, rules concepts.Rules, seed uint64) *repairer {
-	anything := slices.Contains(base.Classes, concepts.ClassBoolean) || slices.Contains(base.Classes, concepts.ClassDFA)
+// compose returns the core with the parts that the learner needs under the rules.
+func compose(teacher *race.Race, base learners.Learner, rules concepts.Rules, seed uint64) *repairer {
+	t := newTable(teacher, rules)
+	r := &repairer{table: t, submit: t.submit, votes: newVotes(t, seed), critic: credulous{}, stepCost: 1}
 	shielded := learners.FaultsOf(rules)
+	if shielded&learners.FalseCounterexamples != 0 {
+		r.submit = (&claims{table: t, at: map[*entry]*claim{}}).submit
+	}
 	if base.Untolerated(rules) == learners.FalseCounterexamples {
-		shielded = learners.FalseCounterexamples // it copes with the rest better than votes would
+		r.raw, shielded = true, learners.FalseCounterexamples
 	}
-	return &repairer{
-		shielded: shielded,
-		table:    newTable(teacher, rules, seed),
-		base:     base,
-		rules:    rules,
-		flexible: anything && base.Requires == nil,
-		latest:   concepts.Const(false),
+	// A learner of every function takes a lie for an exception in the target, until a
+	// counterexample hits it. That is cheaper than any vote.
+	_, words := rules.Domain.(concepts.Words)
+	if universal := words || slices.Contains(base.Classes, concepts.ClassBoolean); !universal || base.Requires != nil {
+		r.critic = &sceptic{votes: r.votes}
 	}
-}
-
-// A run is one pass of the learner over the table. It is cut into rounds, each
-// of which ends in a hypothesis.
-type run struct {
-	used   []*entry // what the learner was told, in order and once each
-	rounds []round
-	fatal  *entry // the last counterexample
-
-	next     int // the examples from here on have not been tried yet
-	streak   streak
-	lastTrue concepts.Point
-}
-
-type round struct {
-	hypothesis concepts.Concept
-	end        int // in used
+	r.start = func(ctx context.Context) *driver.Run {
+		return driver.Start(ctx, base.Learn, learners.Without(shielded, rules), seed, driver.Options{Misled: true})
+	}
+	return r
 }
 
 func (r *repairer) learn(ctx context.Context) (concepts.Concept, error) {
 	for {
-		var past run
-		h, err := r.play(ctx, &past)
+		h, err := r.play(ctx)
 		if errors.Is(err, learners.ErrStuck) {
-			err = r.blame(ctx, &past)
+			err = r.critic.blame()
 		}
 		if errors.Is(err, learners.ErrStuck) {
 			return r.search(ctx)
-		} else if !errors.Is(err, errRevised) {
+		}
+		if !errors.Is(err, errRevised) {
 			return h, err
 		}
 	}
@@ -130,9 +127,10 @@ func (r *repairer) learn(ctx context.Context) (concepts.Concept, error) {
 
 // play runs the learner from its start until the teacher says yes, a label
 // changes under it, or it is stuck.
-func (r *repairer) play(ctx context.Context, past *run) (concepts.Concept, error) {
-	r.runs, r.revised = r.runs+1, false
-	learner := driver.Start(ctx, r.base.Learn, learners.Without(r.shielded, r.rules), r.seed, driver.Options{Misled: true})
+func (r *repairer) play(ctx context.Context) (concepts.Concept, error) {
+	r.rewind()
+	r.critic.rewind()
+	learner := r.start(ctx)
 	defer learner.Close()
 	for !learner.Done() {
 		q := learner.Pending()
@@ -140,114 +138,89 @@ func (r *repairer) play(ctx context.Context, past *run) (concepts.Concept, error
 			return nil, err
 		}
 		if q.Hypothesis == nil {
-			answers, err := r.answer(ctx, past, q.Points)
+			answers, err := r.answer(ctx, q.Points)
 			if err != nil {
 				return nil, err
 			}
 			learner.Answer(answers...)
-		} else if accepted, err := r.judge(ctx, past, q.Hypothesis); accepted != nil || err != nil {
-			return accepted, err
-		} else {
-			learner.Refute(past.fatal.point)
+			continue
 		}
+		accepted, counterexample, err := r.judge(ctx, q.Hypothesis)
+		if counterexample == nil {
+			return accepted, err
+		}
+		learner.Refute(counterexample.point)
 	}
 	conclusion, err := learner.Result()
 	if err != nil {
 		return nil, err
 	}
-	if accepted, err := r.judge(ctx, past, conclusion); accepted != nil || err != nil {
-		return accepted, err
+	accepted, counterexample, err := r.judge(ctx, conclusion)
+	if counterexample != nil {
+		return nil, learners.ErrRefuted
 	}
-	return nil, learners.ErrRefuted
+	return accepted, err
 }
 
-// pace counts the learner's steps in the race, in full once it is down to search.
+// pace counts the learner's steps in the race.
 func (r *repairer) pace(ctx context.Context, steps int) error {
-	if !r.searching {
-		steps, r.replayed = (r.replayed+steps)/freeSteps, (r.replayed+steps)%freeSteps
-	}
-	return r.teacher.Count(ctx, steps)
+	due := r.unpaid + steps*r.stepCost
+	r.unpaid = due % freeSteps
+	return r.teacher.Count(ctx, due/freeSteps)
 }
 
 // answer replies to the learner's membership queries.
-func (r *repairer) answer(ctx context.Context, past *run, points []concepts.Point) ([]concepts.Answer, error) {
+func (r *repairer) answer(ctx context.Context, points []concepts.Point) ([]concepts.Answer, error) {
 	entries, err := r.ask(ctx, points...)
 	if err != nil {
 		return nil, err
 	}
 	answers := make([]concepts.Answer, len(points))
 	for i, e := range entries {
-		if answers[i] = e.answer; e.answer != "" && r.shielded == learners.FalseCounterexamples {
+		if r.raw && e.answer != "" {
+			answers[i] = e.answer
 			continue
 		}
 		if err := r.fill(ctx, e); err != nil {
 			return nil, err
 		}
-		if err := r.watch(ctx, past, e); err != nil {
+		if err := r.critic.review(ctx, e); err != nil {
 			return nil, err
 		}
-		// Votes along idle variables lean towards true. Only a flexible learner forgives that.
-		if r.voting && r.flexible && e.label {
-			r.noteIdle(past.lastTrue, e.point)
-			past.lastTrue = e.point
-		}
-		r.use(past, e)
-		answers[i] = concepts.AnswerOf(e.label)
+		answers[i] = r.use(e)
 	}
-	if r.revised {
-		return nil, errRevised
-	}
-	return answers, nil
+	return answers, r.outdated()
 }
 
 // fill gives a label to a point that went unanswered: that of its neighbours or,
 // with none to ask, that of the latest hypothesis, which upsets the learner least.
 func (r *repairer) fill(ctx context.Context, e *entry) error {
-	if e.labelled {
+	if e.label != "" {
 		return nil
 	}
-	e.label, e.labelled = r.latest.Eval(e.point), true
-	return r.vote(ctx, e, firstLead)
+	e.label = r.labels[0]
+	if r.latest != nil {
+		e.label = r.latest.Answer(e.point)
+	}
+	return r.votes.poll(ctx, e, firstLead)
 }
 
-// use notes that the learner has been told the label of e.
-func (r *repairer) use(past *run, e *entry) {
-	if e.run != r.runs {
-		e.run, e.round, e.rounds = r.runs, -1, 0
-		past.used = append(past.used, e)
-	}
-	if round := int32(len(past.rounds)); e.round != round {
-		e.round, e.rounds = round, e.rounds+1
-	}
-}
-
-// judge replies to a hypothesis. It returns what the teacher said yes to, or else
-// sets past.fatal to a counterexample, a stored one if it can.
-func (r *repairer) judge(ctx context.Context, past *run, h concepts.Concept) (accepted concepts.Concept, err error) {
-	for past.fatal = r.stored(past, h); past.fatal == nil; past.fatal = r.stored(past, h) {
-		if err := r.audit(ctx, past); err != nil {
-			return nil, err
+// judge replies to a hypothesis, with what the teacher said yes to or else with a
+// counterexample, a stored one if it can.
+func (r *repairer) judge(ctx context.Context, h concepts.Concept) (accepted concepts.Concept, counterexample *entry, err error) {
+	for {
+		if e := r.refutation(h); e != nil {
+			r.critic.refuted(h, e)
+			r.use(e)
+			return nil, e, nil
 		}
-		if accepted, err := r.submit(ctx, h); accepted != nil || err != nil {
-			return accepted, err
+		if err := cmp.Or(r.critic.audit(ctx), r.outdated()); err != nil {
+			return nil, nil, err
+		}
+		r.latest = h
+		accepted, err := r.submit(ctx, h)
+		if accepted != nil || err != nil || r.revised {
+			return accepted, nil, cmp.Or(err, r.outdated())
 		}
 	}
-	if !r.voting {
-		h = nil // only blame looks back, and old automata take much memory
-	}
-	past.rounds = append(past.rounds, round{h, len(past.used)})
-	r.use(past, past.fatal)
-	return nil, nil
-}
-
-// stored returns the next counterexample that h gets wrong. A run goes through them
-// once, so a replay takes linear time and meets them where the first run did.
-func (r *repairer) stored(past *run, h concepts.Concept) *entry {
-	for past.next < len(r.examples) {
-		e := r.examples[past.next]
-		if past.next++; h.Eval(e.point) != e.label {
-			return e
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -11,56 +12,33 @@ import (
 // An entry is all that is known and believed about one point.
 type entry struct {
 	point concepts.Point
-	// answer is the teacher's to a membership query, and claim the label that a
-	// counterexample last implied. Either is 0 if there was none.
-	answer, claim concepts.Answer
-
-	label, labelled bool
-	certain         bool  // the label is true
-	forced          bool  // the label stands, whatever a vote says
-	lead            int32 // of the last vote
-
-	// The last run and round that used the label, and how many of its rounds did.
-	run, round, rounds int32
+	// answer is the teacher's to a membership query, and label what is believed. Each
+	// is empty until there is one.
+	answer, label concepts.Answer
+	certain       bool  // the label is true
+	run           int32 // the last that used the label
 }
 
-// answered reports whether the teacher has given the point a label of its own.
-func (e *entry) answered() bool { return e.answer == concepts.False || e.answer == concepts.True }
-
-// trusted reports whether the label is the teacher's own answer.
-func (e *entry) trusted() bool { return e.answer == concepts.AnswerOf(e.label) }
-
-// A table remembers every reply, and holds the label that each point is believed
-// to have.
+// A table remembers every reply, and which labels the learner's present run has used.
 type table struct {
-	teacher *race.Race
-	faults  learners.Faults
-	seed    uint64
-	voting  bool // points have neighbours that can be asked
+	teacher  *race.Race
+	rules    concepts.Rules
+	entries  map[concepts.Point]*entry
+	examples []*entry          // the counterexamples, in the order in which they came
+	labels   []concepts.Answer // those that the target is known to have to choose from
 
-	entries map[concepts.Point]*entry
-	runs    int32
-	revised bool // a label has changed that the present run has used
-	// blunders counts the times that the teacher's answer was overturned and had to
-	// be restored. Each makes overturning harder: where the target is rough, votes
-	// must not add more wrong labels than the teacher can.
-	blunders int
-	// idle has, for each variable, the step at which the learner last flipped it
-	// between two true points.
-	idle  map[int]int
-	steps int
+	run     int32
+	used    []*entry // in order and once each
+	revised bool     // one of those has changed
+	tried   int      // so many examples have met a hypothesis
 }
 
-func newTable(teacher *race.Race, rules concepts.Rules, seed uint64) table {
-	_, assignments := rules.Domain.(concepts.Assignments)
-	return table{
-		teacher: teacher,
-		faults:  learners.FaultsOf(rules),
-		seed:    seed,
-		idle:    map[int]int{},
-		voting:  assignments && rules.Membership != concepts.NoMembership,
-		entries: map[concepts.Point]*entry{},
+func newTable(teacher *race.Race, rules concepts.Rules) *table {
+	labels := []concepts.Answer{concepts.False, concepts.True}
+	if concepts.HasOutputs(rules.Domain) {
+		labels = []concepts.Answer{concepts.Blank}
 	}
+	return &table{teacher: teacher, rules: rules, entries: map[concepts.Point]*entry{}, labels: labels}
 }
 
 func (t *table) entry(p concepts.Point) *entry {
@@ -78,7 +56,8 @@ func (t *table) ask(ctx context.Context, points ...concepts.Point) ([]*entry, er
 	entries := make([]*entry, len(points))
 	var fresh []concepts.Point
 	for i, p := range points {
-		if entries[i] = t.entry(p); entries[i].answer == "" && !entries[i].labelled {
+		entries[i] = t.entry(p)
+		if entries[i].answer == "" && entries[i].label == "" {
 			fresh = append(fresh, p)
 		}
 	}
@@ -88,19 +67,82 @@ func (t *table) ask(ctx context.Context, points ...concepts.Point) ([]*entry, er
 	answers, err := t.teacher.Ask(ctx, fresh...)
 	for i, a := range answers {
 		e := t.entries[fresh[i]]
-		if e.answer = a; a != concepts.Unanswered {
-			e.label, e.labelled, e.certain = a == concepts.True, true, t.faults&learners.Lies == 0
+		e.answer = a
+		if a != concepts.Unanswered {
+			t.relabel(e, a)
+			e.certain = learners.FaultsOf(t.rules)&learners.Lies == 0
 		}
 	}
 	return entries, err
 }
 
-func (t *table) relabel(e *entry, label bool) {
-	if e.labelled && e.label != label {
-		e.label, t.revised = label, t.revised || e.run == t.runs
-		if e.trusted() {
-			t.blunders++
+// submit asks a teacher whose counterexamples are true. A machine's tells the
+// outputs at all its prefixes.
+func (t *table) submit(ctx context.Context, h concepts.Concept) (accepted concepts.Concept, err error) {
+	v, err := learners.Propose(ctx, t.teacher, t.rules.Domain, h)
+	switch {
+	case err != nil:
+		return nil, err
+	case v.Outcome == concepts.Equal:
+		return h, nil
+	case v.Outcome == concepts.Undecided:
+		return nil, learners.ErrUndecided
+	}
+	e := t.entry(v.Counterexample)
+	t.examples = append(t.examples, e)
+	if v.Trace == nil {
+		t.overrule(e, concepts.AnswerOf(!h.Eval(e.point)))
+	}
+	for n, output := range v.Trace {
+		if output != concepts.Unanswered {
+			t.overrule(t.entry(e.point[:n]), output)
 		}
 	}
-	e.label, e.labelled = label, true
+	return nil, nil
+}
+
+func (t *table) relabel(e *entry, label concepts.Answer) {
+	if e.run == t.run && e.label != label {
+		t.revised = true
+	}
+	if !slices.Contains(t.labels, label) {
+		t.labels = append(t.labels, label)
+	}
+	e.label = label
+}
+
+func (t *table) overrule(e *entry, truth concepts.Answer) {
+	t.relabel(e, truth)
+	e.certain = true
+}
+
+// rewind begins a run.
+func (t *table) rewind() { t.run, t.used, t.revised, t.tried = t.run+1, nil, false, 0 }
+
+// use returns the label of e, for the learner to be told.
+func (t *table) use(e *entry) concepts.Answer {
+	if e.run != t.run {
+		e.run, t.used = t.run, append(t.used, e)
+	}
+	return e.label
+}
+
+// outdated returns errRevised if the run has used a label that has changed since.
+func (t *table) outdated() error {
+	if t.revised {
+		return errRevised
+	}
+	return nil
+}
+
+// refutation returns the next example that h gets wrong, or nil. A run goes through
+// them once, so a replay takes linear time and meets them where the first run did.
+func (t *table) refutation(h concepts.Concept) *entry {
+	for _, e := range t.examples[t.tried:] {
+		t.tried++
+		if h.Answer(e.point) != e.label {
+			return e
+		}
+	}
+	return nil
 }
