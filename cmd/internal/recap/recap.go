@@ -46,7 +46,7 @@ func (c Recap) lesson(ctx context.Context) *replay.Lesson {
 	l := &replay.Lesson{
 		Learner: cmp.Or(said["learner"], "A lesson"),
 		Subject: show.Shorten(cmp.Or(c.Subject, r.Rules.Domain.String()), headline),
-		Rules:   r.Rules, State: teacher.State(play.StateName(r.State)),
+		Rules:   r.Rules, Charged: r.Cost, State: teacher.State(play.StateName(r.State)),
 	}
 	l.Steps = func(yield func(lessons.Step, error) bool) {
 		for e, err := range c.Lesson.FullTranscript(ctx) {

@@ -39,9 +39,9 @@ func (ms *marks) add(m mark, count int) {
 }
 
 func newChart(seconds float64, cost, par int) *chart {
-	const millisecond = -3 // as a power of ten
+	const finest = -4 // seconds, as a power of ten: the least that is written without an exponent
 	// A par that is far above the cost would flatten the line.
-	c := &chart{x: axis.Linear(seconds, millisecond), y: axis.Linear(float64(max(cost, min(par, 2*cost))), 0), Par: -1}
+	c := &chart{x: axis.Linear(seconds, finest), y: axis.Linear(float64(max(cost, min(par, 2*cost))), 0), Par: -1}
 	c.Seconds = c.x.Ticks
 	for _, t := range c.y.Ticks {
 		c.Costs = append(c.Costs, axis.Tick{At: 100 - t.At, Label: t.Label})

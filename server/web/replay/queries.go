@@ -50,8 +50,8 @@ type account struct {
 	silences int
 	// misguessed counts the silences at which the last hypothesis is wrong.
 	misguessed int
-	// lastSilence is the number of a silent query in the lesson's last call, or 0.
-	lastSilence int
+	// fatalSilence is the number of the first silent query if no call came after it, or 0.
+	fatalSilence int
 	// falsehoods has the truth at each false counterexample, and cited how often each true one came.
 	falsehoods map[concepts.Point]concepts.Answer
 	cited      map[concepts.Point]int
@@ -113,7 +113,7 @@ func (a *account) read(step lessons.Step, index int) []query {
 	cost := step.Cost.Total(rules.Price)
 	if step.Verdict.Outcome != "" {
 		a.Queries++
-		a.lastSilence = 0
+		a.fatalSilence = 0
 		q := query{Number: a.Queries, Cost: cost, EQ: true}
 		a.guess(&q, step, index)
 		return []query{q}
@@ -124,7 +124,7 @@ func (a *account) read(step lessons.Step, index int) []query {
 		cost -= price(rules.Domain, p)
 	}
 	if len(step.Points) > 0 {
-		a.lastSilence = 0
+		a.fatalSilence = 0
 	}
 	for i, p := range step.Points {
 		a.Queries++
@@ -170,7 +170,10 @@ func (a *account) judge(q *query, s statement, index int) {
 	}
 
 	if silent {
-		a.silences, a.lastSilence = a.silences+1, q.Number
+		a.silences++
+		if a.silences == 1 {
+			a.fatalSilence = q.Number
+		}
 		if last != nil && s.truth != "" && last.Answer(s.point) != s.truth {
 			a.misguessed++
 		}

@@ -50,6 +50,9 @@ type Lesson struct {
 	Ending, Command string
 	// Refusal is that of [lessons.Step], if the steps lack the ending.
 	Refusal string
+	// Charged, unless zero, is the lesson's cost. It may pass that of the last step, as
+	// a program's runs are paid for even if their call gets no reply.
+	Charged concepts.Cost
 	// Par is 0 if there is none.
 	Par int
 
@@ -226,5 +229,6 @@ func skim(l *Lesson) (o outline, err error) {
 		o.lastStep = o.steps
 	}
 	o.last, o.refusal = cmp.Or(l.Conclusion, o.last), cmp.Or(l.Refusal, o.refusal)
+	o.Cost = cmp.Or(l.Charged, o.Cost)
 	return o, nil
 }

@@ -199,7 +199,20 @@ func TestEveryFaultIsChartedAndNoPointIsCut(t *testing.T) {
 	if charted != queries || len(r.queries) != queries+1 || len(r.queries[queries].Asked) != n {
 		t.Errorf("%d faults are charted and %d queries listed", charted, len(r.queries))
 	}
-	r.says(t, "3,000 points unanswered", "after the teacher kept silent on query 3,001", "of the 3,000 points that went unanswered")
+	r.says(t, "3,000 points unanswered", "of the 3,000 points that went unanswered")
+}
+
+func TestASilenceIsBlamedOnlyIfTheLearnerStoppedAtItsFirst(t *testing.T) {
+	const blame = "asked nothing more after the teacher first kept silent, on query 2"
+	d := newDraft(plant, concepts.IMQ, terms("power"))
+	d.ask("0000", concepts.False)
+	d.ask("1000", concepts.Unanswered)
+	d.write(t).says(t, blame)
+	d.State = teacher.BudgetSpent
+	d.write(t).lacks(t, "asked nothing more")
+	d.State = teacher.Abandoned
+	d.ask("0100", concepts.Unanswered)
+	d.write(t).lacks(t, "asked nothing more")
 }
 
 func TestAutomataKeepTheirNumbersAndShowAShortestDifference(t *testing.T) {

@@ -44,7 +44,7 @@ func (p *Page) Story() (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, show.Sprintf(format, args...)) }
 	switch ending := cmp.Or(p.Ending, endings[p.State]); {
 	case p.overBudget():
-		say("The learner stopped at a call that was refused, free, because %s.", p.refusal)
+		say("The learner stopped at a call that was refused because %s.", p.refusal)
 	case p.refusal != "":
 		say("%s Its last call had been refused: %s.", ending, p.refusal)
 	default:
@@ -65,14 +65,12 @@ func (p *Page) Story() (sentences []string) {
 		}
 		return sentences
 	}
-	if p.lastSilence > 0 {
-		say("The learner asked nothing more after the teacher kept silent on query %d.", p.lastSilence)
+	if p.fatalSilence > 0 && p.State != teacher.BudgetSpent && !p.overBudget() {
+		say("The learner asked nothing more after the teacher first kept silent, on query %d.", p.fatalSilence)
 	}
-	if p.misguessed > 0 && p.Rules.Membership != concepts.LMQ {
+	if p.misguessed > 0 {
 		say("The last hypothesis is wrong at %d of the %s that went unanswered: a silence says nothing of the value.",
 			p.misguessed, show.Count(p.silences, "point"))
-	} else if p.silences > 0 && p.lastSilence == 0 {
-		say("The teacher left %s unanswered: a learner that takes silence for an answer goes astray.", show.Count(p.silences, "point"))
 	}
 	if n := p.cited[p.stubborn]; n > 1 {
 		const legible = 200 // characters in a sentence; the list of queries has the whole
@@ -105,7 +103,7 @@ func (p *Page) Faults() string {
 	}
 	switch {
 	case p.State == teacher.Tested:
-		return cmp.Or(strings.Join(parts, ", "), "none was seen")
+		return cmp.Or(strings.Join(parts, ", "), "none in the answers that the learner got")
 	case p.Rules.Tested:
 		parts = append(parts, "which answers were flaky is not known")
 	case p.secret() && (p.Rules.Membership == concepts.MMQ || p.Rules.FalseCounterexamples != 0):
