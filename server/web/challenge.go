@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/contest"
@@ -23,9 +25,11 @@ type challengeView struct {
 	Generated, Graded, Frozen bool
 	// Playable says that a team can start an attempt itself.
 	Playable bool
-	Limits   course.Limits
-	Address  string
-	Chart    costChart
+	// Method has the words that choose the learner which sets par. Some rules have no default one.
+	Method  []string
+	Limits  course.Limits
+	Address string
+	Chart   costChart
 }
 
 // choices says how the built-in strategies choose a counterexample.
@@ -60,6 +64,12 @@ func (s *site) challengePage(w io.Writer, b *contest.Board, name string) error {
 		frame: frameOf(b, ch.Name, "/challenges/"), Description: ch.Description, Rules: show.Rules(ch.Rules), Grading: ch.Grading(),
 		Generated: ch.Generated, Graded: ch.Graded(), Playable: ch.Graded() && !ch.Scoring.SubmissionsOnly, Frozen: b.Frozen,
 		Limits: b.Course.Limits, Address: s.contest.Address(),
+	}
+	if ch.ParLearner != "" {
+		view.Method = append(view.Method, "--learner", shellescape.Quote(ch.ParLearner))
+	}
+	if ch.ParWrapper != "" {
+		view.Method = append(view.Method, "--wrapper", shellescape.Quote(ch.ParWrapper))
 	}
 	if ch.Rules.Equivalence {
 		view.Counterexamples = cmp.Or(choices[ch.Counterexample], ch.Counterexample)

@@ -246,3 +246,10 @@ func TestRulesAreInPlainWords(t *testing.T) {
 	s.shows(t, "/challenges/liar", "lies on at most 4 points of its choosing (MMQ)", "3 for each hypothesis", "at most 2,000")
 	s.shows(t, "/challenges/shy", "keeps silent on at most 3 points", "may be wrong where the teacher keeps silent (non-strict)")
 }
+
+func TestTheFirstCommandNamesTheLearnerThatSetsPar(t *testing.T) {
+	s := newSite(t, contesttest.File+`  - {name: region, target: 'parity:n=20', oracle: 'lmq:region=mdnf:n=20,terms=2,width=2', equivalence: false,
+     budget: 999, par: 99, par_wrapper: 'region:class=M,k=2'}
+`)
+	s.shows(t, "/challenges/region", "<span>region</span> <span>--wrapper</span> <span>region:class=M,k=2</span></pre>")
+}
