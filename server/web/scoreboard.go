@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/fallible/fallible/concepts/show"
@@ -65,12 +66,21 @@ func (v scoreboard) Total(points float64) string { return fixed(points, v.Decima
 
 // Crowding names the style that fits the board's columns on a screen.
 func (v scoreboard) Crowding() string {
-	// What a projector of 1,024 pixels has room for, with names across and with names upright.
-	const roomy, tight = 7, 14
+	// A projector of 1,024 pixels has room for so many letters of names across, or for
+	// so many upright names. A column is as wide as its figures, or its longest word.
+	const across, upright, figures = 70, 14, 10
+	letters := 0
+	for _, ch := range v.Graded {
+		longest := figures
+		for word := range strings.SplitAfterSeq(ch.Name, "-") {
+			longest = max(longest, len(word))
+		}
+		letters += longest
+	}
 	switch {
-	case len(v.Graded) > tight:
+	case len(v.Graded) > upright:
 		return "tight packed"
-	case len(v.Graded) > roomy:
+	case letters > across:
 		return "tight"
 	}
 	return ""
