@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"io"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/formula"
@@ -311,4 +314,22 @@ func TestADiagramIsShownByItsTermsOrElseItsPath(t *testing.T) {
 
 	d.guess(must(concepts.NewDiagram(order, decisions, 3)), concepts.Undecided, "")
 	d.write(t).says(t, "1 term, rewritten from a decision diagram", "x11&x12 wrong")
+}
+
+// A few bytes of amendment can stand for a hypothesis of megabytes, again and again.
+func TestAPageKeepsNoHypothesisButTheLast(t *testing.T) {
+	l, most := newDraft(plant, concepts.MQ, terms("power")).Lesson, 0
+	l.Steps = func(yield func(lessons.Step, error) bool) {
+		var seen []weak.Pointer[concepts.DNF]
+		for range 100 {
+			h := concepts.NewDNF(concepts.Term{concepts.Lit(0, true)})
+			seen = append(seen, weak.Make(h))
+			yield(lessons.Step{Hypothesis: h, Record: teacher.Record{Verdict: concepts.Verdict{Outcome: concepts.Different, Counterexample: "1000"}}}, nil)
+		}
+		runtime.GC()
+		most = max(most, len(slices.DeleteFunc(seen, func(h weak.Pointer[concepts.DNF]) bool { return h.Value() == nil })))
+	}
+	if err := must(Read(&l)).Write(t.Context(), io.Discard); err != nil || most != 1 {
+		t.Errorf("%d hypotheses were held at once: %v", most, err)
+	}
 }
