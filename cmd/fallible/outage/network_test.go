@@ -153,7 +153,10 @@ func playStudent(t *testing.T) {
 	browser := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots, ServerName: red.ServerName}}}
 	explore(t, browser, "https://"+hostAddress+":7480")
 
-	reply := must(browser.Get("http://" + hostAddress + ":7480/"))
+	reply, err := browser.Get("http://" + hostAddress + ":7480/")
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	if page := string(must(io.ReadAll(reply.Body))); reply.StatusCode == http.StatusOK || strings.Contains(page, "Red") {
 		t.Errorf("in plain text, another machine gets %s: %s", reply.Status, page)
