@@ -154,6 +154,7 @@ func (b *Builder) Add(c Concept) Wire {
 			wires[i] = b.Add(part)
 		}
 		return b.And(wires...)
+	case *Machine, *Prefix, *Address:
 	}
 	panic(fmt.Sprintf("concepts: a %T is no function of assignments", c))
 }

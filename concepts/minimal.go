@@ -50,7 +50,7 @@ func (f *flattener) start(c Concept) int32 {
 			}
 			f.states = append(f.states, s.leadingTo(next))
 		}
-	default:
+	case *DNF, *CNF, *Circuit, *Diagram, *Branch, *And, *Address:
 		panic("concepts: not a function of words")
 	}
 	return q

@@ -45,6 +45,7 @@ func Whole(domain concepts.Domain) (Cell, bool) {
 		return CubeOf(d.N(), nil), true
 	case concepts.Words:
 		return cone{letters: len(d.Letters), kind: d.Kind}, true
+	case concepts.Addresses:
 	}
 	return nil, false
 }

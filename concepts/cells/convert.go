@@ -36,8 +36,9 @@ func (s *Set) collect(c Cube, tree concepts.Concept) error {
 			return err
 		}
 		return s.collect(c.Fix(v, true), t.Parts()[1])
+	default:
+		return ErrNoTree
 	}
-	return ErrNoTree
 }
 
 // Tree returns the decision tree for f whose leaves are the terms of s, a

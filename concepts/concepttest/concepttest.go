@@ -191,6 +191,7 @@ func (d Drawer) Concept(depth int) concepts.Concept {
 		} else if form > 0 || domain.Kind != concepts.Acceptor {
 			return d.DFA(max(1, form))
 		}
+	case concepts.Assignments: // the forms below
 	}
 	switch form {
 	case 0:
@@ -240,6 +241,7 @@ func (d Drawer) Revise(c concepts.Concept) concepts.Concept {
 		}
 		i := d.IntN(len(c.Parts()))
 		return must(concepts.Amend(c, concepts.Edit{Path: []int{i}, Replace: d.Revise(c.Parts()[i])}))
+	default: // it is replaced
 	}
 	return d.Concept(1)
 }

@@ -95,8 +95,9 @@ func sameCells(a, b concepts.Concept) bool {
 	case *concepts.And:
 		_, ok := b.(*concepts.And)
 		return ok
+	default:
+		return false
 	}
-	return false
 }
 
 // extend updates a side whose pieces are the terms of a formula, now f. Pieces
@@ -131,6 +132,7 @@ func termsOf(c concepts.Concept) (*concepts.DNF, bool) {
 		return c, true
 	case *concepts.CNF:
 		return c.Excluded(), false
+	default:
+		return nil, false
 	}
-	return nil, false
 }

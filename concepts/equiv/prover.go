@@ -162,8 +162,9 @@ func splits(c *cell, value bool) bool {
 		return true
 	case *concepts.And:
 		return !value
+	default:
+		return false
 	}
-	return false
 }
 
 // visit calls do on the parts of c whose cubes are not empty and meet demand,
@@ -294,6 +295,7 @@ func paths(c concepts.Concept, value bool, path []concepts.Literal, terms []conc
 		if terms, ok := paths(c.Parts()[0], value, append(path, concepts.Lit(c.Var(), false)), terms); ok {
 			return paths(c.Parts()[1], value, append(path, concepts.Lit(c.Var(), true)), terms)
 		}
+	default:
 	}
 	return nil, false
 }

@@ -33,8 +33,9 @@ func after(c concepts.Concept, a int) concepts.Concept {
 			states[q].Next = []int32{s.Next[0] + 1, s.Next[1] + 1}
 		}
 		return dfa(states)
+	default: // a constant
+		return c
 	}
-	return c
 }
 
 // graft returns c with change applied to what follows the prefix.

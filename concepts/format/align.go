@@ -73,9 +73,10 @@ func rename(c concepts.Concept, places []int) concepts.Concept {
 			terms = append(terms, renamed)
 		}
 		return concepts.NewDNF(terms...)
+	default:
+		var b concepts.Builder
+		return b.Circuit(b.Substitute(c, func(v int) concepts.Wire { return b.Var(places[v]) }))
 	}
-	var b concepts.Builder
-	return b.Circuit(b.Substitute(c, func(v int) concepts.Wire { return b.Var(places[v]) }))
 }
 
 func alignLetters(from concepts.Words, m *concepts.Machine, to concepts.Words) (concepts.Concept, error) {

@@ -146,12 +146,14 @@ func readFormula(text, output string) (concepts.Domain, concepts.Concept, error)
 // Writable says why [Write] cannot put concepts over the domain in a file of
 // that name, if it cannot. Ask before the work of learning one.
 func Writable(fileName string, domain concepts.Domain) error {
-	extensions := []string{".txt"}
+	var extensions []string
 	switch domain.(type) {
 	case concepts.Assignments:
 		extensions = []string{".txt", ".pla", ".aig", ".dot", ".gv"}
 	case concepts.Words:
 		extensions = []string{".dot", ".gv"}
+	case concepts.Addresses:
+		extensions = []string{".txt"}
 	}
 	if !slices.Contains(extensions, extension(fileName)) {
 		return fmt.Errorf("%s: the name must end in %s for a function of %v", fileName, strings.Join(extensions, " or "), domain)

@@ -36,6 +36,7 @@ func fuzz(f *testing.F, extension string, seeds ...string) {
 			names, files = d.Names, []string{"h.txt", "h.aig"}
 		case concepts.Words:
 			names, files = d.Letters, []string{"h.dot"}
+		case concepts.Addresses: // no file gives these, so having no names fails
 		}
 		unsound := func(name string) bool { return name == "" || !utf8.ValidString(name) }
 		if len(names) == 0 || slices.ContainsFunc(names, unsound) || len(slices.Compact(slices.Sorted(slices.Values(names)))) != len(names) {

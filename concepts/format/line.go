@@ -25,8 +25,10 @@ func Line(domain concepts.Domain, c concepts.Concept) string {
 		return formula.Format(d, c)
 	case concepts.Words:
 		return machineLine(concepts.Automaton(c, len(d.Letters)))
+	case concepts.Addresses:
+		return addressLine(d, c.(*concepts.Address))
 	}
-	return addressLine(domain.(concepts.Addresses), c.(*concepts.Address))
+	panic("format: no domain")
 }
 
 // ParseLine reads a concept over the domain, written as by [Line].
@@ -36,8 +38,10 @@ func ParseLine(domain concepts.Domain, text string) (concepts.Concept, error) {
 		return formula.ParseIn(d, text)
 	case concepts.Words:
 		return parseMachine(d, strings.TrimSpace(text))
+	case concepts.Addresses:
+		return parseAddress(d, strings.TrimSpace(text))
 	}
-	return parseAddress(domain.(concepts.Addresses), strings.TrimSpace(text))
+	panic("format: no domain")
 }
 
 // concept keeps a nil pointer from becoming a Concept that is not nil.

@@ -61,8 +61,9 @@ func format(d concepts.Assignments, c concepts.Concept, gap string) string {
 			parts = append(parts, "("+cmp.Or(join(d, t.Opposite(), "|"), "0")+")")
 		}
 		return cmp.Or(strings.Join(parts, " &"+gap), "1")
+	default:
+		return formatCircuit(d, concepts.Lower(c), gap)
 	}
-	return formatCircuit(d, concepts.Lower(c), gap)
 }
 
 // ShortestFirst returns the terms of f in the order in which people read cut sets.

@@ -64,7 +64,7 @@ func TestAnnouncedSizeIsExact(t *testing.T) {
 			if f, ok := c.(*concepts.CNF); ok {
 				c = f.Excluded()
 			}
-			size := leaves(c, map[int]bool{})
+			var size int
 			switch c := c.(type) {
 			case *concepts.DFA:
 				size = c.Minimal().Len()
@@ -73,6 +73,8 @@ func TestAnnouncedSizeIsExact(t *testing.T) {
 				if c.Shape().Size != 1+size*(1+g.Width) || g.Class == concepts.ClassMonotone && !concepts.Monotone(c) {
 					t.Errorf("%s: drew %v", text, c)
 				}
+			default:
+				size = leaves(c, map[int]bool{})
 			}
 			if size != want || g.Size != want {
 				t.Errorf("%s: drew size %d and announced %d, want %d", text, size, g.Size, want)

@@ -46,6 +46,7 @@ func Form(ctx context.Context, domain concepts.Domain, c concepts.Concept) (conc
 		} else if !errors.Is(err, ErrTooLarge) {
 			return nil, err
 		}
+	case concepts.Addresses: // it has only one form
 	}
 	return c, nil
 }

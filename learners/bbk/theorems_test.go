@@ -171,6 +171,7 @@ func levels(h concepts.Concept, depth int, counts map[int]int) map[int]int {
 		for _, part := range h.(concepts.Tree).Parts() {
 			levels(part, depth+1, counts)
 		}
+	default: // a leaf
 	}
 	return counts
 }

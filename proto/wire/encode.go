@@ -26,7 +26,7 @@ func EncodeHypothesis(c concepts.Concept) *pb.Hypothesis {
 		return encodeMachine(c)
 	case *concepts.Address:
 		m.Form = &pb.Hypothesis_Addressing{Addressing: &pb.Addressing{Matrix: c.Matrix(), Column: uint32(c.Column())}}
-	case concepts.Tree:
+	case *concepts.Branch, *concepts.And, *concepts.Prefix:
 		m.Form = &pb.Hypothesis_Tree{Tree: &pb.Tree{Nodes: appendNodes(nil, c)}}
 	default:
 		panic(fmt.Sprintf("wire: a %T is not one of the forms of a concept", c))

@@ -19,8 +19,10 @@ func EncodePoint(d concepts.Domain, p concepts.Point) *pb.Point {
 			return &pb.Point{Kind: &pb.Point_Data{Data: &pb.DataPoint{Address: l.Address, Column: uint32(l.Column)}}}
 		}
 		return &pb.Point{Kind: &pb.Point_Address{Address: &pb.AddressPoint{Bit: uint32(l.Bit), Column: uint32(l.Column)}}}
+	case concepts.Assignments:
+		return &pb.Point{Kind: &pb.Point_Assignment{Assignment: string(p)}}
 	}
-	return &pb.Point{Kind: &pb.Point_Assignment{Assignment: string(p)}}
+	panic("wire: no domain")
 }
 
 // EncodePoints returns the messages for points of the domain.

@@ -59,6 +59,7 @@ func compare(lesson *direct.Lesson, h concepts.Concept) error {
 		if d.Bits > maxListed {
 			return nil
 		}
+	case concepts.Words: // the short ones are listed
 	}
 	setup := lesson.Setup()
 	omitted := func(p concepts.Point) bool {

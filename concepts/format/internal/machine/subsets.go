@@ -79,8 +79,9 @@ func (n *nfa) closure(states []int32) (set []int32) {
 		}
 	}
 	reach(states)
-	for done := 0; len(set) > done; done++ { // the set grows meanwhile
+	for done := 0; done < len(set); { // the set grows meanwhile
 		reach(n.states[set[done]].empty)
+		done++
 	}
 	for _, q := range set {
 		n.reached[q] = false
