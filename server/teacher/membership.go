@@ -19,8 +19,9 @@ func (t *Teacher) Ask(ctx context.Context, points []concepts.Point) ([]concepts.
 	if t.traces != nil {
 		return t.askWords(ctx, points)
 	}
-	keys, listed := make([]key, len(points)), map[key]bool{}
-	var fresh batch
+	n := len(points)
+	keys, listed := make([]key, n), make(map[key]bool, n)
+	fresh := batch{make([]concepts.Point, 0, n), make([]key, 0, n), make([]float64, 0, n)}
 	for i, p := range points {
 		k, coin := t.hash(p)
 		keys[i] = k
@@ -35,7 +36,7 @@ func (t *Teacher) Ask(ctx context.Context, points []concepts.Point) ([]concepts.
 	}
 	answers := make([]concepts.Answer, len(points))
 	for i, k := range keys {
-		answers[i] = t.answers[k]
+		answers[i] = concepts.Answer([]byte{t.answers[k]})
 	}
 	return answers, r, nil
 }
@@ -59,7 +60,7 @@ func (t *Teacher) answerFresh(ctx context.Context, b batch) (*Record, error) {
 	for i, p := range b.points {
 		answer, lie := t.decide(p, values[i], b.coins[i])
 		t.answered(p, answer, lie)
-		t.answers[b.keys[i]], r.Answers[i] = answer, answer
+		t.answers[b.keys[i]], r.Answers[i] = answer[0], answer
 		if lie {
 			r.Lies = append(r.Lies, p)
 		}

@@ -106,7 +106,7 @@ type Teacher struct {
 
 	state   State
 	past    adversary.Past
-	answers map[key]concepts.Answer
+	answers map[key]byte        // the character of each, so that the collector has no pointer to follow
 	traces  *concepts.TraceTree // in place of answers, for a machine with outputs
 	outputs []concepts.Answer   // that machine's, once a lie has needed them
 	// transcribing says that past.Transcript is kept.
@@ -127,7 +127,7 @@ func New(setup Setup, catalog adversary.Catalog) *Teacher {
 func Hiding(target Target, setup Setup, catalog adversary.Catalog) *Teacher {
 	t := &Teacher{
 		setup: setup, target: target, catalog: catalog,
-		state: Open, answers: map[key]concepts.Answer{}, cited: map[concepts.Point]bool{},
+		state: Open, answers: map[key]byte{}, cited: map[concepts.Point]bool{},
 		traces: concepts.NewTraceTree(setup.Rules.Domain),
 	}
 	t.transcribing = adversary.WantsTranscript(catalog.Adversaries, setup.Adversary) || adversary.WantsTranscript(catalog.Strategies, setup.Counterexample)
@@ -196,7 +196,7 @@ func (t *Teacher) Replay(r Record) {
 			continue
 		}
 		k, _ := t.hash(p)
-		t.answers[k] = r.Answers[i]
+		t.answers[k] = r.Answers[i][0]
 		t.answered(p, r.Answers[i], lied(p))
 	}
 	if r.Verdict.Outcome != "" {

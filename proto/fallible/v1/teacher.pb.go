@@ -2677,7 +2677,7 @@ type EQResponse struct {
 	Cost *Cost `protobuf:"bytes,3,opt,name=cost,proto3" json:"cost,omitempty"`
 	// For a machine with outputs, the target's true outputs on the counterexample,
 	// whatever a membership call has said of them. The last one differs from the
-	// hypothesis's.
+	// hypothesis's. Only the steps outside LMQ's region stay unanswered.
 	Trace         *Trace `protobuf:"bytes,4,opt,name=trace,proto3" json:"trace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
