@@ -109,7 +109,7 @@ func (c *Causes) heading() string {
 	case len(c.Failures) == 0:
 		return "none: no setting was seen to fail. Check that the command gets the switches, and exits with 1 on the failure"
 	case len(c.Failures[0]) == 0:
-		return "it fails with no switch on, and whichever are on. Check its output: the cause is not among the switches"
+		return "it fails with no switch on. Check its output: the cause is not among the switches"
 	}
 	return "it fails with " + show.Count(len(c.Failures), "set") + " of switches, one on each line"
 }

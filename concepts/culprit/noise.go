@@ -40,14 +40,21 @@ const Rare = 1e-4
 // that shows only sometimes is far commoner than one that shows with no cause.
 func Flaky() Belief {
 	return Belief{
-		{Missed: Rare, Spurious: Rare, Weight: 0.445},
-		{Missed: 0.05, Spurious: 0.05, Weight: 0.15},
-		{Missed: 0.15, Spurious: 0.15, Weight: 0.02},
+		{Missed: Rare, Spurious: Rare, Weight: 0.38},
+
 		{Missed: 0.15, Spurious: Rare, Weight: 0.1},
 		{Missed: 0.5, Spurious: Rare, Weight: 0.2},
-		{Missed: 0.5, Spurious: 0.05, Weight: 0.03},
-		{Missed: Rare, Spurious: 0.25, Weight: 0.005},
-		{Missed: 0.8, Spurious: Rare, Weight: 0.05},
+		{Missed: 0.75, Spurious: Rare, Weight: 0.04},
+		{Missed: 0.9, Spurious: Rare, Weight: 0.01},
+
+		{Missed: 0.015, Spurious: 0.015, Weight: 0.04},
+		{Missed: 0.35, Spurious: 0.015, Weight: 0.03},
+		{Missed: 0.05, Spurious: 0.05, Weight: 0.13},
+		{Missed: 0.15, Spurious: 0.15, Weight: 0.02},
+		{Missed: 0.5, Spurious: 0.05, Weight: 0.02},
+
+		{Missed: Rare, Spurious: 0.12, Weight: 0.02},
+		{Missed: Rare, Spurious: 0.3, Weight: 0.01},
 	}
 }
 

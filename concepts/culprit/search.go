@@ -16,18 +16,21 @@ const (
 	sure = 0.95
 	// crowd is the chance that a set of all suspects has the effect for another reason
 	// than the culprit. It falls with the square of the set's share of them.
-	crowd = 0.05
+	crowd = 0.02
 	// After so many tests without the effect, all suspects are tested together. That
 	// tells an effect which seldom shows from one that was never there.
-	audit = 8
+	audit = 16
 	// silenceOdds is how much less likely a test is to give no answer if it holds
 	// the culprit than if it does not. So where answers stay away for good, the
 	// search ends at the least set that is seen to have the effect.
 	silenceOdds = 0.6
 	// nobody is the chance that there is no culprit, as the counterexample was a fluke.
-	nobody = 0.005
+	nobody = 0.02
 	// leastWeight ends a search before its weights, which only fall, underflow.
 	leastWeight = 1e-250
+	// deadlock is how many tests may give no answer before the effect shows again. Then
+	// the suspects need each other, as patches do, and the least set that had it must do.
+	deadlock = 12
 	// twinTries bounds the attempts to find a set that has not been tested.
 	twinTries = 24
 )
@@ -73,9 +76,10 @@ type search struct {
 	batch int
 	test  func(context.Context, []set) ([]concepts.Answer, error)
 
-	root    *cell
-	trials  []trial
-	drought int // tests since the effect last showed
+	root   *cell
+	trials []trial
+	// Since the effect last showed: the tests, but none from before an audit, and those with no answer.
+	drought, silences int
 }
 
 // A trial is a test and its answer.
@@ -108,6 +112,9 @@ func (s *search) run(ctx context.Context) (set, Belief, error) {
 	s.split(s.root)
 	s.root.parts[1+phantom].open = 0
 	for {
+		if s.silences >= deadlock {
+			return s.leastShown(), s.noise, nil
+		}
 		s.splitHeavy(s.root)
 		best := s.root.heaviest()
 		var sets []set
@@ -128,12 +135,26 @@ func (s *search) run(ctx context.Context) (set, Belief, error) {
 			s.trials = append(s.trials, trial{tested, answers[i]})
 			s.weigh(s.root, s.trials[len(s.trials)-1])
 			s.drought++
-			if answers[i] == concepts.True {
-				s.drought = 0
+			switch answers[i] {
+			case concepts.True:
+				s.drought, s.silences = 0, 0
+			case concepts.Unanswered:
+				s.silences++
 			}
 		}
 		s.root.sum()
 	}
+}
+
+// leastShown returns the smallest set that has shown the effect, if only all suspects.
+func (s *search) leastShown() set {
+	least := s.cut(nil, len(s.priors)-1)
+	for _, t := range s.trials {
+		if t.answer == concepts.True && t.tested.share() < least.share() {
+			least = t.tested
+		}
+	}
+	return least
 }
 
 func (s *search) newCell(members []int, open int, prior float64) *cell {
@@ -275,6 +296,15 @@ type candidate struct {
 // spread evenly between 0 and 1. It returns none if all have been tested.
 func (s *search) plan() []set {
 	candidates := s.candidates(s.root, nil)
+	// Where the effect is often missed, seeing it says more than not seeing it, and the
+	// best test holds the culprit less often: at a rate of 1/2, with chance 0.4 = 0.5^(1/0.75).
+	lopsided := 0.0
+	for _, n := range s.noiseNow() {
+		lopsided += n.Weight * (n.Missed - n.Spurious)
+	}
+	for i, c := range candidates {
+		candidates[i].chance = math.Pow(c.chance, 1-lopsided/2)
+	}
 	var sets []set
 	for i := range s.batch {
 		want := float64(i+1) / float64(s.batch+1)

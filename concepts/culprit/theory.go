@@ -6,6 +6,7 @@
 package culprit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -28,9 +29,9 @@ const (
 	// openMind is the share of the first belief about the noise that each search
 	// starts with, since one cause can be flakier than the last.
 	openMind = 0.05
-	// searches is how often one counterexample is searched from. Then it is
+	// searches is how often one mistake is searched. Then it is
 	// repaired in the narrowest way, so that refining ends whatever the tests say.
-	searches = 3
+	searches = 4
 	// widestBatch is as many tests as are worth making at once: they yield four
 	// bits, and twice as many would yield five.
 	widestBatch = 16
@@ -50,17 +51,27 @@ type Theory struct {
 	Random   *rand.Rand
 
 	causes   *concepts.DNF
-	learned  Belief                 // about the noise, from the searches so far
-	blamed   map[int]bool           // the switches that have been in a cause
-	searched map[concepts.Point]int // how often each counterexample was searched from
-	repaired map[concepts.Point]int // how often it was repaired since the last search
+	learned  Belief                             // about the noise, from the searches so far
+	blamed   map[int]bool                       // the switches that have been in a cause
+	examples map[concepts.Point]concepts.Answer // the counterexamples, which overrule Test
+	searched map[mistake]int                    // how often each was searched
+	repaired map[concepts.Point]int             // how often it was repaired since the last search
+	again    bool                               // the current mistake has been searched before
+}
+
+// A mistake is a counterexample, and the causes that held there. One setting, above
+// all that with every switch on, may refute many causes in turn.
+type mistake struct {
+	at     concepts.Point
+	causes concepts.Digest
 }
 
 // Causes returns the function that is true where the effect is expected.
 func (t *Theory) Causes() *concepts.DNF {
 	if t.causes == nil {
 		t.causes, t.learned = concepts.NewDNF(), t.Noise
-		t.blamed, t.searched, t.repaired = map[int]bool{}, map[concepts.Point]int{}, map[concepts.Point]int{}
+		t.blamed, t.examples = map[int]bool{}, map[concepts.Point]concepts.Answer{}
+		t.searched, t.repaired = map[mistake]int{}, map[concepts.Point]int{}
 	}
 	return t.causes
 }
@@ -69,10 +80,13 @@ func (t *Theory) Causes() *concepts.DNF {
 // they are not, it leaves them as they are, until x has come a few times.
 func (t *Theory) Refine(ctx context.Context, x concepts.Point) error {
 	wrong := slices.Collect(t.Causes().Satisfied(x))
-	if t.searched[x] == searches || t.Monotone && wrong != nil {
+	t.examples[x] = concepts.AnswerOf(wrong == nil)
+	m := mistake{x, concepts.NewDNF(wrong...).Shape().Digest}
+	if t.searched[m] == searches || t.Monotone && wrong != nil {
 		return t.repair(x, wrong)
 	}
-	t.searched[x]++
+	t.searched[m]++
+	t.again = t.searched[m] > 1
 	clear(t.repaired)
 	if wrong == nil {
 		return t.explain(ctx, x)
@@ -160,6 +174,7 @@ func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point
 		}
 		answers, err := t.Test(ctx, points...)
 		for i, a := range answers {
+			a = cmp.Or(t.examples[points[i]], a)
 			if a != concepts.Unanswered {
 				answers[i] = concepts.AnswerOf((a == concepts.True) == shows)
 			}
@@ -197,7 +212,7 @@ func (t *Theory) suspects(bottom, x concepts.Point) (suspects []int, priors []fl
 			fresh = append(fresh, v)
 		}
 	}
-	if t.searched[x] > 1 {
+	if t.again {
 		t.Random.Shuffle(len(fresh), func(i, j int) { fresh[i], fresh[j] = fresh[j], fresh[i] })
 	}
 	chance := func(among []int) []float64 {

@@ -54,6 +54,9 @@ func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed ui
 			return theory.Causes(), nil
 		}
 		err = theory.Refine(ctx, x)
+		if errors.Is(err, culprit.ErrContradiction) && theory.Monotone {
+			err = fmt.Errorf("%w, so a switch seems to hide a failure: do not promise the class monotone", err)
+		}
 		if errors.Is(err, culprit.ErrContradiction) {
 			return nil, fmt.Errorf("%w: %w", learners.ErrStuck, err)
 		}

@@ -88,6 +88,9 @@ func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 	case len(b.largest) > 0:
 		say("every largest setting with no cause was run (%d)", len(b.largest))
 	}
+	if causes.Len() == 0 {
+		say("a failure that shows in less than one run of five may be missed")
+	}
 	if t.monotone {
 		say("it was promised, and not tested, that no switch hides a failure")
 	} else {

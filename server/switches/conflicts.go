@@ -2,6 +2,7 @@ package switches
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,9 @@ const (
 	// mostSearches bounds the searches for conflicts, which take some twenty runs each.
 	mostSearches = 300
 )
+
+var errTangled = fmt.Errorf("%w: too many settings give no answer for the conflicts to be mapped. Leave out switches that "+
+	"need or exclude others, or have the command add what a setting needs", teacher.ErrProgram)
 
 // conflicts works out where the command gives no answer. Some settings are silent
 // by chance, and a neighbour can stand in for them. But two flags that do not build
@@ -125,10 +129,13 @@ func (c *conflicts) inRegion(ctx context.Context, p concepts.Point) (bool, error
 func (c *conflicts) refine(ctx context.Context, p concepts.Point) error {
 	c.searches++
 	if c.searches > mostSearches {
-		return fmt.Errorf("%w: so many settings give no answer that %d searches have not mapped them. "+
-			"Leave out switches that need or exclude others, or have the command put such settings right", teacher.ErrProgram, mostSearches)
+		return errTangled
 	}
-	if err := c.theory.Refine(ctx, p); err != nil {
+	err := c.theory.Refine(ctx, p)
+	if errors.Is(err, culprit.ErrContradiction) {
+		return errTangled
+	}
+	if err != nil {
 		return err
 	}
 	earlier := c.ledger.runs()[:c.examined+1]
@@ -138,13 +145,13 @@ func (c *conflicts) refine(ctx context.Context, p concepts.Point) error {
 	return c.tryInCompany(ctx)
 }
 
-// tryInCompany runs each new conflict with all other switches on, and with half of
-// them. If one lifts it, as a patch does that another needs, update will see that.
+// tryInCompany runs each new conflict with many other switches on, and with few. If
+// one lifts it, as a patch does that another needs, or if it lacks one, update will see that.
 func (c *conflicts) tryInCompany(ctx context.Context) error {
 	var points []concepts.Point
 	fresh, _ := c.known().Changes(c.tried)
 	for _, conflict := range fresh {
-		for _, density := range []float64{1, 0.5} {
+		for _, density := range []float64{1, 0.8, 0.2, 0.05} {
 			d := newDraft(c.domain, slices.Collect(c.known().Without(conflict).Terms()))
 			if d.require(conflict...) {
 				points = append(points, d.fill(density, c.theory.Random))

@@ -17,7 +17,7 @@ const (
 	wrongAtTest, wrongAtQuery = 0.25, 0.01
 	// A setting is rerun while the chance that the hypothesis is wrong there lies
 	// between these. A false counterexample wastes a whole search, some thirty runs.
-	cleared, confirmed = 0.1, 0.995
+	cleared, confirmed = 0.1, 0.999
 	// Once a setting has failed often, it is enough for a cause to be likely. To tell
 	// one that shows half the time from a high rate of false failures takes dozens of
 	// reruns, and the search that follows will tell them apart anyway.
@@ -126,13 +126,24 @@ func (l *ledger) doubts(causes *concepts.DNF) []doubt {
 	return doubts
 }
 
+// settled reports whether the hypothesis, which expects a failure or not, is wrong enough.
+func (d doubt) settled(expected bool) bool {
+	if !expected && float64(d.fails) < seldom*float64(len(d.runs)) {
+		return d.wrong >= confirmed && d.fails >= 2*often // the search will take hundreds of runs
+	}
+	return d.wrong >= confirmed || d.wrong >= likely && d.fails >= often
+}
+
 // counterexample returns, of the doubts that a rerun among the latest runs has
 // confirmed, the one with the fewest switches on. So one that the learner could
-// make nothing of is run again before it is sent again.
-func counterexample(doubts []doubt, latest []teacher.Run) (concepts.Point, bool) {
+// make nothing of must show again before it is sent again.
+func counterexample(causes *concepts.DNF, doubts []doubt, latest []teacher.Run) (concepts.Point, bool) {
 	sure := slices.DeleteFunc(slices.Clone(doubts), func(d doubt) bool {
-		rerun := len(d.runs) > 1 && slices.ContainsFunc(latest, func(r teacher.Run) bool { return r.Point == d.point })
-		return !rerun || d.wrong < confirmed && (d.wrong < likely || d.fails < often)
+		objects := func(r teacher.Run) bool {
+			return r.Point == d.point && r.Outputs[0] == concepts.AnswerOf(!causes.Eval(d.point))
+		}
+		rerun := len(d.runs) > 1 && slices.ContainsFunc(latest, objects)
+		return !rerun || !d.settled(causes.Eval(d.point))
 	})
 	if len(sure) == 0 {
 		return "", false
@@ -152,4 +163,31 @@ func reruns(doubts []doubt, jobs int) (points []concepts.Point) {
 		}
 	}
 	return points
+}
+
+// seldom is the rate below which failures may as well have no cause, and
+// beforeControls the runs that it takes to know that they are so few.
+const seldom, beforeControls = 0.3, 12
+
+// controls returns runs with no switch on, while failures are seldom and none has a
+// known cause. One in ten may come from a cause that seldom shows, or from no switch at
+// all. Reruns cannot tell which, but as many runs with nothing on can.
+func (t *target) controls(causes *concepts.DNF) []concepts.Point {
+	none := t.domain.Fill(false)
+	if causes.Len() > 0 || t.ledger.silent(none) {
+		return nil
+	}
+	var controls, tests, fails int
+	for _, tally := range t.ledger.settings {
+		switch runs := len(tally.runs) + tally.silences; {
+		case tally.point == none:
+			controls = runs
+		case tally.tested:
+			tests, fails = tests+runs, fails+tally.fails
+		}
+	}
+	if controls >= tests || tests < beforeControls || fails == 0 || float64(fails) > seldom*float64(tests) {
+		return nil
+	}
+	return slices.Repeat([]concepts.Point{none}, t.jobs)
 }

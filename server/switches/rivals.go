@@ -34,8 +34,10 @@ const (
 	samplesPerRisk = 1
 	// negligible, times the risk allowed, is the odds below which a rival is forgotten.
 	negligible = 1e-5
-	// survival is what a test that is planned, but not yet run, leaves of a rival's odds.
-	survival = 0.2
+	// hiddenDensity suits the causes that were not drawn, with two switches on for one off.
+	hiddenDensity = 2.0 / 3
+	// mostAtOnce is as many tests as a flaky command's result usually takes in all.
+	mostAtOnce = 64
 	// detours bounds the attempts to get round settings that give no answer.
 	detours = 16
 )
@@ -44,8 +46,9 @@ const (
 // family's condition and its own literals hold.
 type rival struct {
 	literals []concepts.Literal
-	// odds is its chance divided by the hypothesis's, given the runs.
-	odds float64
+	// Its chance divided by the hypothesis's is prior before the evidence, and odds after.
+	prior, odds float64
+	evidence
 }
 
 // A family has rivals that one setting can test together.
@@ -127,7 +130,7 @@ func (l *ledger) split(causes *concepts.DNF) (failing, passing evidence) {
 
 // addFurtherCauses adds the rivals that fail where the hypothesis passes.
 func (f *field) addFurtherCauses(causes *concepts.DNF) {
-	n, samples := f.domain.N(), int(samplesPerRisk/f.risk)
+	n, samples := f.domain.N(), f.samples()
 	open := f.newFamily(nil, causes, 1)
 	var involved []int
 	for cause := range causes.Terms() {
@@ -157,7 +160,7 @@ func (f *field) addFurtherCauses(causes *concepts.DNF) {
 	if f.monotone {
 		return
 	}
-	hidden := f.newFamily(nil, causes, 1)
+	hidden := f.newFamily(nil, causes, hiddenDensity)
 	for range samples {
 		literals := draw(1 + f.random.IntN(largestMissed))
 		literals[0] = concepts.Lit(f.random.IntN(n), false)
@@ -165,19 +168,29 @@ func (f *field) addFurtherCauses(causes *concepts.DNF) {
 	}
 }
 
+func (f *field) samples() int { return int(samplesPerRisk / f.risk) }
+
 // addNarrower adds the rivals in which a cause has one literal more.
 func (f *field) addNarrower(cause concepts.Term, others *concepts.DNF) {
-	narrow := func(value bool, odds, density float64) *family {
+	narrow := func(value bool, odds, density float64) {
 		family := f.newFamily(cause, others, density)
 		for v := range f.domain.N() {
 			f.add(family, []concepts.Literal{concepts.Lit(v, !value)}, odds/float64(f.domain.N()), narrower)
 		}
-		return family
 	}
 	alone := concepts.Only(cause.Force(f.domain.Fill(false)))
-	f.add(narrow(true, missingSwitch, 0), alone, needsCompany, narrower)
+	f.add(f.newFamily(cause, concepts.NewDNF(), 0), alone, needsCompany, narrower)
+	narrow(true, missingSwitch, 0)
 	if !f.monotone {
 		narrow(false, missingMask, 1)
+	}
+	// A failure with nothing on conceals all other causes. With every switch on, one
+	// of those would make up for a switch that hides it.
+	if !f.monotone && len(cause) == 0 {
+		family, n := f.newFamily(cause, others, 0.5), f.domain.N()
+		for range f.samples() {
+			f.add(family, []concepts.Literal{concepts.Lit(f.random.IntN(n), true), concepts.Lit(f.random.IntN(n), false)}, missingMask/float64(f.samples()), narrower)
+		}
 	}
 }
 
@@ -195,9 +208,10 @@ func (f *field) newFamily(given concepts.Term, avoid *concepts.DNF, density floa
 // gives an answer could show it.
 func (f *field) add(to *family, literals []concepts.Literal, prior float64, kind change) {
 	fails, passes := f.ledger.count(to.runs, literals)
-	odds := prior * f.ratio(evidence{fails, passes, kind})
+	e := evidence{fails, passes, kind}
+	odds := prior * f.ratio(e)
 	if odds > negligible*f.risk && to.draft != nil && to.draft.allows(slices.Concat(to.given, literals)...) {
-		to.rivals = append(to.rivals, rival{literals, odds})
+		to.rivals = append(to.rivals, rival{literals, prior, odds, e})
 	}
 }
 
@@ -222,9 +236,12 @@ func (f *field) ratio(e evidence) float64 {
 	return ratio
 }
 
-// tests returns a batch of settings to run, or none if the risk is low enough.
+// tests returns a setting for each job, or none if the risk is low enough.
 func (f *field) tests() (tests []concepts.Point) {
-	for len(tests) < f.jobs {
+	for len(tests) < min(f.jobs, mostAtOnce) {
+		if len(tests) == 1 && f.jobs > 2 { // the likeliest to raise a doubt gets its rerun at once
+			tests = append(tests, tests[0])
+		}
 		var heaviest *family
 		total, most := 0.0, 0.0
 		for _, family := range f.families {
@@ -234,7 +251,7 @@ func (f *field) tests() (tests []concepts.Point) {
 				heaviest, most = family, odds
 			}
 		}
-		if total <= f.risk {
+		if total <= f.risk && len(tests) == 0 || heaviest == nil {
 			break
 		}
 		slices.SortStableFunc(heaviest.rivals, func(a, b rival) int { return cmp.Compare(b.odds, a.odds) })
@@ -246,11 +263,22 @@ func (f *field) tests() (tests []concepts.Point) {
 		tests = append(tests, p)
 		for i, r := range heaviest.rivals {
 			if concepts.Term(r.literals).Eval(p) {
-				heaviest.rivals[i].odds *= survival
+				heaviest.rivals[i] = f.refuted(r)
 			}
 		}
 	}
 	return tests
+}
+
+// refuted returns a rival as it will be if one more test bears out the hypothesis.
+func (f *field) refuted(r rival) rival {
+	if r.change == narrower {
+		r.fails++
+	} else {
+		r.passes++
+	}
+	r.odds = r.prior * f.ratio(r.evidence)
+	return r
 }
 
 // design returns a setting that tests a family's first rival, and as many of the

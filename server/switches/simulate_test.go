@@ -13,6 +13,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/equiv"
 	"github.com/fallible/fallible/concepts/formula"
+	"github.com/fallible/fallible/concepts/plain"
 	"github.com/fallible/fallible/learners/causes"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/challenge"
@@ -31,7 +32,13 @@ type box struct {
 	killEvery int
 }
 
-type noise struct{ unresolved, missed, spurious float64 }
+// A noise has the chances that a setting gives no answer, that a failure does not
+// show, and that one shows with no cause.
+type noise struct {
+	unresolved, missed, spurious float64
+	// uneven makes the first cause show only half the time, and leaves the others.
+	uneven bool
+}
 
 var noises = []struct {
 	name string
@@ -41,6 +48,7 @@ var noises = []struct {
 	{"unresolved", noise{unresolved: 0.1}},
 	{"flipped", noise{missed: 0.05, spurious: 0.05}},
 	{"half", noise{missed: 0.5}},
+	{"mixed", noise{uneven: true}},
 }
 
 // An outcome is how a search went. A round is a time in which runs go on together.
@@ -104,7 +112,7 @@ func (s *session) Guess(ctx context.Context, h concepts.Concept) (concepts.Point
 }
 
 // tooManyRuns turns a search that would not end into a failed test.
-const tooManyRuns = 20_000
+const tooManyRuns = 4000
 
 func (b box) search(tb testing.TB, seed uint64) outcome {
 	tb.Helper()
@@ -141,6 +149,10 @@ func (b box) answer(p concepts.Point, seed uint64, coins *rand.Rand) concepts.An
 	if b.conflicts != nil && b.conflicts.Eval(p) || rand.New(rand.NewPCG(seed, hash.Sum64())).Float64() < b.unresolved {
 		return concepts.Unanswered
 	}
+	if b.uneven && b.fails.Eval(p) {
+		causes := b.fails.(*concepts.DNF)
+		return concepts.AnswerOf(causes.Without(formula.ShortestFirst(causes)[0]).Eval(p) || coins.IntN(2) == 0)
+	}
 	if b.fails.Eval(p) {
 		return concepts.AnswerOf(coins.Float64() >= b.missed)
 	}
@@ -166,6 +178,15 @@ func parse(tb testing.TB, n int, text string) concepts.Concept {
 		tb.Fatal(err)
 	}
 	return c
+}
+
+func dnf(tb testing.TB, n int, text string) *concepts.DNF {
+	tb.Helper()
+	f, err := plain.Cover(tb.Context(), concepts.Variables(n), parse(tb, n, text))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return f
 }
 
 // drawCauses returns one cause of three switches, or four of one to three, which

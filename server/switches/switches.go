@@ -99,8 +99,11 @@ func (t *target) next(ctx context.Context, causes *concepts.DNF) (concepts.Verdi
 		return concepts.Verdict{}, nil, err
 	}
 	runs, doubts := t.ledger.runs(), t.ledger.doubts(causes)
-	if p, ok := counterexample(doubts, runs[max(0, len(runs)-t.jobs):]); ok {
+	if p, ok := counterexample(causes, doubts, runs[max(0, len(runs)-t.jobs):]); ok {
 		return concepts.Verdict{Outcome: concepts.Different, Counterexample: p}, nil, nil
+	}
+	if controls := t.controls(causes); len(controls) > 0 {
+		return concepts.Verdict{}, controls, nil
 	}
 	if len(doubts) > 0 {
 		return concepts.Verdict{}, reruns(doubts, t.jobs), nil

@@ -1,0 +1,158 @@
+package switches_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/server/teacher"
+)
+
+// joined returns the terms that a pattern gives for some numbers and their successors.
+func joined(pattern string, from, step, count int) string {
+	var terms []string
+	for i := range count {
+		terms = append(terms, fmt.Sprintf(pattern, from+i*step, from+i*step+1))
+	}
+	return strings.Join(terms, " | ")
+}
+
+// situations are those that people meet.
+var situations = []struct {
+	name             string
+	n                int
+	fails, conflicts string
+}{
+	{"it never fails", 64, "0", "0"},
+	{"it always fails", 64, "1", "0"},
+	{"it fails with nothing on", 64, "!x7", "0"},
+	{"a switch is wanted and another is not", 64, "!x7&!x9 | x12", "0"},
+	{"one switch", 1, "x1", "0"},
+	{"three switches", 3, "x1&x2 | x3", "0"},
+	{"a long cause", 64, "x2&x9&x14&x23&x31&x40&x52&x60", "0"},
+	{"a long cause behind a short one", 64, "x5&x6 | x2&x9&x14&x23&x31&x40&x52&x60", "0"},
+	{"a switch hides the only cause", 64, "x3&x20&!x41", "0"},
+	{"either of two hides it", 64, "x3&!x20&!x41 | x8", "0"},
+	{"two together hide it", 64, "x3&!(x20&x41)", "0"},
+	{"two hide each other", 64, "x3^x20", "0"},
+	{"many passing settings", 64, joined("x%d&x%d", 1, 3, 12), "0"},
+	{"all together do not build", 64, "x3&x20 | x8", "x11&x50"},
+	{"a cause shares a switch with a conflict", 64, "x3&x20 | x8&x50", "x3&x50"},
+	{"a switch never builds", 64, "x3&x60", "x5"},
+	{"many conflicts", 64, "x3&x60 | x32&x41", joined("x%d&x%d", 1, 5, 10)},
+	{"one of five may be on", 32, "x3&x20", "x1&(x2|x3|x4|x5) | x2&(x3|x4|x5) | x3&(x4|x5) | x4&x5"},
+	{"nothing on does not build", 32, "x3&x20", "!x9"},
+	{"some patches need others", 32, "x12&x20", "!x4&x12 | !x7&x9 | !x20&x30"},
+	{"a third of the patches need others", 24, "x6&x20 | x15", "!x1&x2 | !x2&x6 | !x3&x4 | !x7&x9 | !x9&x10 | !x10&x18 | !x11&x21 | !x20&x23"},
+	{"each patch needs the last", 16, "x11", joined("!x%d&x%d", 1, 1, 15)},
+}
+
+// right reports whether a search ended with the failure, wherever the command answers.
+func (b box) right(tb testing.TB, o outcome) bool {
+	tb.Helper()
+	if o.err != nil {
+		return false
+	}
+	text := fmt.Sprintf("((%v) ^ (%v)) & !(%v)", o.result, b.fails, b.conflicts)
+	return same(tb, b.n, parse(tb, b.n, text), concepts.NewDNF())
+}
+
+// mostRuns is about twice what the hardest situation takes with no noise.
+const mostRuns = 650
+
+func TestSituations(t *testing.T) {
+	for _, s := range situations {
+		t.Run(s.name, func(t *testing.T) {
+			b := box{n: s.n, fails: dnf(t, s.n, s.fails), conflicts: dnf(t, s.n, s.conflicts)}
+			o := b.search(t, 1)
+			if !b.right(t, o) || !same(t, s.n, o.findings.Silent, b.conflicts) || len(o.runs) > mostRuns {
+				t.Fatalf("%v with %+v after %d runs, and %v:%s", o.result, o.findings, len(o.runs), o.err, o.story)
+			}
+			b.noise = noise{missed: 0.2, spurious: 0.02}
+			if o := b.search(t, 2); !b.right(t, o) {
+				t.Fatalf("under noise: %v, and %v:%s", o.result, o.err, o.story)
+			}
+		})
+	}
+}
+
+// The bounds are a quarter above the means that BenchmarkRuns gives.
+func TestRunsUnderNoise(t *testing.T) {
+	const seeds = 5
+	for i, most := range []int{110, 120, 190, 400, 260} {
+		runs := 0
+		for seed := range uint64(seeds) {
+			b := box{n: 256, monotone: true, fails: drawCauses("overlapping", 256, seed), noise: noises[i].noise}
+			o := b.search(t, seed)
+			if !same(t, b.n, o.result, b.fails) {
+				t.Errorf("%s: %v, want %v:%s", noises[i].name, o.result, b.fails, o.story)
+			}
+			runs += len(o.runs)
+		}
+		if runs > seeds*most {
+			t.Errorf("%s: %d runs on average, want at most %d", noises[i].name, runs/seeds, most)
+		}
+	}
+}
+
+// Both fail in about a tenth of the first runs.
+func TestASeldomFailureIsToldFromNoise(t *testing.T) {
+	for _, b := range []box{
+		{fails: dnf(t, 16, "x3&x9"), noise: noise{missed: 0.88}},
+		{fails: dnf(t, 16, "0"), noise: noise{spurious: 0.05}},
+	} {
+		b.n, b.monotone = 16, true
+		for seed := range uint64(3) {
+			if o := b.search(t, seed); !same(t, b.n, o.result, b.fails) {
+				t.Errorf("%v, want %v:%s", o.result, b.fails, o.story)
+			}
+		}
+	}
+}
+
+func TestFlakinessIsMeasured(t *testing.T) {
+	b := box{n: 64, fails: dnf(t, 64, "x3&x9 | x40"), noise: noise{missed: 0.5}}
+	o := b.search(t, 1)
+	missed, spurious := o.findings.Flakiness[0], o.findings.Flakiness[1]
+	if rate := float64(missed.Seen) / float64(missed.Of); rate < 0.35 || rate > 0.65 || spurious.Seen != 0 || missed.Of+spurious.Of != len(o.runs) {
+		t.Errorf("%+v in %d runs", o.findings.Flakiness, len(o.runs))
+	}
+}
+
+func TestWhatIsLeftOutIsSaid(t *testing.T) {
+	for causes, want := range map[int]string{3: "every largest setting with no cause was run (8)", 10: "too many to go through"} {
+		b := box{n: 32, monotone: true, fails: dnf(t, 32, joined("x%d&x%d", 1, 3, causes))}
+		if said := strings.Join(b.search(t, 1).findings.RulesOut, "\n"); !strings.Contains(said, want) {
+			t.Errorf("with %d causes it says:\n%s", causes, said)
+		}
+	}
+}
+
+func TestNoAnswerAtAllIsAnError(t *testing.T) {
+	b := box{n: 16, fails: dnf(t, 16, "x1"), conflicts: dnf(t, 16, "1")}
+	if o := b.search(t, 1); !errors.Is(o.err, teacher.ErrProgram) || len(o.runs) > 30 {
+		t.Errorf("%v after %d runs", o.err, len(o.runs))
+	}
+}
+
+func TestARestartChangesNoRun(t *testing.T) {
+	b := box{n: 32, fails: dnf(t, 32, "x3&x9&!x30 | x20"), conflicts: dnf(t, 32, "x5&x6"), noise: noise{unresolved: 0.05, missed: 0.3}}
+	want := b.search(t, 1)
+	b.killEvery = 7
+	got := b.search(t, 1)
+	if !b.right(t, got) || !slices.EqualFunc(got.runs, want.runs, func(a, b teacher.Run) bool { return a.Point == b.Point }) {
+		t.Errorf("with restarts:%s\nwithout:%s", got.story, want.story)
+	}
+}
+
+func TestEightJobsTakeAThirdOfTheRounds(t *testing.T) {
+	b := box{n: 256, fails: drawCauses("apart", 256, 1)}
+	alone := b.search(t, 1)
+	b.jobs = 8
+	if o := b.search(t, 1); !same(t, b.n, o.result, b.fails) || 3*o.rounds > alone.rounds {
+		t.Errorf("%v in %d rounds, and with one job in %d", o.result, o.rounds, alone.rounds)
+	}
+}
