@@ -110,7 +110,7 @@ func (r *Results) WriteTable(w io.Writer) error {
 	for i, p := range r.Points {
 		panel, s := r.Panels[p.Panel], r.Summarise(p)
 		if i == 0 || r.Points[i-1].Panel != p.Panel {
-			fmt.Fprintf(table, "\n%s: mean %s over %d seeds\n", panel.Title, panel.Measure, r.Seeds)
+			fmt.Fprintf(table, "\n%s: mean %s over %s\n", panel.Title, panel.Measure, show.Count(r.Seeds, "seed"))
 			fmt.Fprintf(table, "series\t%s\tmean\t95%% interval\tfaults\t\n", panel.Parameter)
 		}
 		mean, interval, notes := figure(s.Mean), "", []string{}

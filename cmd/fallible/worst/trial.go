@@ -11,6 +11,7 @@ import (
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
+	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/challenge"
 	"github.com/fallible/fallible/server/daemon"
 )
@@ -54,21 +55,22 @@ type endless string
 func (e endless) Error() string { return string(e) }
 func (endless) Unwrap() error   { return learners.ErrStuck }
 
-// timed returns learn, which is stuck if it outlasts the patience.
-func (p patience) timed(learn learners.Func) learners.Func {
+// timed returns a method that is m, but stuck if it outlasts the patience.
+func (p patience) timed(m catalog.Method) catalog.Method {
 	if p.time == 0 {
-		return learn
+		return m
 	}
 	late := endless(fmt.Sprintf("it had not ended after %v, which --patience can raise", p.time))
-	return func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+	learn := func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, p.time, late)
 		defer cancel()
-		h, err := learn(ctx, o, rules, seed)
+		h, err := m.Learn(ctx, o, rules, seed)
 		if err != nil {
 			return nil, cmp.Or(context.Cause(ctx), err)
 		}
 		return h, nil
 	}
+	return catalog.Method{Learner: m.Learner, Wrapper: m.Wrapper, Learn: learn}
 }
 
 // try plays one lesson.
@@ -78,9 +80,8 @@ func (s Search) try(ctx context.Context, recipe *challenge.Recipe, p patience) (
 	}
 	conn, stop := daemon.Embedded(s.Seed, recipe)
 	defer stop()
-	r, method := &recorder{patience: p.steps, seen: map[concepts.Point]bool{}}, s.Method
-	method.Learn = p.timed(method.Learn)
-	report, err := play.Open(ctx, conn, method, s.LearnerSeed, func(_ *client.Lesson, o learners.Oracle) learners.Oracle {
+	r := &recorder{patience: p.steps, seen: map[concepts.Point]bool{}}
+	report, err := play.Open(ctx, conn, p.timed(s.Method), s.LearnerSeed, func(_ *client.Lesson, o learners.Oracle) learners.Oracle {
 		r.Oracle = o
 		return r
 	})

@@ -76,7 +76,7 @@ func TestFindsTheDearestSingleFault(t *testing.T) {
 }
 
 func TestThePointsRepeatTheCostWhateverTheJobs(t *testing.T) {
-	for _, target := range []string{"mdnf:n=16,terms=4,width=3", "dfa:states=6"} {
+	for _, target := range []string{"mdnf:n=16,terms=4,width=3", "dfa:states=6", "mealy:states=4"} {
 		for _, oracle := range []string{"mmq:lies=3", "lmq:omissions=3"} {
 			s := search(t, target, oracle)
 			s.Tries = 30
@@ -110,6 +110,7 @@ func TestAnEndlessLearnerIsBeaten(t *testing.T) {
 		if name == "thinking" {
 			s.Patience = 50 * time.Millisecond
 		}
+		s.Method = catalog.Method{Learner: name}
 		s.Method.Learn = func(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {
 			if answers, err := o.Ask(ctx, point); err != nil || answers[0] == concepts.True {
 				return s.Recipe.Draw(s.Seed).Target, err
