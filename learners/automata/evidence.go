@@ -31,10 +31,7 @@ type evidence struct {
 // likelihood weighs q as the target of b, blames included.
 func (h *hunch) likelihood(b *belief, q *state) float64 {
 	likelihood := h.compare(b.node, q).likelihood
-	if b.doubts == nil {
-		return likelihood
-	}
-	if doubt, blamed := b.doubts[q]; blamed {
+	if doubt, blamed := b.against(q); blamed {
 		return min(likelihood, likeness) * doubt
 	}
 	return likelihood

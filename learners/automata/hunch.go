@@ -2,7 +2,6 @@ package automata
 
 import (
 	"context"
-	"math"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -109,8 +108,8 @@ func (h *hunch) refine(ctx context.Context, x counterexample) error {
 		targets := make([]*state, len(suspects))
 		for i, j := range suspects {
 			targets[i] = j.to
-			h.doubt(j, len(suspects))
 		}
+		h.doubt(suspects)
 		if err := h.close(ctx); err != nil {
 			return err
 		}
@@ -122,8 +121,9 @@ func (h *hunch) refine(ctx context.Context, x counterexample) error {
 	return nil
 }
 
-// trace returns the jumps that x casts doubt on. An output that was only
-// presumed gives way to x, and the first time that explains x in full.
+// trace returns the jumps that x casts doubt on. An output that was only presumed
+// gives way to x, and the first time that explains x in full. Later it stands if
+// x ends in a jump, which may belong to a state with the other output.
 func (h *hunch) trace(ctx context.Context, x counterexample) ([]jump, error) {
 	before := h.spent
 	b, err := h.blame(ctx, x)
@@ -136,40 +136,13 @@ func (h *hunch) trace(ctx context.Context, x counterexample) ([]jump, error) {
 	}
 	source, owner := h.sourceAt(x.word)
 	_, again := h.presumed[source]
-	h.presumed[source], h.changed[owner] = x.truth, true
+	if endsInJump := len(b.jumps) > 0 && b.jumps[len(b.jumps)-1].suffix == ""; !again || !endsInJump {
+		h.presumed[source], h.changed[owner] = x.truth, true
+	}
 	if !again {
 		return nil, nil
 	}
 	return b.jumps, nil
-}
-
-// What a blame does to the odds on a transition's target.
-const (
-	// blamedByTruth is for a sole suspect at which the counterexample itself
-	// differs from the target. Only a lie about the target can have misled that trace.
-	blamedByTruth = 0.05
-	// blamedByAnswers is for a trace that rests on other answers. It is shared out
-	// among the suspects.
-	blamedByAnswers = 0.5
-)
-
-// doubt weakens the belief in a jump's target. The dearer an equivalence query
-// is, the fewer of them may be spent on second opinions.
-func (h *hunch) doubt(j jump, suspects int) {
-	b := h.belief(j.transition)
-	earlier, again := b.doubts[j.to]
-	if !again {
-		earlier = 1
-	}
-	factor := math.Pow(blamedByAnswers, float64(max(1, h.eqPrice))/float64(suspects))
-	if suspects == 1 && j.node.after(j.suffix).certain {
-		factor = min(factor, blamedByTruth)
-	}
-	if b.doubts == nil {
-		b.doubts = map[*state]float64{}
-	}
-	b.doubts[j.to] = earlier * factor
-	h.reopen(b)
 }
 
 const (

@@ -12,7 +12,7 @@ type belief struct {
 	*transition
 	open       bool
 	candidates []candidate // of an open belief, the likeliest first; nil if all states are
-	doubts     map[*state]float64
+	doubts     []doubt
 
 	// Of a settled belief:
 	confidence float64   // the probability of its target
@@ -177,7 +177,7 @@ func (h *hunch) weigh(b *belief) (total float64) {
 // If only the hypothesis stands against one, it returns the query that would settle that.
 func (h *hunch) apartFromAll(b *belief) (query word, apart bool) {
 	for _, c := range b.candidates {
-		if _, blamed := b.doubts[c.state]; blamed {
+		if _, blamed := b.against(c.state); blamed {
 			continue
 		}
 		e := h.compare(b.node, c.state)
@@ -193,7 +193,8 @@ func (h *hunch) apartFromAll(b *belief) (query word, apart bool) {
 // promote makes a state of b's transition, and a candidate of that state.
 func (h *hunch) promote(b *belief) {
 	q := h.machine.promote(b.transition)
-	b.open, b.candidates, b.doubts, b.confidence = false, nil, nil, 1
+	b.open, b.candidates, b.confidence = false, nil, 1
+	b.explain()
 	h.extend(q)
 	for _, beliefs := range h.beliefs {
 		for a := range beliefs {
