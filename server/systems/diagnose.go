@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// A step is contested while at least contestedVotes, and contestedShare of all,
-	// go against its leader. If it still is after mostVotes, it has no true output.
+	// A step is contested while at least contestedVotes, and contestedShare of the
+	// fair ones, are upsets. If it still is after mostVotes, it has no true output.
 	// Noise of 0.1 gets that far once in 75,000 times.
 	contestedVotes, contestedShare, mostVotes = 3, 0.25, 100
 
@@ -26,7 +26,8 @@ const (
 )
 
 func (n *node) contested() bool {
-	return n.dissent() >= contestedVotes && float64(n.dissent()) >= contestedShare*float64(n.votes)
+	votes, upsets := n.fairVotes()
+	return upsets >= contestedVotes && float64(upsets) >= contestedShare*float64(votes)
 }
 
 // changing reports whether the latest vote goes against the node's habit.
@@ -44,11 +45,11 @@ func (t *target) diagnose(ctx context.Context, words []concepts.Point) error {
 	}
 	for _, w := range words {
 		for i, n := range t.tree.path(w) {
-			switch {
+			switch votes, _ := n.fairVotes(); {
 			case n.changing() && n.streak.votes >= habitual:
 				return unlearnable("its reset leaks state, or it has changed. The last output of %s was %s %d times in a row, and later %s as often",
 					t.quote(w[:i+1]), show.Output(n.habit), habitual, show.Output(n.streak.output))
-			case n.contested() && n.votes >= mostVotes:
+			case n.contested() && votes >= mostVotes:
 				return t.explain(ctx, w[:i+1], n)
 			}
 		}
@@ -70,10 +71,10 @@ func (t *target) audit(ctx context.Context, c conflict) error {
 		if err != nil {
 			return err
 		}
-		used.vote(output)
+		used.vote(output, true)
 	}
 	fresh, err := t.freshOutput(ctx, c.word, func(output concepts.Answer) bool {
-		return output != used.output() || used.lead() <= 0
+		return output != used.output() || 2*used.dissent() >= used.votes
 	})
 	if fresh == "" || err != nil {
 		return err
@@ -113,7 +114,7 @@ func (t *target) freshOutput(ctx context.Context, w concepts.Point, suspicious f
 		if err != nil {
 			return "", err
 		}
-		fresh.vote(output)
+		fresh.vote(output, true)
 		if fresh.dissent() > 0 || output == concepts.Unanswered || !suspicious(output) {
 			return "", nil
 		}

@@ -36,6 +36,10 @@ func newHypothesis(m *concepts.Machine) *hypothesis {
 	return h
 }
 
+// shunned weighs a letter at which runs break off. Each try takes a restart or a
+// time-out, which lasts as long as very many symbols.
+const shunned = 0.01
+
 // chances favours the letters that do something of their own in a state. The n that
 // have one output and one target, as inputs that are ignored do, weigh √n together.
 // That saves two fifths of the cost where 20 letters of 30 are always ignored.
@@ -51,6 +55,9 @@ func chances(s concepts.State) []float64 {
 	weights, total := make([]float64, len(s.Next)), 0.0
 	for a, next := range s.Next {
 		weights[a] = 1 / math.Sqrt(alike[effect{next, s.Outputs[a]}])
+		if BreaksOff(s.Outputs[a]) {
+			weights[a] *= shunned
+		}
 		total += weights[a]
 	}
 	for a := range weights {
@@ -117,26 +124,36 @@ func (h *hypothesis) split(block []track, w concepts.Point) [][]track {
 	return parts
 }
 
-// bestLetter returns the letter that separates most pairs of the block, less those
-// that it leads to one state, which then need another word. It returns "" if no
-// letter separates any.
+// bestLetter returns the letter of greatest merit, or "" if none separates any of the block.
 func (h *hypothesis) bestLetter(block []track) (best concepts.Point) {
-	bestScore := 0
+	bestMerit := math.MinInt
 	for a := range h.Letters() {
-		separated, merged := 0, 0
-		for _, part := range h.split(block, concepts.Letter(a)) {
-			separated += len(part) * (len(block) - len(part))
-			arrivals := map[int]int{}
-			for _, t := range part {
-				merged += 2 * arrivals[t.now] // as separated does, it counts a pair both ways
-				arrivals[t.now]++
-			}
-		}
-		if score := separated - merged; separated > 0 && (best == "" || score > bestScore) {
-			best, bestScore = concepts.Letter(a), score
+		if merit, separates := h.merit(block, a); separates && merit > bestMerit {
+			best, bestMerit = concepts.Letter(a), merit
 		}
 	}
 	return best
+}
+
+// merit counts the ordered pairs of the block that a letter separates, less those
+// that it leads to one state, which then need another word. A state in which it
+// breaks the run off counts against it as much as all pairs.
+func (h *hypothesis) merit(block []track, letter int) (merit int, separates bool) {
+	parts := h.split(block, concepts.Letter(letter))
+	for _, part := range parts {
+		merit += len(part) * (len(block) - len(part))
+		arrivals := map[int]int{}
+		for _, t := range part {
+			merit -= 2 * arrivals[t.now]
+			arrivals[t.now]++
+		}
+	}
+	for _, t := range block {
+		if _, output := h.Step(t.now, letter); BreaksOff(output) {
+			merit -= len(block) * len(block)
+		}
+	}
+	return merit, len(parts) > 1
 }
 
 // separator returns a shortest word on which two distinct states differ.

@@ -35,9 +35,6 @@ func margin(noise, risk float64) int {
 // settled reports whether the node needs no rerun: its leader has the given lead
 // and the latest vote, and there is nothing to diagnose.
 func (n *node) settled(lead int) bool {
-	if BreaksOff(n.output()) {
-		lead = max(lead, 2) // the rest of the word is lost if this is an accident
-	}
 	return n.mute() || n.lead() >= lead && n.streak.output == n.output() && !n.contested() && !n.changing()
 }
 
@@ -60,7 +57,11 @@ func (t *target) answer(ctx context.Context, words []concepts.Point) error {
 	for {
 		var reruns []concepts.Point
 		for _, w := range words {
-			reruns = append(reruns, t.unsettled(w, margin(t.tree.noise(), answerRisk)))
+			lead := margin(t.tree.noise(), answerRisk)
+			if BreaksOff(t.tree.trace(w).Last()) {
+				lead = max(lead, 2) // the rest of the word is lost if that is an accident
+			}
+			reruns = append(reruns, t.unsettled(w, lead))
 		}
 		if ran, err := t.run(ctx, reruns, false); !ran || err != nil {
 			return err

@@ -32,6 +32,7 @@ type system struct {
 	rand            *rand.Rand
 	state           int
 	resets, symbols int
+	crashes         int
 }
 
 // load returns the system for a file or a generator.
@@ -70,6 +71,7 @@ func (s *system) run(_ context.Context, w concepts.Point) (teacher.Run, error) {
 		}
 		s.state, r.Outputs = next, append(r.Outputs, output)
 		if output == systems.Crashed {
+			s.crashes++
 			break
 		}
 	}

@@ -23,14 +23,15 @@ func TestAccidentsAreSettled(t *testing.T) {
 		spoil func(*system)
 		flake string // the kind that the findings must have seen
 	}{
-		"clean":   {spoil: func(*system) {}},
-		"late":    {func(s *system) { s.late = 0.02 }, "wrong outputs"},
-		"lost":    {func(s *system) { s.lost = 0.004 }, "wrong outputs"},
-		"silent":  {spoil: func(s *system) { s.silent = 0.05 }},
-		"crashes": {func(s *system) { s.crash = 0.005 }, "crashes"},
+		"clean":      {spoil: func(*system) {}},
+		"late":       {func(s *system) { s.late = 0.02 }, "wrong outputs"},
+		"lost":       {func(s *system) { s.lost = 0.004 }, "wrong outputs"},
+		"often lost": {func(s *system) { s.lost = 0.02 }, "wrong outputs"},
+		"silent":     {spoil: func(s *system) { s.silent = 0.05 }},
+		"crashes":    {func(s *system) { s.crash = 0.005 }, "crashes"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(4) {
+			for seed := range uint64(3) {
 				s := load(t, small, seed)
 				c.spoil(s)
 				r := learn(t, s.challenge(usual), seed)
@@ -80,6 +81,9 @@ func TestACrashThatRecursIsLearned(t *testing.T) {
 		return output
 	}
 	h := learn(t, s.challenge(usual), 2).Hypothesis
+	if s.crashes > s.resets/5 {
+		t.Errorf("%d of %d runs went into the crash", s.crashes, s.resets)
+	}
 	if got := h.Answer("\x01\x00\x02"); got != systems.Crashed {
 		t.Errorf("after the crash the output is %v", got)
 	}

@@ -45,6 +45,9 @@ type node struct {
 type tally struct {
 	output concepts.Answer
 	votes  int
+	// fair counts those of runs that went against no earlier step. Any other run may
+	// have been in the wrong state, as after a lost input.
+	fair int
 }
 
 // child returns nil if the letter has not been run after n.
@@ -80,16 +83,33 @@ func (n *node) dissent() int {
 	return n.votes - n.tallies[0].votes
 }
 
-// lead returns by how many votes the leader is ahead of all others together.
-func (n *node) lead() int { return n.votes - 2*n.dissent() }
+// lead returns by how many votes the leader is ahead of the next.
+func (n *node) lead() int {
+	if len(n.tallies) < 2 {
+		return n.votes
+	}
+	return n.tallies[0].votes - n.tallies[1].votes
+}
 
-func (n *node) vote(output concepts.Answer) {
+// fairVotes counts them, and the upsets: those that are not for the output that has most.
+func (n *node) fairVotes() (all, upsets int) {
+	most := 0
+	for _, t := range n.tallies {
+		all, most = all+t.fair, max(most, t.fair)
+	}
+	return all, all - most
+}
+
+func (n *node) vote(output concepts.Answer, fair bool) {
 	i := slices.IndexFunc(n.tallies, func(t tally) bool { return t.output == output })
 	if i < 0 {
 		i, n.tallies = len(n.tallies), append(n.tallies, tally{output: output})
 	}
 	n.votes++
 	n.tallies[i].votes++
+	if fair {
+		n.tallies[i].fair++
+	}
 	for ; i > 0 && n.tallies[i].votes > n.tallies[i-1].votes; i-- {
 		n.tallies[i], n.tallies[i-1] = n.tallies[i-1], n.tallies[i]
 	}
@@ -132,14 +152,15 @@ func (t *tree) add(r teacher.Run) (against concepts.Point) {
 			n.silences++
 			continue
 		}
+		fair := against == ""
 		if n.votes > 0 {
 			t.repeats++
-			if against == "" && output != n.tallies[0].output {
+			if fair && output != n.tallies[0].output {
 				against = r.Point[:i+1]
 			}
 		}
 		t.dissent -= n.dissent()
-		n.vote(output)
+		n.vote(output, fair)
 		t.dissent += n.dissent()
 	}
 	return against

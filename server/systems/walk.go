@@ -39,9 +39,9 @@ func (w walker) draw() concepts.Point { return w.from(w.access[w.rand.IntN(w.Len
 func (w walker) from(start concepts.Point) concepts.Point {
 	word, q := []byte(start), w.Run(0, start)
 	for a, last := w.rand.IntN(w.Letters()), false; !last; a = w.letter(q) {
-		word = append(word, byte(a))
-		q, _ = w.Step(q, a)
-		last = w.rand.Float64() < 1/walkLength
+		next, output := w.Step(q, a)
+		word, q = append(word, byte(a)), next
+		last = w.rand.Float64() < 1/walkLength || BreaksOff(output)
 		if last || w.rand.Float64() < checking {
 			identifier := w.identifiers[q][w.rand.IntN(len(w.identifiers[q]))]
 			word, q = append(word, identifier...), w.Run(q, identifier)

@@ -3,6 +3,7 @@ package adapter
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +21,9 @@ const stalled = 10 * time.Second
 type progress struct {
 	resets, symbols atomic.Int64
 	states          atomic.Int64 // of the latest hypothesis
+	// outputs has each that has been seen as a key. Ever more of them show a counter or a clock.
+	outputs  sync.Map
+	distinct atomic.Int64
 	// waiting is when the latest line was sent, in Unix milliseconds, or 0 once it has its reply.
 	waiting atomic.Int64
 }
@@ -27,6 +31,11 @@ type progress struct {
 func (p *progress) count(r teacher.Run) {
 	p.resets.Add(1)
 	p.symbols.Add(int64(len(r.Outputs)))
+	for _, output := range r.Outputs {
+		if _, seen := p.outputs.LoadOrStore(output, nil); !seen {
+			p.distinct.Add(1)
+		}
+	}
 }
 
 // Status says in one line how the work stands.
@@ -34,8 +43,8 @@ func (p *progress) Status() string {
 	if since := p.waiting.Load(); since > 0 && time.Since(time.UnixMilli(since)) > stalled {
 		return fmt.Sprintf("no reply for %v: is the output flushed? --timeout ends the wait", time.Since(time.UnixMilli(since)).Round(time.Second))
 	}
-	return fmt.Sprintf("%s, %s; %s so far",
-		show.Count(int(p.resets.Load()), "reset"), show.Count(int(p.symbols.Load()), "symbol"), show.Count(int(p.states.Load()), "state"))
+	count := func(n *atomic.Int64, noun string) string { return show.Count(int(n.Load()), noun) }
+	return fmt.Sprintf("%s, %s; %s and %s so far", count(&p.resets, "reset"), count(&p.symbols, "symbol"), count(&p.states, "state"), count(&p.distinct, "output"))
 }
 
 // Watch is a decorator of a learner's oracle, from which the status knows the hypothesis.
