@@ -25,7 +25,8 @@ func newRun(app *app) *cobra.Command {
   fallible run mdnf:n=64,terms=16,width=5 --oracle lmq:omissions=4 --learner angluin --wrapper isolate --replay lesson.html
   fallible run tcp.dot --output TIMEOUT --oracle mmq:lies=16 --json
   fallible run mdnf:n=32,terms=8,width=4 --exec 'python3 learner.py'
-  fallible run --switches flags.txt --jobs 4 -- ./test.sh`,
+  fallible run --switches flags.txt --jobs 4 -- ./test.sh
+  fallible run --inputs inputs.txt --out server.dot -- ./adapter`,
 	}
 	t, learner := addTeacherFlags(app, cmd), addLearnerFlags(app, cmd)
 	t.program = addProgramFlags(cmd)

@@ -42,7 +42,7 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 	seed := t.chosenSeed()
 	conn, book := daemon.EmbeddedOn(s, seed, recipe)
 	defer book.Close()
-	key := fmt.Sprint(subject.Fingerprint, recipe.Rules, t.seed, t.program.confidence, method.Learner, method.Wrapper, learner.program.Command, learner.seed)
+	key := fmt.Sprint(subject.Fingerprint, recipe.Rules, t.seed, t.program.confidence, t.program.system.extraStates, method.Learner, method.Wrapper, learner.program.Command, learner.seed)
 	lesson, err := client.OpenOnce(ctx, conn, "", fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
 	if err != nil {
 		return err
