@@ -11,9 +11,10 @@ import (
 
 const (
 	// walkLength is the mean number of random letters in a walk. With 6 or 25, models
-	// of protocols cost a tenth more.
+	// of protocols cost a tenth to a fifth more.
 	walkLength = 12.0
 	// checking is the chance that a walk checks its state after a letter, and goes on.
+	// With 0 or 0.4, they cost as much more.
 	checking = 0.15
 	// rarity is what the plain walks rule out: a difference that shows in one of so many.
 	rarity = 100
