@@ -69,16 +69,20 @@ type notation struct {
 // do. Then either may hold slashes, as in "GET /index / text/html".
 func (d *drawing) notation() notation {
 	n := notation{" / ", alphabet{}}
+	labels := map[string]bool{}
 	for _, e := range d.transitions {
-		items, _ := split(shown(e.label), ",;\n")
+		labels[shown(e.label)] = true
+	}
+	for label := range labels {
+		items, _ := split(label, ",;\n")
 		for _, item := range items {
 			if _, _, ok := n.cut(item); !ok && strings.Contains(item, "/") {
 				n.slash = "/"
 			}
 		}
 	}
-	for _, e := range d.transitions {
-		input, _, _ := n.cut(shown(e.label))
+	for label := range labels {
+		input, _, _ := n.cut(label)
 		n.inputs[input] = true
 	}
 	return n
@@ -91,14 +95,18 @@ func (n notation) cut(text string) (input, output string, ok bool) {
 
 // mealy reads each label as inputs and their outputs.
 func (d *drawing) mealy() (*machine.Machine, error) {
-	n := d.notation()
+	n, read := d.notation(), map[token][]pair{} // most labels come many times
 	m, channels := d.machine(), newMeaning(n.inputs).channels
 	for _, e := range d.transitions {
-		pairs, ok := n.pairs(e.label)
-		if !ok {
-			return nil, source.Errorf(e.line, "the label %v could be one input/output or several: draw an edge for each", e.label)
+		label := token{kind: e.label.kind, text: e.label.text}
+		if read[label] == nil {
+			pairs, ok := n.pairs(label)
+			if !ok {
+				return nil, source.Errorf(e.line, "the label %v could be one input/output or several: draw an edge for each", e.label)
+			}
+			read[label] = pairs
 		}
-		for _, p := range pairs {
+		for _, p := range read[label] {
 			for _, input := range p.inputs {
 				if negation.MatchString(input) && !channels || strings.Contains(input, " & ") {
 					return nil, source.Errorf(e.line, "%.40q looks like a condition: draw an edge for each input", input)

@@ -31,16 +31,21 @@ func (m *Machine) whole(kind concepts.Kind) (concepts.Domain, concepts.Concept, 
 	if err != nil {
 		return nil, nil, err
 	}
-	edges := map[[2]string]Edge{}
-	for _, e := range m.Edges {
-		edges[[2]string{e.From, e.Letter}] = e
+	leaving := map[string][]*Edge{}
+	for i, e := range m.Edges {
+		leaving[e.From] = append(leaving[e.From], &m.Edges[i])
 	}
+	edges := map[string]*Edge{} // of one state, by letter
 	names, number := []string{m.Starts[0]}, map[string]int32{m.Starts[0]: 0}
 	var states []concepts.State
 	for q := 0; q < len(names); q++ {
 		next, outputs := make([]int32, len(letters)), make([]concepts.Answer, len(letters))
+		clear(edges)
+		for _, e := range leaving[names[q]] {
+			edges[e.Letter] = e
+		}
 		for a, letter := range letters {
-			e, ok := edges[[2]string{names[q], letter}]
+			e, ok := edges[letter]
 			if !ok {
 				return nil, nil, fmt.Errorf("state %.40q has no edge for %.40q, and a %v needs one: draw it, or set output to learn the words that end in one output", names[q], letter, kind)
 			}
