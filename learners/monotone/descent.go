@@ -2,199 +2,174 @@ package monotone
 
 import (
 	"context"
-	"math/rand/v2"
+	"math"
 	"slices"
 
 	"github.com/fallible/fallible/concepts"
 )
 
-// Below these chances, a fault is a likelier explanation than luck.
+// A search stops when the chance that it is wrong, on either side, is below a doubt.
 const (
-	oddAnswer = 1.0 / 4  // of one answer
-	oddRun    = 1.0 / 24 // of an unbroken run of 0s, which a false 1 would cause
-	oddSize   = 1.0 / 8  // of a term's size, which a false 0 would raise
+	// finalDoubt is for the verdict on a variable. A wrong one costs about two descents
+	// of 20 queries, so one query more pays for itself down to 1 in 40.
+	finalDoubt = 1.0 / 40
+	// passingDoubt is for a step on the way, which the next steps check for nothing.
+	passingDoubt = 0.2
+	// noDoubt is for an honest teacher. It only allows for rounding.
+	noDoubt = 1e-9
 )
 
-// A descent walks from a positive counterexample x down to a term.
+// A descent walks from a positive counterexample down to a term. It searches a
+// [chain] for the first needed variable, keeps it, and searches on.
 //
-// It sorts the ones of x into three runs: vars[:dropped] are dropped, in that
-// order, vars[dropped:open] are undecided, and the rest are needed. If answers
-// are true, x stays true without the dropped ones, and turns false if it loses a
-// needed one too.
+// Say the order is a b c d, the term is c alone, and one answer in ten is a lie:
+//
+//	dropped  answer  chance of a    b    c    d
+//	                         .25  .25  .25  .25
+//	a b      0, a lie        .45  .45  .05  .05
+//	a        1               .08  .75  .08  .08
+//	a b      1, at a twin    .04  .32  .32  .32
 type descent struct {
-	*witness
-	model  *model
-	random *rand.Rand
-	x      concepts.Point
-	vars   []int
-	position
-	// suspects, unless 0, says that a needed variable is among that many
-	// undecided ones, the first.
-	suspects int
-	backups  int // moves taken back
-	trail    []move
-	luck     float64 // the chance of the 0s since the last 1
+	*lesson
+	n     int // the counterexample's ones
+	asked map[concepts.Point]bool
+	heard []observation
 }
 
-type position struct{ dropped, open int }
-
-// A move dropped some variables, on the strength of a 1.
-type move struct {
-	from position
-	sure bool
-}
-
-func descend(ctx context.Context, w *witness, m *model, random *rand.Rand, x concepts.Point) (concepts.Term, error) {
-	clear(w.said)
-	clear(w.yeses)
-	w.said[x] = concepts.True
-	d := descent{witness: w, model: m, random: random, x: x, vars: x.Ones(), luck: 1}
-	d.open = len(d.vars)
-	d.shuffle(d.open)
+func (l *lesson) descend(ctx context.Context, x concepts.Point) (concepts.Term, error) {
+	vars := x.Ones()
+	d := &descent{lesson: l, n: len(vars), asked: map[concepts.Point]bool{x: true}}
+	d.shuffle(vars)
 	// Real targets reuse their variables, so those used least are the first to go.
-	slices.SortStableFunc(d.vars, func(u, v int) int { return m.uses[u] - m.uses[v] })
-	for d.dropped < d.open {
-		if err := d.step(ctx); err != nil {
-			return nil, err
-		}
-		if err := d.review(ctx); err != nil {
-			return nil, err
-		}
+	slices.SortStableFunc(vars, func(u, v int) int { return l.prior.uses[u] - l.prior.uses[v] })
+	c := newChain(x, vars, l.prior.next(d.n, 0, d.n))
+	if err := d.walk(ctx, c); err != nil {
+		return nil, err
 	}
-	if w.lies > 0 && m.share(len(d.vars)-d.dropped) < oddSize*w.suspicion() {
-		if err := d.retest(ctx); err != nil {
-			return nil, err
-		}
+	if first := slices.Index(c.kept, true); first >= 0 {
+		l.prior.noteFirst(first, d.n)
 	}
-	return concepts.Above(d.without(0)), nil
+	return d.prune(ctx, c.at(d.n))
 }
 
-// without returns the present point less the next size variables.
-func (d *descent) without(size int) concepts.Point { return d.x.Flip(d.vars[:d.dropped+size]...) }
-
-// shuffle reorders the next size variables.
-func (d *descent) shuffle(size int) {
-	next := d.vars[d.dropped:][:size]
-	d.random.Shuffle(size, func(i, j int) { next[i], next[j] = next[j], next[i] })
-}
-
-// dummies lists the variables that twins may set when vars[from:to] is the group
-// in question, those least likely to matter first: the dropped ones, latest
-// first, then the zeros of x, and in the end all but one of the group itself.
-func (d *descent) dummies(from, to int) []int {
-	dropped := slices.Clone(d.vars[:from])
-	slices.Reverse(dropped)
-	return slices.Concat(dropped, zeros(d.x), d.vars[from:to-1])
-}
-
-// step tests one group, and drops it or narrows the suspects to it.
-func (d *descent) step(ctx context.Context) error {
-	size, chance := d.model.split(d.dropped, d.open-d.dropped, len(d.vars)-d.open, d.suspects)
-	spare, sure, err := d.test(ctx, size, chance)
-	if err != nil {
-		return err
+// walk keeps variables until no other is needed. It ends whatever the answers: each
+// step makes the kept ones a larger binary number.
+func (d *descent) walk(ctx context.Context, c *chain) error {
+	doubt := passingDoubt
+	if d.noise.honest {
+		doubt = noDoubt
 	}
-	if spare {
-		d.trail, d.luck = append(d.trail, move{d.position, sure}), 1
-		d.dropped, d.suspects = d.dropped+size, max(0, d.suspects-size)
-	} else {
-		d.suspects, d.luck = size, d.luck*(1-chance)
-	}
-	if d.suspects == 1 {
-		if d.open == len(d.vars) {
-			d.model.noteFirst(d.dropped, d.open-d.dropped)
+	for {
+		end := c.at(d.n)
+		if d.refuted.Eval(end) {
+			c.chances[d.n] = 0
 		}
-		needed := d.vars[d.dropped]
-		copy(d.vars[d.dropped:], d.vars[d.dropped+1:d.open])
-		d.open, d.suspects = d.open-1, 0
-		d.vars[d.open] = needed
-	}
-	return nil
-}
-
-// test reports whether the point stays true without the next size variables, as
-// it will with the given chance, and whether a yes is sure. For a missing answer
-// it tries other groups of that size, then twins, and at last takes a 1 on trust.
-func (d *descent) test(ctx context.Context, size int, chance float64) (spare, sure bool, err error) {
-	p := d.without(size)
-	a, err := d.ask(ctx, p)
-	for tries := 0; a == concepts.Unanswered && tries < patience; tries++ {
-		if d.suspects > 0 {
-			d.shuffle(d.suspects)
-		} else {
-			d.shuffle(d.open - d.dropped)
-		}
-		if p = d.without(size); d.said[p] == concepts.Unanswered {
-			break
-		}
-		a, err = d.ask(ctx, p)
-	}
-	if a == concepts.False {
-		chance = 1 - chance
-	}
-	switch {
-	case err != nil:
-		return false, false, err
-	case a == concepts.Unanswered:
-		a, err = d.standIn(ctx, p, d.dummies(d.dropped, d.dropped+size))
-	case d.lies == 0:
-		return a == concepts.True, true, nil
-	case a == concepts.False && d.stale(p), chance < oddAnswer*d.suspicion():
-		a, err = d.confirm(ctx, p, a, d.dummies(d.dropped, d.dropped+size))
-	}
-	return a != concepts.False, false, err
-}
-
-// standIn returns the twins' answer for p. One 0 decides. Where the teacher does
-// not lie, a move that was taken back shows that dummies complete other terms
-// here, so each makes it take one 1 more.
-func (d *descent) standIn(ctx context.Context, p concepts.Point, dummies []int) (a concepts.Answer, err error) {
-	yeses := 1
-	if d.lies == 0 {
-		yeses += d.backups
-	}
-	for range yeses {
-		if a, err = d.twin(ctx, p, dummies); a != concepts.True {
-			break
-		}
-	}
-	return a, err
-}
-
-// review backs up, after too many 0s, to the last point that has a true twin.
-// Each step back uses up a twin, so the descent ends whatever the answers.
-func (d *descent) review(ctx context.Context) error {
-	odd := oddRun
-	if d.lies > 0 {
-		odd *= d.suspicion()
-	}
-	if d.luck >= odd {
-		return nil
-	}
-	for d.luck = 1; len(d.trail) > 0 && !d.trail[len(d.trail)-1].sure; {
-		from, p := d.trail[len(d.trail)-1].from, d.without(0)
-		if a, err := d.standIn(ctx, p, d.dummies(from.dropped, d.dropped)); a != concepts.False {
+		i, err := d.search(ctx, c, doubt)
+		switch {
+		case err != nil:
 			return err
+		case i < d.n:
+			c.keep(i, func(kept int) []float64 { return d.prior.next(d.n, kept, d.n-i-1) })
+		case d.asked[end]:
+			return nil
+		default: // one query at the end checks all steps together
+			if _, err := d.test(ctx, c, d.n); err != nil {
+				return err
+			}
 		}
-		d.said[p] = concepts.False
-		d.backups++
-		d.position, d.suspects, d.trail = from, 0, d.trail[:len(d.trail)-1]
-		d.shuffle(d.open - d.dropped)
 	}
-	return nil
 }
 
-// retest gives each variable of the finished term a second chance to be dropped.
-func (d *descent) retest(ctx context.Context) error {
-	for i := d.dropped; i < len(d.vars); i++ {
-		d.vars[d.dropped], d.vars[i] = d.vars[i], d.vars[d.dropped]
-		a, err := d.confirm(ctx, d.without(1), concepts.False, d.dummies(d.dropped, d.dropped+1))
+// prune returns the term at p, less the variables that only lies spoke for. For each
+// it searches a chain of that one variable, which is Wald's sequential probability
+// ratio test. The test starts from all that has been heard.
+func (d *descent) prune(ctx context.Context, p concepts.Point) (concepts.Term, error) {
+	for _, v := range p.Ones() {
+		if d.noise.honest || d.refuted.Eval(p.Flip(v)) {
+			continue
+		}
+		rest := concepts.Above(p.Flip(v))
+		in, out := len(rest), d.n-len(rest)
+		// The prior may accuse a variable, but not vouch for it, or wrong sizes would confirm themselves.
+		logOdds := min(0, d.prior.logChance(in+1, out-1, 0)-d.prior.logChance(in, out, 0))
+		for _, o := range d.heard {
+			if !o.point.Bit(v) && rest.Eval(o.point) {
+				ifFalse, ifTrue := d.noise.likelihoods(o)
+				logOdds += math.Log(ifFalse / ifTrue)
+			}
+		}
+		needless := 1 / (1 + math.Exp(logOdds))
+		i, err := d.search(ctx, newChain(p, []int{v}, []float64{1 - needless, needless}), finalDoubt)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if a == concepts.True {
-			d.dropped++
+		if i == 1 {
+			p = p.Flip(v)
 		}
 	}
-	return nil
+	return concepts.Above(p), nil
+}
+
+// search tests at the median until little doubt is left, or nothing to ask. It
+// returns the likeliest place of the first needed variable.
+func (d *descent) search(ctx context.Context, c *chain, doubt float64) (int, error) {
+	spent := make([]bool, len(c.chances))
+	for cut := c.median(doubt, spent); cut > 0; cut = c.median(doubt, spent) {
+		asked, err := d.test(ctx, c, cut)
+		if err != nil {
+			return 0, err
+		}
+		spent[cut] = !asked
+	}
+	return likeliest(c.chances), ctx.Err()
+}
+
+// test asks the point at a cut or, if that has been asked, a twin of it, and takes in
+// the answer. It reports whether there was anything new to ask.
+func (d *descent) test(ctx context.Context, c *chain, cut int) (bool, error) {
+	o := observation{point: c.at(cut)}
+	if d.asked[o.point] {
+		o = d.twin(o.point, c.vars[likeliest(c.chances[:cut])])
+	}
+	if d.asked[o.point] {
+		return false, nil
+	}
+	d.asked[o.point] = true
+	a := concepts.False
+	if !d.refuted.Eval(o.point) {
+		answers, err := d.oracle.Ask(ctx, o.point)
+		if err != nil {
+			return false, err
+		}
+		a = d.noise.filter(o.point, answers[0])
+	}
+	if a == concepts.Unanswered {
+		d.shuffle(c.alike(cut)) // the same cut then drops another group
+		return true, nil
+	}
+	o.one = a == concepts.True
+	d.heard = append(d.heard, o)
+	ifFalse, ifTrue := d.noise.likelihoods(o)
+	c.update(cut, ifFalse, ifTrue)
+	return true, nil
+}
+
+// twin sets dummies in p until it is a point that has not been asked, if it can. A
+// point that sets the suspect, or that the hypothesis covers, would say nothing.
+func (d *descent) twin(p concepts.Point, suspect int) observation {
+	dummies := 0
+	for _, v := range d.random.Perm(len(p)) {
+		if p.Bit(v) || v == suspect || d.h.Eval(p.Flip(v)) {
+			continue
+		}
+		p, dummies = p.Flip(v), dummies+1
+		if !d.asked[p] {
+			break
+		}
+	}
+	return observation{point: p, dummies: dummies}
+}
+
+func (d *descent) shuffle(vars []int) {
+	d.random.Shuffle(len(vars), func(i, j int) { vars[i], vars[j] = vars[j], vars[i] })
 }

@@ -3,6 +3,7 @@ package monotone
 import (
 	"context"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/fallible/fallible/concepts"
@@ -10,14 +11,15 @@ import (
 )
 
 // Group shrinks each positive counterexample by group testing: it drops many
-// variables at once, and bisects a group that turns out to hold a needed one.
-// A term of k variables costs about log C(n,k) queries where [Angluin] pays n.
+// variables at once, in groups that make both answers equally likely. A term of k
+// variables costs about log C(n,k) queries where [Angluin] pays n. Answers that may
+// be wrong are weighed by Bayes' rule, as in Horstein's probabilistic bisection.
 //
-// Faults can make a descent end too high or too low. Counterexamples undo both:
-// a negative one deletes the terms below it and bars them for good, and a new
+// Faults can still make a descent end too high or too low. Counterexamples undo
+// both: a negative one deletes the terms below it and bars them for good, and a new
 // term deletes its supersets. So Group reaches the yes whatever the membership
 // queries say, but its cost has a proved bound only under an honest teacher:
-// m(n + k + k log n) membership and m+1 equivalence queries for m terms.
+// O(mk log n) membership and m+1 equivalence queries for m terms.
 var Group = learners.Learner{
 	Name:        "group",
 	Summary:     "monotone DNF by group testing, also when answers are missing or false",
@@ -33,63 +35,60 @@ var Group = learners.Learner{
 		if rules.Width > 0 {
 			k = rules.Width
 		}
-		// A 1 drops a variable. A 0 starts a bisection, or at least halves one.
-		return concepts.Cost{Membership: rules.Size * (n + k*bits.Len(uint(n))), Equivalence: rules.Size + 1}, rules.Size > 0
+		// A descent makes k+1 searches. The right outcome of one starts with a chance
+		// of at least 1/(evenShare·(n+1)), which two queries at least double.
+		search := 2 * (1 + bits.Len(uint(evenShare*(n+1))))
+		return concepts.Cost{Membership: rules.Size * (k + 1) * min(n, search), Equivalence: rules.Size + 1}, rules.Size > 0
 	},
 	Learn: group,
 }
 
+// A lesson is what [Group] carries from one descent to the next.
+type lesson struct {
+	oracle  learners.Oracle
+	random  *rand.Rand
+	h       *concepts.DNF // the hypothesis
+	refuted *concepts.DNF // true at the negative counterexamples and below
+	prior   *prior
+	noise   *noise
+}
+
 func group(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-	w := newWitness(o, rules)
-	model := newModel(rules)
-	random := concepts.Rand(seed, "group")
+	l := &lesson{o, concepts.Rand(seed, "group"), concepts.NewDNF(), concepts.NewDNF(), newPrior(rules), newNoise(rules)}
 	for {
-		x, equal, err := o.Guess(ctx, w.h)
+		x, equal, err := o.Guess(ctx, l.h)
 		switch {
 		case err != nil:
 			return nil, err
 		case equal:
-			return w.h, nil
+			return l.h, nil
 		}
-		wrong := slices.Collect(w.h.Satisfied(x))
+		wrong := slices.Collect(l.h.Satisfied(x))
 		switch {
-		case wrong != nil && w.honest, w.refuted.Eval(x):
+		case wrong != nil && l.noise.honest, l.refuted.Eval(x):
 			return nil, learners.ErrStuck
 		case wrong != nil:
-			w.refuted = w.refuted.With(below(x))
+			l.refuted = l.refuted.With(below(x))
 		default:
-			t, err := descend(ctx, w, model, random, x)
+			t, err := l.descend(ctx, x)
 			if err != nil {
 				return nil, err
 			}
-			if !w.honest {
-				wrong = w.h.Implying(t)
+			if !l.noise.honest {
+				wrong = l.h.Implying(t)
 			}
-			w.h = w.h.With(t)
-			model.count(t, +1)
+			l.h = l.h.With(t)
+			l.prior.count(t, +1)
 		}
-		w.h = w.h.Without(wrong...)
+		l.h = l.h.Without(wrong...)
 		for _, t := range wrong {
-			model.count(t, -1)
+			l.prior.count(t, -1)
 		}
+
 	}
 }
 
 // below returns the term that is true at the assignment p and below.
 func below(p concepts.Point) concepts.Term {
-	var t concepts.Term
-	for _, v := range zeros(p) {
-		t = append(t, concepts.Lit(v, false))
-	}
-	return t
-}
-
-func zeros(p concepts.Point) []int {
-	var all []int
-	for v := range len(p) {
-		if !p.Bit(v) {
-			all = append(all, v)
-		}
-	}
-	return all
+	return slices.DeleteFunc(concepts.Only(p), concepts.Literal.Value)
 }
