@@ -37,12 +37,6 @@ func (h *hunch) likelihood(b *belief, q *state) float64 {
 	return likelihood
 }
 
-// plainlyApart reports whether two words' own outputs show for sure that they
-// reach different states. It is a quick part of [hunch.compare].
-func (h *hunch) plainlyApart(m, n *node) bool {
-	return m.output != n.output && m.output > silent && n.output > silent && !h.mayLie && h.domain.Kind != concepts.Mealy
-}
-
 // compare lays the tree below n over that below q.
 //
 // Where both have an output, and each is true with probability 0.97, they are

@@ -56,7 +56,8 @@ type hunch struct {
 	// Counterexamples so far, those that took a query to trace, and what all of it cost.
 	rounds, traced, losses int
 
-	search search
+	signatures signatures
+	search     search
 }
 
 func learnByHunch(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {

@@ -120,6 +120,14 @@ func TestHunchSurvivesAnyFaults(t *testing.T) {
 	}
 }
 
+// Here nearly every blame is shared by most of the transitions.
+func TestSharedBlamesMakeFewFalseStates(t *testing.T) {
+	c := challenge.Challenge{Oracle: "imq:p=0.7", Counterexample: "maximal", Budget: 8000}
+	for seed := range uint64(2) {
+		solve(t, automata.Hunch.Learn, open(t, c, lastLetter(4), seed))
+	}
+}
+
 func TestFaultsLeaveHunchDeterministic(t *testing.T) {
 	c := challenge.Challenge{Target: "dfa:states=30,letters=3", Oracle: "mmq:lies=8,silence=0.3"}
 	var first, second spy

@@ -1,17 +1,13 @@
 package automata
 
-import (
-	"cmp"
-	"context"
-	"slices"
-)
+import "context"
 
 // A belief is what [Hunch] thinks of the target of a transition. It is open while
 // the transition is being identified, and then settled.
 type belief struct {
 	*transition
 	open       bool
-	candidates []candidate // of an open belief, the likeliest first; nil if all states are
+	candidates shortlist // of an open belief
 	doubts     []doubt
 
 	// Of a settled belief:
@@ -21,16 +17,7 @@ type belief struct {
 	arrivals   *arrivals // and where it is counted
 }
 
-// A candidate is a state to which a transition may go, with its prior times its likelihood.
-type candidate struct {
-	*state
-	weight float64
-}
-
 const (
-	// negligible is the share of all the weight that the candidates which are
-	// dropped may have together. They return if the others are ruled out.
-	negligible = 1e-3
 	// rivalry is the share of a settled target's weight at which a new state is
 	// worth a second look.
 	rivalry = 0.1
@@ -49,6 +36,8 @@ func (h *hunch) belief(t *transition) *belief { return &h.beliefs[t.from.number]
 func (h *hunch) extend(q *state) {
 	beliefs := make([]belief, len(q.transitions))
 	h.beliefs = append(h.beliefs, beliefs)
+	h.signatures.states = append(h.signatures.states, h.signatureOf(q.node))
+	h.signatures.transitions = append(h.signatures.transitions, make([]signature, len(beliefs))...)
 	for a := range beliefs {
 		beliefs[a] = belief{transition: &q.transitions[a], open: true}
 		h.open = append(h.open, &beliefs[a])
@@ -57,7 +46,7 @@ func (h *hunch) extend(q *state) {
 
 // reopen identifies a frontier transition afresh. What is in the tree costs nothing.
 func (h *hunch) reopen(b *belief) {
-	b.candidates = nil
+	b.candidates = shortlist{}
 	if !b.open {
 		h.unlearn(b)
 		b.open, h.open = true, append(h.open, b)
@@ -85,20 +74,21 @@ func (h *hunch) close(ctx context.Context) error {
 
 // identify takes one step for an open belief. It promotes the transition, settles
 // it, or wants a query.
-//
-// A query is worth its price if it is likely enough to expose a wrong favourite.
-// Say that the favourite has probability 0.6, a suffix has a gain of 0.4, and a
-// counterexample has so far cost 3 queries. Asking saves 0.4·3 = 1.2, and is wasted
-// with probability 0.6, so it pays. If counterexamples cost 1, it does not.
 func (h *hunch) identify(b *belief) (query word, wanted bool) {
 	if !b.node.asked() && !h.traces {
 		return b.word(), true
 	}
-	everyState := b.candidates == nil
-	old, unseen := h.weigh(b), h.unseen(len(h.states))
+	afresh := b.candidates.scanned == 0
+	old, unseen := h.weigh(b, sampled), h.unseen(len(h.states))
+	if b.candidates.scanned < len(h.states) {
+		if query, wanted := h.inquire(b, old, unseen); wanted {
+			return query, true
+		}
+		old = h.weigh(b, len(h.states)) // a sample may choose a query, but not a target
+	}
 	if old*h.promotionOdds() <= unseen {
-		if !everyState {
-			b.candidates = nil
+		if !afresh {
+			b.candidates = shortlist{}
 			return h.identify(b)
 		}
 		switch query, apart := h.apartFromAll(b); {
@@ -111,23 +101,36 @@ func (h *hunch) identify(b *belief) (query word, wanted bool) {
 			return "", false
 		}
 	}
-	favourite := b.candidates[0]
-	confidence := favourite.weight / (old + unseen)
+	if query, wanted := h.inquire(b, old, unseen); wanted {
+		return query, true
+	}
+	favourite := b.candidates.list[0]
+	h.point(b.transition, favourite.state)
+	b.open, b.candidates = false, shortlist{}
+	b.confidence, b.weight = favourite.weight/(old+unseen), favourite.weight/h.mass()
+	h.learn(b, h.hunches(b))
+	h.sign(b)
+	return "", false
+}
+
+// inquire returns the best query for an open belief, and whether it is worth its
+// price. It is if it is likely enough to expose a wrong favourite.
+//
+// Say that the favourite has probability 0.6, a suffix has a gain of 0.4, and a
+// counterexample has so far cost 3 queries. Asking saves 0.4·3 = 1.2, and is wasted
+// with probability 0.6, so it pays. If counterexamples cost 1, it does not.
+func (h *hunch) inquire(b *belief, old, unseen float64) (query word, wanted bool) {
+	confidence := b.candidates.list[0].weight / (old + unseen)
 	pays := func(gain float64, length int) bool {
-		return gain*h.regret() > max(confidence, waste)*h.priceOfAnswer(length)
+		return !b.node.asked() || gain*h.regret() > max(confidence, waste)*h.priceOfAnswer(length)
 	}
 	// No suffix gains more than twice the chance that the favourite is wrong.
 	length := len(b.from.access) + 1
-	if !b.node.asked() || pays(2*(1-confidence), length+1) {
-		suffix, gain := h.separator(b, old/(old+unseen))
-		if !b.node.asked() || pays(gain, length+len(suffix)) {
-			return b.word() + suffix, true
-		}
+	if !pays(2*(1-confidence), length+1) {
+		return "", false
 	}
-	h.point(b.transition, favourite.state)
-	b.open, b.candidates, b.confidence, b.weight = false, nil, confidence, favourite.weight/h.mass()
-	h.learn(b, h.hunches(b))
-	return "", false
+	suffix, gain := h.separator(b, old/(old+unseen))
+	return b.word() + suffix, pays(gain, length+len(suffix))
 }
 
 // regret is the mean cost of a wrong target: an equivalence query, and tracing its counterexample.
@@ -146,37 +149,10 @@ func (h *hunch) promotionOdds() float64 {
 	return caution * share * share
 }
 
-// weigh brings the candidates up to date, and returns their total weight.
-func (h *hunch) weigh(b *belief) (total float64) {
-	hunches, kept := h.hunches(b), b.candidates[:0]
-	consider := func(q *state) {
-		if likelihood := h.likelihood(b, q); likelihood > 0 {
-			weight := likelihood * h.shares(&hunches, q, len(h.states)).sum()
-			kept, total = append(kept, candidate{q, weight}), total+weight
-		}
-	}
-	if b.candidates == nil {
-		for _, q := range h.states {
-			if !h.plainlyApart(b.node, q.node) {
-				consider(q)
-			}
-		}
-	}
-	for _, c := range b.candidates {
-		consider(c.state)
-	}
-	floor := total * negligible / float64(len(kept))
-	b.candidates = slices.DeleteFunc(kept, func(c candidate) bool { return c.weight < floor })
-	slices.SortFunc(b.candidates, func(c, d candidate) int {
-		return cmp.Or(cmp.Compare(d.weight, c.weight), c.number-d.number)
-	})
-	return total
-}
-
 // apartFromAll reports whether an answer or a blame stands against each candidate.
 // If only the hypothesis stands against one, it returns the query that would settle that.
 func (h *hunch) apartFromAll(b *belief) (query word, apart bool) {
-	for _, c := range b.candidates {
+	for _, c := range b.candidates.list {
 		if _, blamed := b.against(c.state); blamed {
 			continue
 		}
@@ -193,18 +169,17 @@ func (h *hunch) apartFromAll(b *belief) (query word, apart bool) {
 // promote makes a state of b's transition, and a candidate of that state.
 func (h *hunch) promote(b *belief) {
 	q := h.machine.promote(b.transition)
-	b.open, b.candidates, b.confidence = false, nil, 1
+	b.open, b.candidates, b.confidence = false, shortlist{}, 1
 	b.explain()
 	h.extend(q)
-	for _, beliefs := range h.beliefs {
-		for a := range beliefs {
-			switch other := &beliefs[a]; {
-			case h.plainlyApart(other.node, q.node) || !other.frontier():
-			case other.candidates != nil:
-				other.candidates = append(other.candidates, candidate{state: q})
-			case !other.open && h.rivals(q, other):
-				h.reopen(other)
-			}
+	own := h.signatures.states[q.number]
+	for i, theirs := range h.signatures.transitions {
+		if h.plainlyApart(own, theirs) {
+			continue
+		}
+		other := &h.beliefs[i/len(q.transitions)][i%len(q.transitions)]
+		if !other.open && other.frontier() && h.rivals(q, other) {
+			h.reopen(other)
 		}
 	}
 }

@@ -40,6 +40,7 @@ type step struct {
 type arrivals struct {
 	total int
 	at    []int32 // by target; it may be short
+	most  *state  // the target that had the most when it last got one
 }
 
 // newPrior starts each hunch with the worth of a fraction of a transition, and
@@ -75,6 +76,14 @@ func (h *hunch) hunches(b *belief) hunches {
 	return said
 }
 
+// favoured returns the states that the hunches single out. Some may be nil, or the same.
+func (said *hunches) favoured() [3]*state {
+	if said.arrivals == nil {
+		return [3]*state{said.looping, said.commuting}
+	}
+	return [3]*state{said.looping, said.commuting, said.arrivals.most}
+}
+
 // shares returns the weight that each hunch gives to q, one of so many states.
 func (p *prior) shares(said *hunches, q *state, states int) (shares credit) {
 	shares[anywhere] = p.credit[anywhere] / float64(states)
@@ -107,6 +116,9 @@ func (h *hunch) learn(b *belief, said hunches) {
 	}
 	b.arrivals.at[b.to.number]++
 	b.arrivals.total++
+	if most := b.arrivals.most; most == nil || b.arrivals.at[b.to.number] > b.arrivals.at[most.number] {
+		b.arrivals.most = b.to
+	}
 }
 
 // unlearn takes back what [hunch.learn] took in.

@@ -56,7 +56,7 @@ type share struct {
 // nothing is known of the other 0.2, it is 2·0.5·0.3 + 2·0.8·0.2·surprise = 0.38.
 func (h *hunch) separator(b *belief, probability float64) (best word, gain float64) {
 	s := &h.search
-	candidates, weight := b.candidates[:min(len(b.candidates), sampled)], 0.0
+	candidates, weight := b.candidates.list[:min(len(b.candidates.list), sampled)], 0.0
 	for _, c := range candidates {
 		weight += c.weight
 	}
@@ -67,7 +67,7 @@ func (h *hunch) separator(b *belief, probability float64) (best word, gain float
 	s.queue = append(s.queue[:0], prefix{own: b.node, twins: s.twins, unseparated: 1})
 
 	bestValue := 0.0
-	for i := 0; i < min(len(s.queue), searched); i++ {
+	for i := 0; i < min(len(s.queue), searched); i++ { //nolint:intrange // the queue grows
 		p := s.queue[i]
 		length := len(p.word) + 1
 		price := h.priceOfAnswer(len(b.from.access)+1+length) * (1 + brevity*float64(length))
