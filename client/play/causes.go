@@ -95,7 +95,7 @@ func (c *Causes) Fields(details func(t concepts.Term, conflict bool) []string) [
 		f.JSON = map[string]any{key: entries}
 		return f
 	}
-	conflicts := list("conflict", "conflicts", "no answer was had with "+show.Count(len(c.Conflicts), "set")+" of switches, so nothing is known there", c.Conflicts)
+	conflicts := list("conflict", "conflicts", "it gives no answer with "+show.Count(len(c.Conflicts), "set")+" of switches, so nothing is known there", c.Conflicts)
 	if len(c.Conflicts) == 0 {
 		conflicts.Label = ""
 	}
@@ -111,5 +111,5 @@ func (c *Causes) heading() string {
 	case len(c.Failures[0]) == 0:
 		return "it fails with no switch on. Check its output: the cause is not among the switches"
 	}
-	return "it fails with " + show.Count(len(c.Failures), "set") + " of switches, one on each line"
+	return "it fails with " + show.Count(len(c.Failures), "set") + " of switches"
 }

@@ -15,23 +15,16 @@ const (
 	stepsPerSetting = 100
 )
 
-// A border has the settings on which a monotone failure turns: if each cause fails
-// alone, and each largest setting with no cause passes, there is no other cause.
-// The rivals are short, so this is what catches a long cause.
+// A border has the largest settings with no cause. If each of them passes, a monotone
+// failure has no other cause. The rivals are short, so this is what catches a long one.
 type border struct {
-	least, largest []concepts.Point
+	largest []concepts.Point
 	// tooMany says that the largest settings are left out.
 	tooMany bool
 }
 
 func (t *target) border(causes *concepts.DNF) (b border) {
-	conflicts := t.conflicts.known()
-	for cause := range causes.Terms() {
-		if p := cause.Force(t.domain.Fill(false)); !conflicts.Eval(p) {
-			b.least = append(b.least, p)
-		}
-	}
-	avoid := causes.With(slices.Collect(conflicts.Terms())...)
+	avoid := causes.With(slices.Collect(t.conflicts.known().Terms())...)
 	most := t.mostLargest()
 	steps, kept := stepsPerSetting*most, make([]bool, t.domain.N())
 	// descend lists the largest settings below p, by the switches of a term to turn

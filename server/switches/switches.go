@@ -8,7 +8,7 @@
 //     flakiness or one is confirmed as a counterexample (doubt.go).
 //  3. Run the settings that best tell the hypothesis from its likeliest rivals,
 //     until the chance that a rival is right is small enough (rivals.go).
-//  4. Run each cause alone, and each largest setting that should pass (border.go).
+//  4. Run each largest setting that should pass (border.go).
 //
 // Every step is a function of the runs on record, the hypothesis and the seed. So
 // a lesson that is rebuilt goes on exactly where it was.
@@ -26,9 +26,12 @@ import (
 	"github.com/fallible/fallible/server/teacher"
 )
 
-// DefaultConfidence is the chance of being right that a hypothesis needs to pass.
-// The work of choosing a test grows with the odds that are asked for, hence the most.
-const DefaultConfidence, LeastConfidence, MostConfidence = 0.995, 0.5, 0.9999
+// A confidence is the chance of being right that a hypothesis needs to pass.
+const (
+	DefaultConfidence = 0.995
+	LeastConfidence   = 0.5
+	MostConfidence    = 0.9999 // the work of choosing a test grows with the odds
+)
 
 // margin divides the risk that is allowed. The chance of a mistake is worked out as
 // a mean over all kinds of noise, and nearly all of it falls to the flaky commands.
@@ -112,7 +115,7 @@ func (t *target) next(ctx context.Context, causes *concepts.DNF) (concepts.Verdi
 		return concepts.Verdict{}, tests, nil
 	}
 	border := t.border(causes)
-	unrun := slices.DeleteFunc(slices.Concat(border.least, border.largest), func(p concepts.Point) bool { return t.ledger.tallies[p] != nil })
+	unrun := slices.DeleteFunc(slices.Clone(border.largest), func(p concepts.Point) bool { return t.ledger.tallies[p] != nil })
 	switch {
 	case len(unrun) > 0:
 		return concepts.Verdict{}, unrun[:min(len(unrun), t.jobs)], nil

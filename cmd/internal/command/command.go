@@ -10,11 +10,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Fingerprint returns a digest of a command: its words, the folder that it runs
-// in, the contents of its program, and whatever else decides its answers. It
-// cannot see into the files that the program reads. It fails if there is no such program.
+// in, the contents of its program and of the scripts that it is given, and whatever
+// else decides its answers. It leaves out other files, which the command may write.
+// It fails if there is no such program.
 func Fingerprint(words []string, settings ...any) (string, error) {
 	path, err := exec.LookPath(words[0])
 	if err != nil {
@@ -29,13 +32,37 @@ func Fingerprint(words []string, settings ...any) (string, error) {
 	}
 	digest := sha256.New()
 	fmt.Fprintf(digest, "%q %q %#v\n", words, folder, settings)
-	if program, err := os.Open(path); err == nil { // it may be allowed to run, and not to be read
-		defer program.Close()
-		if _, err := io.Copy(digest, program); err != nil {
-			return "", err
+	fmt.Fprintln(digest, contents(path))
+	for _, word := range words[1:] {
+		if isScript(word) {
+			fmt.Fprintln(digest, contents(word))
 		}
 	}
 	return hex.EncodeToString(digest.Sum(nil)), nil
+}
+
+// isScript reports whether a word may name a file that an interpreter or compiler is given.
+func isScript(word string) bool {
+	endings := strings.Fields(".sh .bash .zsh .ps1 .py .rb .pl .php .lua .tcl .js .mjs .cjs .ts .go .java .jar .c .cc .cpp .rs")
+	info, err := os.Stat(word)
+	return err == nil && (info.Mode()&0o111 != 0 || slices.Contains(endings, filepath.Ext(word)))
+}
+
+// contents returns a digest of a regular file, or nothing if there is none to read.
+func contents(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	digest := sha256.New()
+	if _, err := io.Copy(digest, f); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(digest.Sum(nil))
 }
 
 // tailBytes is how much of a run's output is kept: some two hundred lines.

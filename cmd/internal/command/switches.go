@@ -27,6 +27,8 @@ const (
 	// These exit statuses mean what they do to git bisect and to a shell.
 	skipped, notExecutable, notFound = 125, 126, 127
 
+	timedOut = "timed out after "
+
 	// drain is how long the output may stay open once a run's processes have been
 	// killed. Only one that has escaped can hold it open.
 	drain = 200 * time.Millisecond
@@ -43,8 +45,28 @@ type Switches struct {
 	Stderr io.Writer
 }
 
-// Fingerprint is that of a [teacher.Program].
-func (s Switches) Fingerprint() (string, error) { return Fingerprint(s.Words, s.Names, s.TimeoutFails) }
+// Fingerprint is that of a [teacher.Program]. It covers the switches that name files,
+// as patches do. It leaves out a timeout that means no answer, so that a search which
+// has met a hang can be given one and go on: see [Switches.Fits].
+func (s Switches) Fingerprint() (string, error) {
+	var files []string
+	for _, name := range s.Names {
+		files = append(files, contents(name))
+	}
+	var failsAfter time.Duration
+	if s.TimeoutFails {
+		failsAfter = s.Timeout
+	}
+	return Fingerprint(s.Words, s.Names, files, failsAfter)
+}
+
+// Fits reports whether a run on record would have ended in the same way now. One
+// that another timeout cut short might not.
+func (s Switches) Fits(r teacher.Run) bool {
+	lines := strings.Split(strings.TrimSuffix(r.Printed, "\n"), "\n")
+	limit, cut := strings.CutPrefix(lines[len(lines)-1], "["+timedOut)
+	return !cut || limit == s.Timeout.String()+"]"
+}
 
 func (s Switches) on(p concepts.Point) (names []string) {
 	for _, v := range p.Ones() {
@@ -136,7 +158,7 @@ func (s Switches) Run(ctx context.Context, p concepts.Point) (teacher.Run, error
 	}
 	how := end.state.String()
 	if end.timedOut {
-		how = fmt.Sprint("timed out after ", s.Timeout)
+		how = timedOut + s.Timeout.String()
 	}
 	return teacher.Run{Point: p, Outputs: []concepts.Answer{answer}, Printed: fmt.Sprintf("%s[%s]\n", end.printed, how)}, nil
 }
