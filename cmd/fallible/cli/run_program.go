@@ -53,6 +53,9 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 	}
 
 	subject.runs = func(visit func(teacher.Run)) error { return book.Runs(context.WithoutCancel(ctx), lesson.ID(), visit) }
+	if err := subject.checkRuns(); err != nil {
+		return err
+	}
 	learner.subject = subject
 	report, cutShort := learner.play(ctx, lesson)
 	if earlier == 0 && !learner.json {
@@ -63,6 +66,18 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 		c.Subject = filepath.Base(words[0]) // a replay is passed on, and arguments may hold a password
 	}
 	return learner.conclude(ctx, c, cutShort)
+}
+
+// checkRuns refuses a record in which another --timeout has decided what a run means.
+func (s *subject) checkRuns() error {
+	if s.search == nil {
+		return nil
+	}
+	fit := true
+	if err := s.runs(func(r teacher.Run) { fit = fit && s.search.Command.Fits(r) }); err != nil || fit {
+		return err
+	}
+	return errors.New("--data has runs that another --timeout cut short: give the same one, or another folder")
 }
 
 // openRuns returns the store at a location or, if that is empty, one in memory.

@@ -52,7 +52,7 @@ func (s *Search) Fields(c *play.Causes, runs func(visit func(teacher.Run)) error
 // excerpt returns the last lines of some output, made safe for a terminal, and
 // whether they are all of it.
 func excerpt(printed string) (lines []string, whole bool) {
-	all := slices.Collect(strings.Lines(printed))
+	all := slices.DeleteFunc(slices.Collect(strings.Lines(printed)), func(line string) bool { return strings.TrimSpace(line) == "" })
 	whole = len(all) <= shownLines
 	for _, line := range all[max(0, len(all)-shownLines):] {
 		line = strings.Map(func(r rune) rune {
