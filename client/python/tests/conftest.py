@@ -19,7 +19,7 @@ class Daemon:
         self.start()
 
     def start(self) -> None:
-        command = [os.environ["FALLIBLE_BIN"], "serve", *self._arguments, "--listen", self.address]
+        command = [os.environ["FALLIBLE_BIN"], "serve", "--listen", self.address, *self._arguments]
         self._process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True)
         self.address = self.read_until("listening on ").split()[-1]
 
