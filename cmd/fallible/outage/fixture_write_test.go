@@ -49,6 +49,8 @@ var fixtureInputs = map[string]string{
 	"second.csv":          "id,login,team\n1,ash,Owls\n2,elm,Foxes\n3,oak,Foxes\n",
 	"switches.txt":        "a\nb\nc\n",
 	"command.sh":          `case "$*" in "a b"*) echo it failed; exit 1;; "b c") exit 125;; esac`,
+	"letters.txt":         "push\nlook\n",
+	"system.sh":           `while read -r input; do case $input in RESET) n=0;; push) n=$((1-n)); echo ok;; look) echo $n;; esac; done`,
 	"in/foxes/learner.sh": "echo it broke >&2",
 	"in/owls/learner.sh": `read rules
 point() { for i in $(seq 40); do if [ $i = $1 ]; then printf 1; else printf 0; fi; done; }
@@ -109,6 +111,7 @@ func writeLessons(t *testing.T) {
 		"mealy:states=3 --oracle mmq:lies=1,silence=0.2,adversary=first; learn",
 		"moore:states=3 --oracle lmq:omissions=1,adversary=first; learn --learner kv --wrapper isolate",
 		"--switches inputs/switches.txt -- sh inputs/command.sh; learn",
+		"--inputs inputs/letters.txt -- sh inputs/system.sh; learn",
 	} {
 		teacher, learner, _ := strings.Cut(line, "; ")
 		s := serveOld(t, strings.Fields(teacher)...)
@@ -118,6 +121,7 @@ func writeLessons(t *testing.T) {
 		}
 		kill(t, s.Cmd)
 	}
+	succeed(t, strings.Fields("run --data "+dataFolder+" --switches inputs/switches.txt -- sh inputs/command.sh")...) // its runs are shared
 	s := serveOld(t, "x1&x2|x3&x4", "--oracle", "mmq:lies=5,adversary=first", "--lesson-lifetime", "0")
 	id := must(s.teacher().OpenLesson(t.Context(), &pb.OpenLessonRequest{RequestId: unfinished})).GetLesson().GetId()
 	must(s.teacher().MMQ(t.Context(), batch(id, "0000", "0001", "0010")))
