@@ -47,7 +47,7 @@ func addProgramFlags(cmd *cobra.Command) *programFlags {
 	set.Var(&f.timeout, "timeout", "wait this long for a run or a reply, such as 30s")
 	set.BoolVar(&f.timeoutFails, "timeout-fails", false, "take a run that times out for a failure, and so hunt hangs")
 	set.IntVar(&f.jobs, "jobs", 1, "have `N` runs in progress at once")
-	set.Float64Var(&f.confidence, "confidence", switches.DefaultConfidence, "test a result until it is right with this `chance`; more takes more runs")
+	set.Float64Var(&f.confidence, "confidence", switches.DefaultConfidence, "how sure the tests of a result must be, as a `chance`; more takes more runs")
 	set.IntVar(&f.mostCauses, "max-causes", 100, "stop once there are more than `N` causes")
 	set.AddFlagSet(f.system.set)
 	cmd.Flags().AddFlagSet(set)
