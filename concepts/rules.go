@@ -3,6 +3,8 @@ package concepts
 // Rules are all that a learner is told about its lesson.
 type Rules struct {
 	Domain Domain
+	// Output says which output of a file the target is, if there is any to tell.
+	Output string
 	// Class contains the target.
 	Class Class
 	// Size, unless 0, bounds the target's terms, clauses, leaves or states.

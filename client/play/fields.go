@@ -1,6 +1,7 @@
 package play
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -52,18 +53,33 @@ func (r Report) MarshalJSON() ([]byte, error) {
 	for _, f := range r.Fields() {
 		maps.Copy(object, f.JSON)
 	}
-	return json.Marshal(object)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // terms are full of &
+	err := encoder.Encode(object)
+	return text.Bytes(), err
 }
 
 // Fields returns all that the report says, in the order in which it is printed.
 func (r Report) Fields() []Field {
 	return slices.Concat([]Field{
 		{JSON: map[string]any{"lesson": r.Lesson, "state": StateName(r.State), "solved": r.Solved}},
+		r.seed(),
 		{Label: "target", Text: show.Target(r.Rules)},
+		Output(r.Rules.Output),
 		Letters(r.Rules.Domain),
 		{Label: "teacher", Text: show.Teacher(r.Rules)},
 		r.learner(), r.outcome(), r.cost(),
 	}, r.testing(), r.faults(), []Field{r.replay()}, r.Extra)
+}
+
+// seed is text in JSON too, where many readers would round so large a number.
+func (r Report) seed() Field {
+	if r.Seed == nil {
+		return Field{}
+	}
+	text := strconv.FormatUint(*r.Seed, 10)
+	return Field{Label: "seed", Text: text, JSON: map[string]any{"seed": text}}
 }
 
 func (r Report) learner() Field {

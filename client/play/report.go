@@ -19,6 +19,8 @@ type Report struct {
 	Solved    bool
 	Cost      concepts.Cost
 	ReplayURL string
+	// Seed is the teacher's, if the caller knows it.
+	Seed *uint64
 	// Told is nil unless the teacher has revealed its faults.
 	Told *Told
 	// Testing is nil unless the target is a program.

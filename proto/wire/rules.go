@@ -157,6 +157,7 @@ func DecodeDomain(m *pb.Domain) (concepts.Domain, error) {
 func EncodeRules(r concepts.Rules) *pb.Rules {
 	return &pb.Rules{
 		Domain:                   EncodeDomain(r.Domain),
+		Output:                   r.Output,
 		ConceptClass:             string(r.Class),
 		SizeBound:                uint32(r.Size),
 		WidthBound:               uint32(r.Width),
@@ -189,6 +190,7 @@ func DecodeRules(m *pb.Rules) (concepts.Rules, error) {
 	membership, err := decodeEnum(memberships, m.GetMembership())
 	return concepts.Rules{
 		Domain:               domain,
+		Output:               m.GetOutput(),
 		Class:                concepts.Class(m.GetConceptClass()),
 		Size:                 int(m.GetSizeBound()),
 		Width:                int(m.GetWidthBound()),

@@ -66,8 +66,6 @@ type Recipe struct {
 	Challenge
 	// Rules are those of every lesson.
 	Rules concepts.Rules
-	// OutputName says which output of a file is the target, if there is any to tell.
-	OutputName string
 	// Included names the files that the target includes, from its own [Folder].
 	Included []string
 	// Generated says that each lesson has a fresh target.

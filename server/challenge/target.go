@@ -32,7 +32,7 @@ func (r *Recipe) readTarget(env Env) (err error) {
 		if err != nil {
 			return err
 		}
-		r.target, r.OutputName, r.Included = always(f.Domain, f.Concept), f.Output, included
+		r.target, r.Rules.Output, r.Included = always(f.Domain, f.Concept), f.Output, included
 	case r.Output != "":
 		return errors.New("only a file has outputs to choose from")
 	case generate.Is(r.Target):
@@ -45,7 +45,9 @@ func (r *Recipe) readTarget(env Env) (err error) {
 		}
 		r.target = always(d, c)
 	}
-	r.Rules = concepts.Rules{Domain: r.target.Domain, Class: r.target.Class, Size: r.target.Size, Width: r.target.Width, Proper: r.Proper}
+	r.Rules = concepts.Rules{
+		Domain: r.target.Domain, Output: r.Rules.Output, Class: r.target.Class, Size: r.target.Size, Width: r.target.Width, Proper: r.Proper,
+	}
 	return err
 }
 

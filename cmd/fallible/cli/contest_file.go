@@ -92,7 +92,7 @@ func newCheck(app *app) *cobra.Command {
 		for _, ch := range file.Challenges {
 			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, either(ch.Graded(), "graded", "for practice only"))
 			printField(app.stdout, "target", "%s", show.Target(ch.Rules))
-			play.Print(app.stdout, play.Output(ch.OutputName), play.Letters(ch.Rules.Domain))
+			play.Print(app.stdout, play.Output(ch.Rules.Output), play.Letters(ch.Rules.Domain))
 			printField(app.stdout, "teacher", "%s", show.Teacher(ch.Rules))
 			for _, fact := range ch.Grading() {
 				printField(app.stdout, strings.ToLower(fact.Label), "%s", fact.Text)

@@ -10,7 +10,11 @@ import (
 	"github.com/fallible/fallible/concepts/show"
 )
 
-func printJSON(w io.Writer, v any) error { return json.NewEncoder(w).Encode(v) }
+func printJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}
 
 // printField prints one labelled line of a report.
 func printField(w io.Writer, label, format string, args ...any) {

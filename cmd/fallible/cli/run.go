@@ -2,13 +2,11 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fallible/fallible/client"
-	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/cmd/internal/recap"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/server/daemon"
@@ -58,10 +56,7 @@ func newRun(app *app) *cobra.Command {
 		if report.Solved && (recipe.Rules.Region || concepts.HasOutputs(recipe.Rules.Domain)) { // the teacher discloses no omitted values
 			report.Told.Target = recipe.Draw(seed).Target
 		}
-		if !learner.json {
-			printField(app.stdout, "seed", "%s", fmt.Sprint(seed))
-		}
-		report.Extra = append(report.Extra, play.Output(recipe.OutputName))
+		report.Seed = &seed
 		c := recap.Recap{Lesson: lesson, Report: report, Subject: filepath.Base(args[0]), Setup: func() teacher.Setup { return recipe.Draw(seed) }}
 		return learner.conclude(cmd.Context(), c, err)
 	}

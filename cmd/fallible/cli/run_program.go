@@ -58,8 +58,8 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 	}
 	learner.subject = subject
 	report, cutShort := learner.play(ctx, lesson)
-	if earlier == 0 && !learner.json {
-		printField(app.stdout, "seed", "%s", fmt.Sprint(seed))
+	if earlier == 0 {
+		report.Seed = &seed
 	}
 	c := recap.Recap{Lesson: lesson, Report: report}
 	if len(words) > 0 {

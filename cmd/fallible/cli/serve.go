@@ -133,8 +133,8 @@ func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *dae
 		} else if held {
 			return fmt.Errorf("%s holds a contest, whose lessons need tickets: serve its file, or give this teacher other --data", where.described())
 		}
-		if recipe.OutputName != "" {
-			c.Log.Info("the target is one output of its file", "output", recipe.OutputName)
+		if recipe.Rules.Output != "" {
+			c.Log.Info("the target is one output of its file", "output", recipe.Rules.Output)
 		}
 		c.Book = lessons.New(s, lessons.Options{Adversaries: recipe.Adversaries, Program: recipe.Program, Work: lessons.Gate(f.workLimit), Log: c.Log})
 		c.Register = func(r grpc.ServiceRegistrar) { pb.RegisterTeacherServiceServer(r, service.New(c.Book, options)) }

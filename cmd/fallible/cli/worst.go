@@ -69,7 +69,7 @@ most, or beat it. At the time limit or an interrupt, the worst so far is kept.
 		}
 		unwritten := f.save(found.Worst)
 		report := found.Worst.Report
-		report.Extra = describeSearch(found, tried, cutShort)
+		report.Seed, report.Extra = &search.Seed, describeSearch(found, tried, cutShort)
 		if f.out == "" {
 			report.Extra = append(report.Extra, play.Field{Label: "repeat", Text: "--out FILE keeps the points, and gives the command that plays them again"})
 		} else if unwritten == nil {
@@ -79,7 +79,6 @@ most, or beat it. At the time limit or an interrupt, the worst so far is kept.
 		if f.json {
 			return cmp.Or(unwritten, printJSON(app.stdout, report))
 		}
-		printField(app.stdout, "seed", "%s", fmt.Sprint(search.Seed))
 		play.Print(app.stdout, report.Fields()...)
 		return unwritten
 	}

@@ -1594,7 +1594,9 @@ type Rules struct {
 	// by reruns, so it may overrule an earlier answer.
 	Tested bool `protobuf:"varint,15,opt,name=tested,proto3" json:"tested,omitempty"`
 	// If so, how many points of a batch the teacher runs at once.
-	Jobs          uint32 `protobuf:"varint,16,opt,name=jobs,proto3" json:"jobs,omitempty"`
+	Jobs uint32 `protobuf:"varint,16,opt,name=jobs,proto3" json:"jobs,omitempty"`
+	// Which output of a file the target is, if the file names one.
+	Output        string `protobuf:"bytes,17,opt,name=output,proto3" json:"output,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1739,6 +1741,13 @@ func (x *Rules) GetJobs() uint32 {
 		return x.Jobs
 	}
 	return 0
+}
+
+func (x *Rules) GetOutput() string {
+	if x != nil {
+		return x.Output
+	}
+	return ""
 }
 
 // Limits bound single calls. Beside these, gRPC itself refuses a request of
@@ -4557,7 +4566,7 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\tOmissions\x123\n" +
 	"\vtrue_points\x18\x01 \x03(\v2\x12.fallible.v1.PointR\n" +
 	"truePoints\x125\n" +
-	"\ffalse_points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\vfalsePoints\"\x91\x05\n" +
+	"\ffalse_points\x18\x02 \x03(\v2\x12.fallible.v1.PointR\vfalsePoints\"\xa9\x05\n" +
 	"\x05Rules\x12+\n" +
 	"\x06domain\x18\x01 \x01(\v2\x13.fallible.v1.DomainR\x06domain\x12#\n" +
 	"\rconcept_class\x18\x02 \x01(\tR\fconceptClass\x12\x1d\n" +
@@ -4580,7 +4589,8 @@ const file_fallible_v1_teacher_proto_rawDesc = "" +
 	"\x11equivalence_price\x18\r \x01(\rR\x10equivalencePrice\x12+\n" +
 	"\x06limits\x18\x0e \x01(\v2\x13.fallible.v1.LimitsR\x06limits\x12\x16\n" +
 	"\x06tested\x18\x0f \x01(\bR\x06tested\x12\x12\n" +
-	"\x04jobs\x18\x10 \x01(\rR\x04jobsB\x0e\n" +
+	"\x04jobs\x18\x10 \x01(\rR\x04jobs\x12\x16\n" +
+	"\x06output\x18\x11 \x01(\tR\x06outputB\x0e\n" +
 	"\f_fault_boundB\x1d\n" +
 	"\x1b_false_counterexample_bound\"\x93\x01\n" +
 	"\x06Limits\x12\x14\n" +

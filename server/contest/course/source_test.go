@@ -38,7 +38,7 @@ func TestIncludedFilesAreStoredAndConfined(t *testing.T) {
 	if err := os.Rename("model/part.xml", "outside.xml"); err != nil {
 		t.Fatal(err)
 	}
-	if c, err := course.Parse(loaded.Source, adversary.Catalog{}); err != nil || c.Challenge("plant").OutputName != "top" {
+	if c, err := course.Parse(loaded.Source, adversary.Catalog{}); err != nil || c.Challenge("plant").Rules.Output != "top" {
 		t.Errorf("the stored source does not stand alone: %v", err)
 	}
 	if err := os.Symlink(filepath.Join("..", "outside.xml"), "model/part.xml"); err != nil {

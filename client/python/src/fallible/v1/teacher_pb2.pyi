@@ -284,7 +284,7 @@ class Omissions(_message.Message):
     def __init__(self, true_points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ..., false_points: _Optional[_Iterable[_Union[Point, _Mapping]]] = ...) -> None: ...
 
 class Rules(_message.Message):
-    __slots__ = ("domain", "concept_class", "size_bound", "width_bound", "membership", "unanswered_probability", "fault_bound", "region", "equivalence", "false_counterexample_bound", "proper", "budget", "equivalence_price", "limits", "tested", "jobs")
+    __slots__ = ("domain", "concept_class", "size_bound", "width_bound", "membership", "unanswered_probability", "fault_bound", "region", "equivalence", "false_counterexample_bound", "proper", "budget", "equivalence_price", "limits", "tested", "jobs", "output")
     DOMAIN_FIELD_NUMBER: _ClassVar[int]
     CONCEPT_CLASS_FIELD_NUMBER: _ClassVar[int]
     SIZE_BOUND_FIELD_NUMBER: _ClassVar[int]
@@ -301,6 +301,7 @@ class Rules(_message.Message):
     LIMITS_FIELD_NUMBER: _ClassVar[int]
     TESTED_FIELD_NUMBER: _ClassVar[int]
     JOBS_FIELD_NUMBER: _ClassVar[int]
+    OUTPUT_FIELD_NUMBER: _ClassVar[int]
     domain: Domain
     concept_class: str
     size_bound: int
@@ -317,7 +318,8 @@ class Rules(_message.Message):
     limits: Limits
     tested: bool
     jobs: int
-    def __init__(self, domain: _Optional[_Union[Domain, _Mapping]] = ..., concept_class: _Optional[str] = ..., size_bound: _Optional[int] = ..., width_bound: _Optional[int] = ..., membership: _Optional[_Union[Membership, str]] = ..., unanswered_probability: _Optional[float] = ..., fault_bound: _Optional[int] = ..., region: bool = ..., equivalence: bool = ..., false_counterexample_bound: _Optional[int] = ..., proper: bool = ..., budget: _Optional[int] = ..., equivalence_price: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., tested: bool = ..., jobs: _Optional[int] = ...) -> None: ...
+    output: str
+    def __init__(self, domain: _Optional[_Union[Domain, _Mapping]] = ..., concept_class: _Optional[str] = ..., size_bound: _Optional[int] = ..., width_bound: _Optional[int] = ..., membership: _Optional[_Union[Membership, str]] = ..., unanswered_probability: _Optional[float] = ..., fault_bound: _Optional[int] = ..., region: bool = ..., equivalence: bool = ..., false_counterexample_bound: _Optional[int] = ..., proper: bool = ..., budget: _Optional[int] = ..., equivalence_price: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., tested: bool = ..., jobs: _Optional[int] = ..., output: _Optional[str] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("batch", "word_length", "hypothesis_size", "hypothesis_depth")
