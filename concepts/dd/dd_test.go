@@ -123,3 +123,18 @@ func TestWorkHeedsItsContext(t *testing.T) {
 		t.Errorf("got %v, want the context's error", err)
 	}
 }
+
+// The function is not monotone. Its minimal points are x1, x2&x3 and x2&x4.
+func TestSamplesOfMinimalPointsAreUniform(t *testing.T) {
+	var b concepts.Builder
+	c := b.Circuit(b.Xor(b.Var(0), b.And(b.Var(1), b.Or(b.Var(2), b.Var(3)))))
+	points := must(dd.MinimalPoints(t.Context(), must(dd.Reduce(t.Context(), c))))
+	sample, count := points.Sample(3000, concepts.Rand(1, "sample"))
+	drawn := map[concepts.Point]int{}
+	for _, term := range sample {
+		drawn[term.Force("0000")]++
+	}
+	if count != 3 || min(drawn["1000"], drawn["0110"], drawn["0101"]) < 900 || len(drawn) != 3 {
+		t.Errorf("drew %v of %v", drawn, count)
+	}
+}

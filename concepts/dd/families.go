@@ -49,7 +49,7 @@ func (t *families) apply(op operator, a, b Ref) Ref {
 	case a <= emptyTerm:
 		return b
 	}
-	if f, ok := t.memo[operation{op, a, b}]; ok {
+	if f, ok := t.recall(operation{op, a, b}); ok {
 		return f
 	}
 	level := min(t.Level(a), t.Level(b))
@@ -74,15 +74,17 @@ var ErrNegation = errors.New("the function is not monotone as it is written")
 // sets. A diagram has to be a monotone function. Any other form has to be without
 // negation as a circuit.
 func MinimalTerms(ctx context.Context, c concepts.Concept) (*Terms, error) {
-	t := families{newTable(ctx)}
 	if d, ok := c.(*concepts.Diagram); ok {
-		return t.ofDiagram(d)
+		if err := checkMonotone(ctx, d); err != nil {
+			return nil, err
+		}
+		return MinimalPoints(ctx, d)
 	}
 	circuit := concepts.Lower(c)
 	if !concepts.Monotone(circuit) {
 		return nil, ErrNegation
 	}
-	order := NewFunctions(depthFirst(circuit))
+	t, order := families{newTable(ctx)}, NewFunctions(depthFirst(circuit))
 	done := map[concepts.Wire]Ref{concepts.Low: noTerm, concepts.High: emptyTerm}
 	var of func(w concepts.Wire) Ref
 	of = func(w concepts.Wire) Ref {
@@ -112,27 +114,29 @@ func ListMinimalTerms(ctx context.Context, c concepts.Concept, limit int) ([]con
 	return slices.Collect(terms.All()), true, nil
 }
 
-// ofDiagram uses that a function is monotone just if each node's low successor
-// implies its high one. The minimal terms of a node are then those of low, and with
-// its variable those of high that include none of them.
-func (t *families) ofDiagram(d *concepts.Diagram) (*Terms, error) {
-	type both struct{ function, terms Ref }
-	functions := NewFunctions(d.Order())
-	functions.ctx = t.ctx
-	root := concepts.Fold(d, both{concepts.Low, noTerm}, both{concepts.High, emptyTerm}, func(id int32, low, high both) both {
-		if t.err != nil {
-			return both{}
+// checkMonotone uses that a function is monotone just if each node's low successor
+// implies its high one.
+func checkMonotone(ctx context.Context, d *concepts.Diagram) error {
+	t := NewFunctions(d.Order())
+	t.ctx = ctx
+	concepts.Fold(d, concepts.Low, concepts.High, func(id int32, low, high Ref) Ref {
+		if t.and(low, high.Not()) != concepts.Low {
+			t.err = cmp.Or(t.err, ErrNegation)
 		}
-		if functions.and(low.function, high.function.Not()) != concepts.Low {
-			t.err = cmp.Or(functions.err, ErrNegation)
-		}
-		t.err = cmp.Or(t.err, functions.err)
-		return both{
-			functions.node(d.Level(id), low.function, high.function),
-			t.node(2*d.Level(id), low.terms, t.apply(prune, high.terms, low.terms)),
-		}
+		return t.node(d.Level(id), low, high)
 	})
-	return t.terms(root.terms, d.Order())
+	return t.err
+}
+
+// MinimalPoints returns the true points of d that have no true point below them, each
+// as the term of its ones. Those of a node are those of its low successor, and with its
+// variable those of the high one that include none of them.
+func MinimalPoints(ctx context.Context, d *concepts.Diagram) (*Terms, error) {
+	t := families{newTable(ctx)}
+	root := concepts.Fold(d, noTerm, emptyTerm, func(id int32, low, high Ref) Ref {
+		return t.node(2*d.Level(id), low, t.apply(prune, high, low))
+	})
+	return t.terms(root, d.Order())
 }
 
 // Cover returns prime implicants that make up c, none of which can be left out.

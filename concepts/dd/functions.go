@@ -34,8 +34,8 @@ func (t *Functions) level(v int) int32 {
 	return level
 }
 
-// Var returns the variable of a level.
-func (t *Functions) Var(level int32) int { return t.order[level] }
+// Order returns the variables by level. The slice is shared.
+func (t *Functions) Order() []int { return t.order }
 
 // Split returns f with the variable of a level set to 0, and to 1. The level
 // must not be below that of f.
@@ -63,7 +63,7 @@ func (t *Functions) Restrict(ctx context.Context, f Ref, c concepts.Concept) (Re
 }
 
 // Forget frees what only further calls of [Functions.Restrict] would gain by.
-func (t *Functions) Forget() { t.memo = map[operation]Ref{} }
+func (t *Functions) Forget() { t.memo, t.steps = make([]result, minSlots), 0 }
 
 func (t *Functions) add(c concepts.Concept) Ref {
 	variable := func(v int) Ref { return t.node(t.level(v), concepts.Low, concepts.High) }
@@ -104,7 +104,7 @@ func (t *Functions) apply(op operator, a, b Ref) Ref {
 	case op == xor && a.Gate() == b.Gate():
 		return concepts.High.Is(a != b)
 	}
-	if f, ok := t.memo[operation{op, a, b}]; ok {
+	if f, ok := t.recall(operation{op, a, b}); ok {
 		return f
 	}
 	level := min(t.Level(a), t.Level(b))
@@ -148,7 +148,7 @@ func (t *Functions) Diagram(f Ref) *concepts.Diagram {
 			low, high := t.Split(f, t.Level(f))
 			next := [2]int32{number(low), number(high)}
 			id = int32(len(ids))
-			ids[f], decisions = id, append(decisions, concepts.Decision{Var: int32(t.Var(t.Level(f))), Next: next})
+			ids[f], decisions = id, append(decisions, concepts.Decision{Var: int32(t.order[t.Level(f)]), Next: next})
 		}
 		return id
 	}

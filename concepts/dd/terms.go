@@ -2,7 +2,9 @@ package dd
 
 import (
 	"iter"
+	"math"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/fallible/fallible/concepts"
@@ -74,6 +76,28 @@ func (s *Terms) Within(limit int) bool {
 		}
 	}
 	return true
+}
+
+// Sample returns k terms, each drawn uniformly, and about how many there are in all.
+func (s *Terms) Sample(k int, random *rand.Rand) (sample []concepts.Term, count float64) {
+	counts := make([]float64, len(s.nodes))
+	counts[1] = 1
+	for i := 2; i < len(s.nodes); i++ {
+		counts[i] = min(counts[s.nodes[i].without]+counts[s.nodes[i].with], math.MaxFloat64)
+	}
+	for s.root != 0 && len(sample) < k {
+		var t concepts.Term
+		for i := s.root; i > 1; {
+			if n := s.nodes[i]; random.Float64()*counts[i] < counts[n.without] {
+				i = n.without
+			} else {
+				t, i = append(t, n.literal), n.with
+			}
+		}
+		slices.Sort(t)
+		sample = append(sample, t)
+	}
+	return sample, counts[s.root]
 }
 
 // All yields the terms, in an order that is fixed by that of the variables.

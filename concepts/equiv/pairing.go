@@ -33,8 +33,11 @@ type pairing struct {
 	ctx    context.Context
 	err    error
 	search int32
-	demand cube
+	demand cube // nil if no earlier failure holds
 	point  []byte
+	// since has, by variable, the last search whose failures no longer hold at the
+	// pairs that test it.
+	since []int32
 }
 
 // The pairs that have no successors. Being 0, unknown also ends each list.
@@ -61,12 +64,16 @@ type link struct{ pair, previous int32 }
 // find returns a point of demand at which the goal holds and h lacks the value.
 // Where it has the choice, it follows the hint.
 func (w *pairing) find(ctx context.Context, table *dd.Functions, h *concepts.Diagram, value bool, goal dd.Ref, demand cube, hint concepts.Point) (concepts.Point, bool, error) {
+	if w.err != nil {
+		w.demand = nil // the last search failed where it was cut short
+	}
 	w.ctx, w.err = ctx, nil
 	if w.h != h && !w.follow(h) {
 		*w = pairing{
 			table: table, h: h, right: int32(index(value)), ctx: ctx,
 			pairs: []pair{agreed: {empty: true}, disagreed: {}},
 			known: map[[2]int32]int32{}, latest: make([]int32, h.Len()), links: make([]link, 1),
+			since: make([]int32, len(demand)),
 		}
 	}
 	w.start(demand, hint)
@@ -74,9 +81,19 @@ func (w *pairing) find(ctx context.Context, table *dd.Functions, h *concepts.Dia
 	return concepts.Point(w.point), found && w.err == nil, w.err
 }
 
+// start begins a search. A pair that had no point of the last demand has none of this
+// one, unless this one allows more at the pair's level or below. Choosing a
+// counterexample takes a search for each variable, and so they share most of their work.
 func (w *pairing) start(demand cube, hint concepts.Point) {
 	w.search++
-	w.demand, w.point = demand, demand.near(hint)
+	wider := w.demand == nil
+	for _, v := range slices.Backward(w.table.Order()) {
+		wider = wider || w.demand[v] != free && w.demand[v] != demand[v]
+		if wider {
+			w.since[v] = w.search - 1
+		}
+	}
+	w.demand, w.point = append(w.demand[:0], demand...), demand.near(hint)
 }
 
 // follow takes in the next hypothesis, or reports that a fresh start is better.
@@ -105,13 +122,14 @@ func (w *pairing) follow(h *concepts.Diagram) bool {
 	everywhere := newCube(len(w.point))
 	for _, i := range doubted {
 		if w.pairs[i].empty {
-			w.pairs[i].empty = false
+			w.pairs[i].empty, w.demand = false, nil
 			w.start(everywhere, concepts.Point(w.point))
 			if w.visit(i); !w.pairs[i].empty {
 				w.reopenAbove(i)
 			}
 		}
 	}
+	w.demand = nil
 	return true
 }
 
@@ -137,7 +155,7 @@ func (w *pairing) pair(node int32, goal dd.Ref) int32 {
 		return i
 	}
 	i, level := int32(len(w.pairs)), w.level(node, goal)
-	p := pair{node: node, goal: goal, variable: int32(w.table.Var(level))}
+	p := pair{node: node, goal: goal, variable: int32(w.table.Order()[level])}
 	if level == w.h.Level(node) {
 		p.sibling, w.latest[node] = w.latest[node], i
 	}
@@ -179,10 +197,11 @@ func (w *pairing) successor(i int32, bit byte) int32 {
 func (w *pairing) visit(i int32) bool {
 	if i == disagreed {
 		return true
-	} else if w.pairs[i].empty || w.pairs[i].failed == w.search || w.err != nil {
-		return false
 	}
 	v := w.pairs[i].variable
+	if w.pairs[i].empty || w.pairs[i].failed > w.since[v] || w.err != nil {
+		return false
+	}
 	first := w.point[v] & 1
 	if w.visit(w.successor(i, first)) {
 		return true
