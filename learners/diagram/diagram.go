@@ -6,21 +6,25 @@
 // the empty prefix parts from the constant 1 at that test. The prefix 0 stays in its
 // class and so does 00, but 000 does not: the new node tests x3. The guess x3 gets
 // 110, which parts the root from that node, and so on. No node is ever taken back.
+//
+// The size of a diagram can depend exponentially on the order of its variables. Where
+// the given order proves dear, a survey of the target suggests others, and they compete.
 package diagram
 
 import (
 	"context"
-	"math/bits"
+	"errors"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 )
 
-// Learner learns any Boolean function of n variables. If its reduced diagram in the
-// given order has N nodes, the two constants included, then learning in that order
-// takes at most N-1 equivalence queries and 2N²(1+log n) membership queries: every
-// counterexample adds a node, each of 2N edges meets each of N tests once, and placing
-// a node meets them 2 log n times.
+// Learner learns any Boolean function of n variables. If its reduced diagram in some
+// order has N nodes, the two constants included, then a tree in that order takes at most
+// N-1 equivalence queries and 2N²(1+log n) membership queries: every counterexample
+// adds a node, each of 2N edges meets each of N tests once, and placing a node meets
+// them 2 log n times. The search for a better order multiplies the given order's sum
+// of the two by at most 33.
 //
 // A lie, or the label that a vote gives to an omitted point, makes the target look
 // like one with an exception. That has at most n more nodes, and at most n nodes go
@@ -40,32 +44,25 @@ var Learner = learners.Learner{
 	Rival: func(rules concepts.Rules) bool {
 		return rules.Size == 0 && rules.Width == 0 && rules.Class != concepts.ClassParity && !rules.Tested
 	},
-	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
-		n := rules.Domain.(concepts.Assignments).N()
-		return bound(2*n+1, n), rules.Class == concepts.ClassParity // in every order
-	},
 	Learn: learn,
 }
 
-func bound(nodes, variables int) concepts.Cost {
-	return concepts.Cost{Membership: 2 * nodes * nodes * (1 + bits.Len(uint(variables))), Equivalence: nodes - 1}
-}
+// solved carries the result out of whichever tree got the yes.
+type solved struct{ h *concepts.Diagram }
+
+func (solved) Error() string { return "solved" }
 
 func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-	teacher := &teacher{
-		ctx: ctx, oracle: o, domain: rules.Domain.(concepts.Assignments), price: max(1, rules.Price),
-		monotone: rules.Class == concepts.ClassMonotone && learners.FaultsOf(rules)&learners.Lies == 0,
+	domain := rules.Domain.(concepts.Assignments)
+	err := newSearch(teacher{
+		ctx: ctx, oracle: o, domain: domain, price: max(1, rules.Price),
+		monotone: rules.Class == concepts.ClassMonotone,
+		truthful: learners.FaultsOf(rules)&learners.Lies == 0,
 		random:   concepts.Rand(seed, "diagram"),
+		pivots:   make([]concepts.Point, domain.N()),
+	}).run()
+	if result, ok := errors.AsType[solved](err); ok {
+		return result.h, nil
 	}
-	given := make(order, teacher.domain.N())
-	for v := range given {
-		given[v] = v
-	}
-	t := newTree(teacher, given)
-	for teacher.err == nil {
-		if _, _, equal := t.guess(); equal {
-			return t.h, nil
-		}
-	}
-	return nil, teacher.err
+	return nil, err
 }

@@ -9,20 +9,28 @@ import (
 	"github.com/fallible/fallible/learners"
 )
 
-// A teacher is the oracle with what its rules allow us to assume.
+// A teacher is the oracle with what its rules allow us to assume. Each tree, and the
+// survey, has a copy that counts its own queries.
 type teacher struct {
 	ctx    context.Context
 	oracle learners.Oracle
 	domain concepts.Assignments
 	price  int
-	// monotone says that the target is, and that no answer is a lie.
-	monotone bool
-	random   *rand.Rand
+	// monotone says that the target is, and truthful that no answer is a lie.
+	monotone, truthful bool
+	random             *rand.Rand
+
+	// pivots has, by variable, a false point that a flip of that variable makes
+	// true, or "" if none has been seen.
+	pivots []concepts.Point
 
 	spent int
 	// err ends the learner. Once it is set nothing is asked, and answers mean nothing.
 	err error
 }
+
+// infers reports whether one answer proves others.
+func (t *teacher) infers() bool { return t.monotone && t.truthful }
 
 func (t *teacher) ask(p concepts.Point) concepts.Answer {
 	if t.err != nil {
@@ -39,7 +47,7 @@ func (t *teacher) ask(p concepts.Point) concepts.Answer {
 
 // The limits of a vote on a point that went unanswered.
 const (
-	lead     = 2  // one neighbour may lie across the boundary, but seldom two
+	majority = 2  // one neighbour may lie across the boundary, but seldom two
 	maxVotes = 16 // a point that so many leave open is on the boundary in most directions
 )
 
@@ -50,7 +58,7 @@ func (t *teacher) vote(p concepts.Point, h concepts.Concept) bool {
 	predicted := h.Eval(p)
 	belief, votes, total := predicted, [2]int{}, 0
 	for _, v := range t.random.Perm(len(p)) {
-		if t.monotone && p.Bit(v) != belief || h.Eval(p.Flip(v)) != predicted {
+		if t.infers() && p.Bit(v) != belief || h.Eval(p.Flip(v)) != predicted {
 			continue
 		}
 		a := t.ask(p.Flip(v))
@@ -60,7 +68,7 @@ func (t *teacher) vote(p concepts.Point, h concepts.Concept) bool {
 		label := a == concepts.True
 		votes[bit(label)]++
 		total++
-		if t.monotone && label == belief || !t.monotone && votes[bit(label)]-votes[bit(!label)] == lead {
+		if t.infers() && label == belief || !t.infers() && votes[bit(label)]-votes[bit(!label)] == majority {
 			return label
 		} else if total == maxVotes {
 			break
@@ -110,7 +118,7 @@ func (b *bounds) add(w word, label bool, most int) {
 // word keeps its label unless a counterexample overrules it. So whatever the
 // teacher says, the learner faces one fixed function between two such events.
 type labels struct {
-	*teacher
+	teacher
 	order order
 	h     *concepts.Diagram // the latest hypothesis
 
@@ -142,7 +150,7 @@ func (l *labels) find(w word, near *bounds) bool {
 		}
 		label = a == concepts.True
 	}
-	if l.monotone {
+	if l.infers() {
 		near.add(w, label, boundsOfTest)
 		l.recent.add(w, label, boundsOfAll)
 	}

@@ -56,9 +56,10 @@ type tree struct {
 	nodes   int32
 	loose   []*edge                     // to be sifted
 	changed map[int32]concepts.Decision // since the latest hypothesis
+	history []stage
 }
 
-func newTree(teacher *teacher, o order) *tree {
+func newTree(teacher teacher, o order) *tree {
 	t := &tree{
 		labels:  labels{teacher: teacher, order: o, known: map[word]bool{}, examples: map[word]bool{}},
 		classes: &class{test: o.word(teacher.domain.Fill(true))},
@@ -70,30 +71,58 @@ func newTree(teacher *teacher, o order) *tree {
 		t.classes.kids[id], leaf.node = leaf, &node{id: id, access: prefix{length: len(o)}, class: leaf}
 	}
 	t.h, _ = concepts.NewDiagram(o, nil, 0) // an order lists each variable once
+	t.history = []stage{{0, t.h}}
 	t.root.word, t.loose = t.classes.test, []*edge{&t.root}
 	return t
 }
 
-// guess asks one equivalence query about t.h. If that has a counterexample, it adds
-// nodes until the next hypothesis is right there.
-func (t *tree) guess() (x concepts.Point, label, equal bool) {
+// A stage is a hypothesis, and what had been spent when it was proposed.
+type stage struct {
+	spent int
+	h     *concepts.Diagram
+}
+
+// stageGap spaces the stages that are kept: each has cost 1/stageGap more than the last.
+const stageGap = 32
+
+// learnUntil goes on until so much has been spent in all, and returns the hypothesis
+// of that time. A yes ends it with the error [solved].
+func (t *tree) learnUntil(spent int) (*concepts.Diagram, error) {
+	for t.err == nil && t.history[len(t.history)-1].spent < spent {
+		t.guess()
+		if last := t.history[len(t.history)-1]; t.spent >= min(spent, last.spent+last.spent/stageGap) {
+			t.history = append(t.history, stage{t.spent, t.h})
+		}
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	return t.history[sort.Search(len(t.history), func(i int) bool { return t.history[i].spent >= spent })].h, nil
+}
+
+// guess asks one equivalence query. If that has a counterexample, it adds nodes until
+// the next hypothesis is right there.
+func (t *tree) guess() {
 	if t.close(); t.err != nil {
-		return "", false, false
+		return
 	}
 	if t.h, t.err = t.h.With(t.changed, t.root.to.id); t.err != nil {
-		return "", false, false
+		return
 	}
 	clear(t.changed)
 	t.spent += t.price
-	if x, equal, t.err = t.oracle.Guess(t.ctx, t.h); equal || t.err != nil {
-		return "", false, equal
+	x, equal, err := t.oracle.Guess(t.ctx, t.h)
+	if equal {
+		err = solved{t.h}
+	}
+	if t.err = err; err != nil {
+		return
 	}
 	w, label := t.order.word(x), !t.h.Eval(x)
 	t.overrule(w, label)
 	for t.err == nil && t.refine(w, label) {
 		t.close()
 	}
-	return x, label, false
 }
 
 // passes returns the value of a prefix's function at the test of c.
@@ -153,7 +182,7 @@ func (t *tree) refine(x word, label bool) bool {
 	}
 	// Under a monotone target, all ones and all zeros are the only tests that the
 	// constants need. The first is at the root, and this brings in the second.
-	if zeros := t.order.word(t.domain.Fill(false)); t.monotone && e.to.id == 1 && !t.at(e.prefix, zeros) {
+	if zeros := t.order.word(t.domain.Fill(false)); t.infers() && e.to.id == 1 && !t.at(e.prefix, zeros) {
 		x = zeros
 	}
 	t.split(e.to, e.prefix, e.then(x))
@@ -201,4 +230,7 @@ func (t *tree) place(u *node, w word, inside int) {
 	u.access = prefix{w, level}
 	c := strays(level + 1)
 	u.witness[bit(c.side())], u.witness[bit(!c.side())] = c.parent.test, c.parent.test.with(level, w.bit(level))
+	if v := t.order[level]; t.pivots[v] == "" {
+		t.pivots[v] = t.order.point(u.access.then(u.witness[0]))
+	}
 }

@@ -1,0 +1,164 @@
+package diagram
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
+)
+
+// A search learns in the best order so far, the champion, and now and then lets an
+// order from the survey challenge it. The size of a diagram is known only once it has
+// been learned, so they are judged by how much they get right for the same cost.
+//
+// It is the oracle of the survey and of all trees but that of the given order.
+type search struct {
+	oracle  learners.Oracle
+	teacher teacher // for new trees
+	survey  survey
+
+	given, champion *tree
+	challenges      int
+	lost            int // spent by the trees that lost a challenge
+	asked           int // through the search
+}
+
+func newSearch(t teacher) *search {
+	given := make(order, t.domain.N())
+	for v := range given {
+		given[v] = v
+	}
+	s := &search{oracle: t.oracle, teacher: t, given: newTree(t, given)}
+	s.teacher.oracle, s.champion = s, s.given
+	s.survey = survey{teacher: s.teacher, visits: make([]int, len(given))}
+	return s
+}
+
+// run ends with [solved], or with the reason why it could not go on. The champion's
+// turns grow by a quarter, since a teacher is slow to switch between diagrams.
+func (s *search) run() error {
+	for {
+		if _, err := s.champion.learnUntil(s.champion.spent + s.champion.spent/4 + 1); err != nil {
+			return err
+		}
+		for s.lost+s.survey.spent < s.allowance() {
+			if err := s.explore(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// The limits of [search.allowance].
+const (
+	// maxOdds bounds how far from done a champion is believed to be.
+	maxOdds = 3
+	// minSurvey stands for a survey's cost where that is less: so little is not worth saving.
+	minSurvey = 3000
+)
+
+// allowance returns what may have been spent by now on looking for a better order. A
+// champion that has spent S and has the accuracy a is taken to need S(1-a)/a more, and
+// that much is at stake. But the last few mistakes can cost most. So half of what S
+// exceeds a survey's cost is added, which for r relevant variables is about r².
+func (s *search) allowance() int {
+	known, _ := s.survey.relevant()
+	if len(known) == 0 {
+		return 0
+	}
+	odds := min(1/s.survey.accuracy(s.champion.h)-1, maxOdds)
+	return int(odds*float64(s.champion.spent)) + (s.champion.spent-max(len(known)*len(known), minSurvey))/2
+}
+
+// firstSweeps is how often each variable is swept before the first challenge. With 2,
+// shuffled fault trees cost a quarter more.
+const firstSweeps = 3
+
+// explore takes one step towards a better order. Challengers come in pairs, one for each
+// direction, and before each pair every variable is swept once more.
+func (s *search) explore() error {
+	if v := s.survey.next(); s.survey.visits[v] < firstSweeps+s.challenges/2 {
+		s.survey.sweep(v)
+		return s.survey.err
+	}
+	challenger := newTree(s.teacher, s.survey.order(s.challenges%2 == 1))
+	s.challenges++
+	won, err := s.challenge(challenger)
+	if won {
+		s.lost, s.champion = s.lost+s.champion.spent, challenger
+	} else {
+		s.lost += challenger.spent
+	}
+	return err
+}
+
+// The terms of a challenge.
+const (
+	// The first comparison comes after so many queries a variable, or after an eighth of
+	// the champion's if that is more. Before that, accuracy says little about size.
+	firstHeat = 60
+	// A challenger stays in while it makes at most this share of the champion's mistakes.
+	// One that is no better would only repeat its work.
+	margin = 0.95
+)
+
+// challenge reports whether t overtakes the champion. Each time that t's cost has doubled,
+// it must do better than the champion did at that cost.
+func (s *search) challenge(t *tree) (bool, error) {
+	known, _ := s.survey.relevant()
+	for spent := max(firstHeat*len(known), s.champion.spent/8); ; spent *= 2 {
+		h, err := t.learnUntil(spent)
+		if err != nil {
+			return false, unlessUndecided(err)
+		}
+		toBeat, err := s.champion.learnUntil(spent)
+		if err != nil {
+			return false, err
+		}
+		switch accuracy := s.survey.accuracy(h); {
+		case 1-accuracy > margin*(1-s.survey.accuracy(toBeat)):
+			return false, nil
+		case accuracy > s.survey.accuracy(s.champion.h):
+			return true, nil
+		}
+	}
+}
+
+// unlessUndecided lets a tree drop out if the teacher cannot decide its hypothesis.
+func unlessUndecided(err error) error {
+	if errors.Is(err, learners.ErrUndecided) {
+		return nil
+	}
+	return err
+}
+
+// lead bounds what the search asks, as a multiple of what the given order has. That
+// keeps its proved bound. It catches up to half this lead, so that its turns are few.
+const lead = 32
+
+// count counts a query of the search, and first gives the given order its turn if due.
+func (s *search) count(cost int) error {
+	s.asked += cost
+	if s.asked <= lead*s.given.spent {
+		return nil
+	}
+	_, err := s.given.learnUntil(2 * s.asked / lead)
+	return unlessUndecided(err)
+}
+
+// Ask implements [learners.Oracle].
+func (s *search) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+	if err := s.count(len(points)); err != nil {
+		return nil, err
+	}
+	return s.oracle.Ask(ctx, points...)
+}
+
+// Guess implements [learners.Oracle].
+func (s *search) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	if err := s.count(s.teacher.price); err != nil {
+		return "", false, err
+	}
+	return s.oracle.Guess(ctx, h)
+}
