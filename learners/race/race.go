@@ -114,6 +114,8 @@ type Race struct {
 	won    bool        // by the rival
 
 	steps, guesses int // of the fast method
+	// census, if set, is the rival's oracle. It may foresee more steps of the fast method.
+	census *census
 }
 
 // Run runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
@@ -147,8 +149,15 @@ func (r *Race) Count(ctx context.Context, steps int) error {
 		return ctx.Err()
 	}
 	r.next.steps = int(r.next.growth * float64(r.steps))
-	for !r.rival.Done() && float64(r.rival.Steps().Total(r.price)) <= r.next.share*float64(r.steps) {
-		r.rival.Forward(ctx, r.oracle)
+	o, due := r.oracle, r.next.share*float64(r.steps)
+	if r.census != nil {
+		if err := r.census.update(ctx, r.rival.Steps().Total(r.price)); err != nil {
+			return err
+		}
+		o, due = r.census, min(max(due, r.next.share*r.census.terms*stepsPerTerm), Lead*float64(r.steps))
+	}
+	for !r.rival.Done() && float64(r.rival.Steps().Total(r.price)) <= due {
+		r.rival.Forward(ctx, o)
 		if !r.rival.Done() {
 			continue
 		}
