@@ -73,7 +73,8 @@ func newProduct(letters int, target concepts.Concept, s *scope) *product {
 
 // begin returns the position of the empty word.
 func (p *product) begin(ctx context.Context, h concepts.Concept) position {
-	if p.ctx = ctx; p.ignored != len(p.scope.ignore) {
+	p.ctx = ctx
+	if p.ignored != len(p.scope.ignore) {
 		p.root, p.ignored = branch{}, len(p.scope.ignore)
 		p.tabulateScope()
 	}
@@ -121,7 +122,9 @@ func (p *product) follow(at position, c concepts.Concept) {
 	b := branch{concept: c, entry: at.states}
 	if _, ok := c.(*concepts.Prefix); !ok {
 		b.machine = concepts.Automaton(c, p.letters)
-	} else if b.parts = at.parts; b.parts == nil {
+	} else if at.parts != nil {
+		b.parts = at.parts
+	} else {
 		b.parts = make([]*branch, p.letters)
 	}
 	*at.branch = b
