@@ -85,3 +85,19 @@ def test_a_crash_leaves_the_lesson_open(tmp_path: Path) -> None:
     report, errors = run(tmp_path / "crash.py", "x1")
     assert report["state"] == "open"
     assert "ZeroDivisionError" in errors
+
+
+DIAGRAM = """
+import fallible
+
+d = fallible.Diagram(order=[1, 2])
+d.add(1, low=0, high=d.add(2, low=1, high=0))
+with fallible.Teacher() as teacher:
+    teacher.play(lambda lesson: d)
+"""
+
+
+def test_a_diagram_goes_through_the_pipe(tmp_path: Path) -> None:
+    (tmp_path / "learner.py").write_text(DIAGRAM)
+    report, _ = run(tmp_path / "learner.py", "x1 & !x2")
+    assert report["solved"]

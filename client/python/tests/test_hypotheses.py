@@ -7,11 +7,13 @@ from fallible import (
     Addressing,
     AddressPoint,
     Automaton,
+    BadHypothesis,
     Branch,
     Circuit,
     Cnf,
     Conjunction,
     DataPoint,
+    Diagram,
     Dnf,
     Hypothesis,
     Point,
@@ -36,6 +38,7 @@ def test_every_form_over_assignments() -> None:
         Dnf([[1, 2], [-3]]),
         Cnf([[1, -3], [2, -3]]),
         circuit(),
+        Diagram([3, 1, 2], [(3, 1, 4), (2, 0, 1), (1, 0, 3)], root=2),
         Branch(3, True, Conjunction([Dnf([[1]]), Branch(2, False, True)])),
     ]
     with practice("x1&x2 | !x3") as teacher:
@@ -45,6 +48,14 @@ def test_every_form_over_assignments() -> None:
             assert [evaluate(h, p) for p in points] == truth
             assert decode_hypothesis(encode_hypothesis(h), 0) == h
         assert teacher.open().guess(True) in ("001", "011", "101")
+
+
+def test_a_diagram_must_follow_its_order() -> None:
+    looping = Diagram([1, 2], [(1, 0, 3), (2, 0, 2)])
+    with pytest.raises(BadHypothesis, match="order"):
+        evaluate(looping, "11")
+    with practice("x1&x2") as teacher, pytest.raises(BadHypothesis, match="order"):
+        teacher.open().guess(looping)
 
 
 def test_every_form_over_words(tmp_path: Path) -> None:

@@ -87,6 +87,33 @@ class Circuit:
         return len(self.gates)
 
 
+@dataclass
+class Diagram:
+    """An ordered decision diagram. Node 0 is false, node 1 is true, and the others count from 2.
+
+    Along every edge the variables come in the given order. The last node is the root unless
+    another is named. This is x1 & !x2:
+
+        d = Diagram(order=[1, 2])
+        d.add(1, low=0, high=d.add(2, low=1, high=0))
+    """
+
+    order: Sequence[int]
+    nodes: list[tuple[int, int, int]] = field(default_factory=list)
+    root: int | None = None
+
+    def add(self, variable: int, low: int, high: int) -> int:
+        """Add a node that goes on to low if the variable is 0, or else to high. Return its number."""
+        self.nodes.append((variable, low, high))
+        return len(self.nodes) + 1
+
+    def start(self) -> int:
+        """Return the number of the root. A diagram with neither nodes nor a root is false."""
+        if self.root is not None:
+            return self.root
+        return len(self.nodes) + 1 if self.nodes else 0
+
+
 @dataclass(frozen=True)
 class Automaton:
     """A complete DFA that starts in state 0. From state q, letter a leads to next[q][a]."""
@@ -156,7 +183,18 @@ class Prefix:
 
 
 Hypothesis = (
-    bool | Dnf | Cnf | Circuit | Automaton | Mealy | Moore | Addressing | Branch | Conjunction | Prefix
+    bool
+    | Dnf
+    | Cnf
+    | Circuit
+    | Diagram
+    | Automaton
+    | Mealy
+    | Moore
+    | Addressing
+    | Branch
+    | Conjunction
+    | Prefix
 )
 
 
@@ -172,6 +210,8 @@ def evaluate(h: Hypothesis, point: Point) -> bool:
                 return all(any(_holds(v, point) for v in clause) for clause in h.sets)
             case Circuit(), str():
                 return _simulate(h, point)
+            case Diagram(), str():
+                return _follow(h, point)
             case Conjunction(), str():
                 return all(evaluate(part, point) for part in h.parts)
             case Branch(), str():
@@ -190,6 +230,17 @@ def evaluate(h: Hypothesis, point: Point) -> bool:
 
 def _holds(literal: int, point: str) -> bool:
     return point[abs(literal) - 1] == "01"[literal > 0]
+
+
+def _follow(diagram: Diagram, point: str) -> bool:
+    node = diagram.start()
+    for _ in diagram.order:  # no path is longer, so a cycle cannot hang this
+        if node > 1:
+            variable, low, high = diagram.nodes[node - 2]
+            node = high if _holds(variable, point) else low
+    if node > 1:
+        raise BadHypothesis("a path of the Diagram does not follow its order")
+    return node == 1
 
 
 def _simulate(circuit: Circuit, point: str) -> bool:

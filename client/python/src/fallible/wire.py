@@ -10,6 +10,7 @@ from .hypotheses import (
     Circuit,
     Cnf,
     Conjunction,
+    Diagram,
     Dnf,
     Hypothesis,
     Mealy,
@@ -52,6 +53,9 @@ def _encode_leaf(h: Hypothesis) -> pb.Hypothesis:
         case Circuit():
             gates = [pb.Gate(operator=f"OPERATOR_{op.upper()}", inputs=inputs) for op, inputs in h.gates]
             return pb.Hypothesis(circuit=pb.Circuit(gates=gates, output=h.output or len(gates)))
+        case Diagram():
+            nodes = [pb.Decision(variable=v, low=low, high=high) for v, low, high in h.nodes]
+            return pb.Hypothesis(diagram=pb.Diagram(order=h.order, nodes=nodes, root=h.start()))
         case Automaton():
             if len(h.accepting) != len(h.next):
                 raise ValueError(f"accepting has {len(h.accepting)} states, and next has {len(h.next)}")
@@ -107,6 +111,9 @@ def decode_hypothesis(h: pb.Hypothesis, columns: int) -> Hypothesis:
             return Circuit(
                 [(_OPERATORS[g.operator], tuple(g.inputs)) for g in h.circuit.gates], h.circuit.output
             )
+        case "diagram":
+            nodes = [(n.variable, n.low, n.high) for n in h.diagram.nodes]
+            return Diagram(list(h.diagram.order), nodes, h.diagram.root)
         case "automaton":
             return Automaton(
                 [s.accepting for s in h.automaton.states], [list(s.next) for s in h.automaton.states]
