@@ -41,6 +41,9 @@ func (c *Cache) Knows(p concepts.Point) bool {
 	return known
 }
 
+// Overrule replaces whatever is known of p.
+func (c *Cache) Overrule(p concepts.Point, a concepts.Answer) { c.answers[p] = a }
+
 // Record takes in an answer from elsewhere, such as a counterexample's label. It
 // returns [ErrStuck] if p has another label already.
 func (c *Cache) Record(p concepts.Point, a concepts.Answer) error {

@@ -24,7 +24,7 @@ func TestWhatAutoChooses(t *testing.T) {
 		{lesson{Target: "a&b", FalseCounterexamples: 1}, "group", "repair"},
 		{lesson{Target: "a&b", Oracle: "none"}, "elimination", "none"},
 		{lesson{Target: "a&!b"}, "cdnf", "none"},
-		{lesson{Target: "a&!b", Oracle: "mmq:lies=1"}, "cdnf", "repair"},
+		{lesson{Target: "a&!b", Oracle: "mmq:lies=1"}, "cdnf", "fallback"},
 		{lesson{Target: "a&!b", Class: "dnf"}, "cdnf", "none"},
 		{lesson{Target: "tree", Oracle: "imq:p=0.5"}, "cdnf", "repair"},
 		{lesson{Target: "cnf", Oracle: "mmq:lies=1"}, "elimination", "none"},

@@ -27,7 +27,11 @@ import (
 //
 // Two departures save queries. A new part is made to cover the earlier positive
 // counterexamples, which the teacher would otherwise return again. And a walk
-// starts with a leap over the variables that no walk from its point has needed.
+// starts with a leap over the variables that no walk from its point has needed, those
+// that other walks needed least first.
+//
+// A lie makes the target look like one with an exception, until a counterexample
+// overrules it. Under lies the cost has no proved bound.
 var Learner = learners.Learner{
 	Name:        "cdnf",
 	Summary:     "any Boolean function; cheap if it has both a short DNF and a short CNF (Bshouty 1995)",
@@ -35,6 +39,8 @@ var Learner = learners.Learner{
 	Membership:  true,
 	Equivalence: true,
 	Proper:      true,
+	Tolerates:   learners.Lies,
+	Unbounded:   learners.Lies,
 	Bound: func(rules concepts.Rules) (concepts.Cost, bool) {
 		n, leaves := rules.Domain.(concepts.Assignments).N(), rules.Size
 		walks := leaves * leaves / 4
@@ -48,6 +54,8 @@ type learner struct {
 	positives []positive
 	basis     []concepts.Point
 	parts     []concepts.Concept // a *concepts.DNF for each point of the basis
+	uses      []int              // for each variable, how many positives needed it
+	doubts    *doubts            // nil unless the teacher may lie
 }
 
 // A positive is a true counterexample, and for each variable whether some walk
@@ -57,8 +65,11 @@ type positive struct {
 	needed []bool
 }
 
-func learn(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (concepts.Concept, error) {
-	l := learner{oracle: learners.NewCache(o)}
+func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+	l := learner{oracle: learners.NewCache(o), uses: make([]int, rules.Domain.(concepts.Assignments).N())}
+	if learners.FaultsOf(rules)&learners.Lies != 0 {
+		l.doubts = &doubts{concepts.Rand(seed, "cdnf"), map[concepts.Point]bool{}, map[concepts.Point]int{}}
+	}
 	for {
 		h := concepts.NewAnd(slices.Clone(l.parts)...)
 		x, equal, err := o.Guess(ctx, h)
@@ -75,13 +86,15 @@ func learn(ctx context.Context, o learners.Oracle, _ concepts.Rules, _ uint64) (
 
 // refine takes in a counterexample, so that every part covers every positive one.
 func (l *learner) refine(ctx context.Context, x concepts.Point, label bool) error {
-	if err := l.oracle.Record(x, concepts.AnswerOf(label)); err != nil {
+	if err := l.record(x, label); err != nil {
 		return err
 	}
 	firstPart, firstPositive := 0, 0
-	if label {
+	switch {
+	case label:
 		firstPositive, l.positives = len(l.positives), append(l.positives, positive{x, make([]bool, len(x))})
-	} else {
+	case l.doubts != nil && l.retract(x): // a lie explains x, and any part may have lost a term
+	default:
 		firstPart, l.basis, l.parts = len(l.basis), append(l.basis, x), append(l.parts, concepts.NewDNF())
 	}
 	for i := firstPart; i < len(l.parts); i++ {
@@ -103,21 +116,42 @@ func (l *learner) refine(ctx context.Context, x concepts.Point, label bool) erro
 // It returns the term that is true there and above. Every literal of that is in
 // any term of the target that holds there, so one target term yields only one.
 func (l *learner) walk(ctx context.Context, p positive, a concepts.Point) (concepts.Term, error) {
-	x, err := l.leap(ctx, p.point, slices.DeleteFunc(differences(p.point, a), func(v int) bool { return p.needed[v] }))
-	for start := concepts.Point(""); x != start; {
+	idle := slices.DeleteFunc(differences(p.point, a), func(v int) bool { return p.needed[v] })
+	slices.SortStableFunc(idle, func(u, v int) int { return l.uses[u] - l.uses[v] })
+	x, err := l.leap(ctx, p.point, idle)
+	for start := concepts.Point(""); x != start && err == nil; {
 		start = x
-		for _, v := range differences(x, a) {
-			if err != nil {
-				return nil, err
-			}
-			x, err = l.leap(ctx, x, []int{v})
+		x, err = l.sweep(ctx, x, a)
+		if x == start && err == nil && l.doubts != nil {
+			x, err = l.appeal(ctx, x, a)
 		}
 	}
-	var t concepts.Term
 	for _, v := range differences(x, a) {
-		t, p.needed[v] = append(t, concepts.Lit(v, x.Bit(v))), true
+		if !p.needed[v] {
+			p.needed[v] = true
+			l.uses[v]++
+		}
 	}
-	return t, err
+	return above(x, a), err
+}
+
+// sweep flips, one at a time, each variable that takes x nearer to a and keeps it true.
+func (l *learner) sweep(ctx context.Context, x, a concepts.Point) (_ concepts.Point, err error) {
+	for _, v := range differences(x, a) {
+		x, err = l.leap(ctx, x, []int{v})
+		if err != nil {
+			break
+		}
+	}
+	return x, err
+}
+
+// above returns the term that is true at x and above, as seen from a.
+func above(x, a concepts.Point) (t concepts.Term) {
+	for _, v := range differences(x, a) {
+		t = append(t, concepts.Lit(v, x.Bit(v)))
+	}
+	return t
 }
 
 // leap flips all the variables in the true point x if it stays true, and otherwise

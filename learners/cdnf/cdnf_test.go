@@ -1,6 +1,7 @@
 package cdnf_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/concepttest"
 	"github.com/fallible/fallible/learners/cdnf"
+	"github.com/fallible/fallible/learners/repair"
 	"github.com/fallible/fallible/server/adversary"
 	"github.com/fallible/fallible/server/challenge"
 )
@@ -86,5 +88,23 @@ func TestIrrelevantVariablesCostLittle(t *testing.T) {
 	}
 	if steps, err := suite.Play(t.Context(), lesson, cdnf.Learner.Learn, 0); err != nil || steps.Total(1) > 200 {
 		t.Errorf("took %+v, want at most 200: %v", steps, err)
+	}
+}
+
+// Mending its own terms must be cheaper than being replayed, or cdnf need not know of lies.
+func TestLiesCostLessThanUnderRepair(t *testing.T) {
+	var alone, repaired int
+	for seed := range uint64(20) {
+		c := challenge.Challenge{Target: "tree:n=14,leaves=24", Oracle: "mmq:lies=12,rate=0.05", Counterexample: strategies[seed%3]}
+		first, second := direct.Open(t, c, seed), direct.Open(t, c, seed)
+		_, err1 := suite.Play(t.Context(), first, cdnf.Learner.Learn, seed)
+		_, err2 := suite.Play(t.Context(), second, repair.Wrapper.Wrap(cdnf.Learner), seed)
+		if err := errors.Join(err1, err2); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		alone, repaired = alone+first.Cost().Total(1), repaired+second.Cost().Total(1)
+	}
+	if alone >= repaired {
+		t.Errorf("%d queries alone, and %d under repair", alone, repaired)
 	}
 }

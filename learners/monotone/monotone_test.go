@@ -102,6 +102,18 @@ func TestGroupOnTermsOfMixedSizes(t *testing.T) {
 	}
 }
 
+// Lies at the terms make the first ones too long. If their size then vouched for
+// itself, Group would list a term's supersets, at five times the cost.
+func TestWrongSizesDoNotConfirmThemselves(t *testing.T) {
+	for seed := range uint64(200) {
+		lesson := direct.Open(t, challenge.Challenge{Target: "mdnf:n=24,terms=40,width=4", Oracle: "mmq:lies=16,adversary=boundary"}, seed)
+		lesson.Rules.Size, lesson.Rules.Width = 0, 0
+		if _, err := monotone.Group.Learn(t.Context(), lesson, lesson.Rules, seed); err != nil || lesson.Cost().Total(1) > 1000 {
+			t.Errorf("seed %d: %+v, where an honest teacher takes 450: %v", seed, lesson.Cost(), err)
+		}
+	}
+}
+
 // A babbler answers at random, and never says yes.
 type babbler struct {
 	*rand.Rand
