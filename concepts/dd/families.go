@@ -128,6 +128,17 @@ func checkMonotone(ctx context.Context, d *concepts.Diagram) error {
 	return t.err
 }
 
+// Circuit returns d as a circuit. That has no negation if d can be shown to be monotone.
+func Circuit(ctx context.Context, d *concepts.Diagram) *concepts.Circuit {
+	if checkMonotone(ctx, d) != nil {
+		return concepts.Lower(d)
+	}
+	var b concepts.Builder
+	return b.Circuit(concepts.Fold(d, concepts.Low, concepts.High, func(id int32, low, high concepts.Wire) concepts.Wire {
+		return b.Or(low, b.And(b.Var(int(d.Node(id).Var)), high))
+	}))
+}
+
 // MinimalPoints returns the true points of d that have no true point below them, each
 // as the term of its ones. Those of a node are those of its low successor, and with its
 // variable those of the high one that include none of them.

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/dd"
 	"github.com/fallible/fallible/concepts/format/aiger"
 	"github.com/fallible/fallible/concepts/format/dimacs"
 	"github.com/fallible/fallible/concepts/format/dot"
@@ -162,7 +163,8 @@ func Writable(fileName string, domain concepts.Domain) error {
 }
 
 // Write writes c as it is, except that a PLA takes [plain.Cover] of all but a
-// DNF, and a drawing of a function of assignments is its reduced diagram. If c cannot be written in the format, nothing is.
+// DNF, a drawing of a function of assignments is its reduced diagram, and the other
+// formats take a diagram's [dd.Circuit]. If c cannot be written in the format, nothing is.
 func Write(w io.Writer, fileName string, domain concepts.Domain, c concepts.Concept) (err error) {
 	if err := Writable(fileName, domain); err != nil {
 		return err
@@ -178,7 +180,7 @@ func Write(w io.Writer, fileName string, domain concepts.Domain, c concepts.Conc
 			return fmt.Errorf("%w; write it as .aig or .txt instead", err)
 		}
 	case ".aig":
-		data = aiger.Encode(d, c)
+		data = aiger.Encode(d, gates(c))
 	case ".dot", ".gv":
 		if !boolean {
 			data = dot.Encode(domain.(concepts.Words), c)
@@ -187,13 +189,20 @@ func Write(w io.Writer, fileName string, domain concepts.Domain, c concepts.Conc
 		}
 	default:
 		if boolean {
-			data = []byte(formula.Document(d, c))
+			data = []byte(formula.Document(d, gates(c)))
 		} else {
 			data = []byte(Line(domain, c) + "\n")
 		}
 	}
 	_, err = w.Write(data)
 	return err
+}
+
+func gates(c concepts.Concept) concepts.Concept {
+	if d, ok := c.(*concepts.Diagram); ok {
+		return dd.Circuit(context.Background(), d)
+	}
+	return c
 }
 
 func encodePLA(d concepts.Assignments, c concepts.Concept) (_ []byte, err error) {

@@ -8,6 +8,9 @@ import (
 	"github.com/fallible/fallible/concepts/dd"
 )
 
+// diagramClass marks the graphs that [Draw] makes.
+const diagramClass = "diagram"
+
 // Draw draws the reduced decision diagram of c, with a row for each variable. An
 // edge is dashed for the value 0. It is a drawing only: [Read] takes no diagrams.
 func Draw(ctx context.Context, d concepts.Assignments, c concepts.Concept) ([]byte, error) {
@@ -15,7 +18,7 @@ func Draw(ctx context.Context, d concepts.Assignments, c concepts.Concept) ([]by
 	if err != nil {
 		return nil, err
 	}
-	text := []byte("digraph {\n  class=\"diagram\";\n")
+	text := []byte("digraph {\n  class=\"" + diagramClass + "\";\n")
 	for id := range int32(concepts.FirstDecision) {
 		if diagram.Root() >= concepts.FirstDecision || diagram.Root() == id {
 			text = fmt.Appendf(text, "  n%d [label=%d, shape=box];\n", id, id)

@@ -29,6 +29,9 @@ func Read(text, output string) (concepts.Domain, concepts.Concept, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if g.class.text == diagramClass {
+		return nil, nil, errors.New("this is a drawing of a decision diagram: to read a function back, write it as .aig or .txt")
+	}
 	d, err := g.drawing()
 	if err != nil {
 		return nil, nil, err
