@@ -17,6 +17,7 @@ import re
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
@@ -26,6 +27,7 @@ import picire
 Setting = frozenset[int]
 Causes = set[Setting]
 
+FALLIBLE = os.environ.get("FALLIBLE_BIN", "fallible")
 PASS, FAIL, UNRESOLVED = 0, 1, 125
 LEAD = 3  # by which one outcome must win a vote under 5% flips: wrong once in 7,000
 TRIES = 9  # for a failure that shows half the time: missed once in 500
@@ -101,8 +103,7 @@ def relayed(program: list[str], arguments: list[str], reply: Callable[[str], tup
 def by_fallible(box: Box, *flags: str) -> Causes:
     with tempfile.NamedTemporaryFile("w") as names:
         print(*sorted(box.all), sep="\n", file=names, flush=True)
-        binary = os.environ.get("FALLIBLE_BIN", "fallible")
-        program = [binary, "run", "--json", "--seed", str(box.seed), *flags, "--switches", names.name, "--"]
+        program = [FALLIBLE, "run", "--json", "--seed", str(box.seed), *flags, "--switches", names.name, "--"]
         report = json.loads(relayed(program, [], lambda on: (box.run(frozenset(map(int, on.split()))), "")))
     if report["state"] != "tested" or any(cause["without"] for cause in report["causes"]):
         return set()
@@ -149,6 +150,27 @@ def by_bisect(box: Box) -> Causes:
     return {frozenset(map(int, re.findall(r"switch (\d+)", text))) for text in sets}
 
 
+def compare_times(switches: int, sleep: float) -> None:
+    """Time a search with one job and with eight, and as many runs in a shell's loop."""
+    test = f'sleep {sleep}; case "$*" in *"<3>"*"<20>"*|*"<9>"*) exit 1; esac'
+    labels = [f"<{switch}>" for switch in range(switches)]
+
+    def timed(*words: str) -> tuple[float, str]:
+        start = time.perf_counter()
+        output = subprocess.run(words, capture_output=True, text=True, check=True).stdout
+        return time.perf_counter() - start, output
+
+    with tempfile.NamedTemporaryFile("w") as names:
+        print(*labels, sep="\n", file=names, flush=True)
+        search = [FALLIBLE, "run", "--json", "--seed", "1", "--switches", names.name]
+        alone, report = timed(*search, "--", "sh", "-c", test, "sh")
+        eight, _ = timed(*search, "--jobs", "8", "--", "sh", "-c", test, "sh")
+    runs = json.loads(report)["runs"]
+    loop, _ = timed("sh", "-c", f'for _ in $(seq {runs}); do sh -c "$0" sh "$@" || :; done', test, *labels[::2])
+    print(f"{runs} runs: a shell's loop {loop:.2f} s; one job {alone / loop:.2f} times that")
+    print(f"eight jobs {eight / alone:.2f} times one")
+
+
 TOOLS: dict[str, Callable[[Box], Causes]] = {
     "monotone": lambda box: by_fallible(box, "--class", "monotone"),
     "default": by_fallible,
@@ -162,7 +184,11 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--switches", type=int, default=256)
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=["monotone", "picire", "bisect"])
+    parser.add_argument("--sleep", type=float, help="compare times, on a command of so many seconds")
     args = parser.parse_args()
+    if args.sleep is not None:
+        compare_times(args.switches, args.sleep)
+        return
     noises = ["clean", "unresolved", "flipped", "half"]
     print("| causes | tool |", " | ".join(noises), "|")
     for shape in ["one", "apart", "overlapping"]:
