@@ -46,6 +46,14 @@ func (t *Functions) Split(f Ref, level int32) (low, high Ref) {
 	return f, f
 }
 
+// Decision returns the first test of f, which must not be a constant. Refs serve as the
+// numbers of nodes.
+func (t *Functions) Decision(f int32) concepts.Decision {
+	level := t.Level(Ref(f))
+	low, high := t.Split(Ref(f), level)
+	return concepts.Decision{Var: int32(t.order[level]), Next: [2]int32{int32(low), int32(high)}}
+}
+
 func (t *Functions) node(level int32, low, high Ref) Ref {
 	if low == high {
 		return low

@@ -100,8 +100,6 @@ func (p *prover) walk(value bool, demand cube) (point concepts.Point, found, ok 
 	}
 	if demand == nil {
 		demand = p.path
-	} else if (goal{p.target, value}).refuted(demand, demand.term(nil)) {
-		return "", false, true
 	}
 	w := &o.walks[index(value)]
 	point, found, err := w.find(p.ctx, o.table, h, value, o.goals[index(value)], demand, p.hint)

@@ -38,6 +38,10 @@ type pairing struct {
 	// since has, by variable, the last search whose failures no longer hold at the
 	// pairs that test it.
 	since []int32
+	// narrow says that the demand fixes a variable.
+	narrow bool
+	// The hypothesis and the goal, each on its own.
+	wrong, wanted factor
 }
 
 // The pairs that have no successors. Being 0, unknown also ends each list.
@@ -73,7 +77,9 @@ func (w *pairing) find(ctx context.Context, table *dd.Functions, h *concepts.Dia
 			table: table, h: h, right: int32(index(value)), ctx: ctx,
 			pairs: []pair{agreed: {empty: true}, disagreed: {}},
 			known: map[[2]int32]int32{}, latest: make([]int32, h.Len()), links: make([]link, 1),
-			since: make([]int32, len(demand)),
+			since:  make([]int32, len(demand)),
+			wrong:  factor{node: func(id int32) concepts.Decision { return w.h.Node(id) }, sought: int32(index(!value))},
+			wanted: factor{node: table.Decision, sought: 1},
 		}
 	}
 	w.start(demand, hint)
@@ -94,6 +100,7 @@ func (w *pairing) start(demand cube, hint concepts.Point) {
 		}
 	}
 	w.demand, w.point = append(w.demand[:0], demand...), demand.near(hint)
+	w.narrow = slices.ContainsFunc(demand, func(b byte) bool { return b != free })
 }
 
 // follow takes in the next hypothesis, or reports that a fresh start is better.
@@ -202,6 +209,9 @@ func (w *pairing) visit(i int32) bool {
 	if w.pairs[i].empty || w.pairs[i].failed > w.since[v] || w.err != nil {
 		return false
 	}
+	if w.narrow && !(w.reaches(&w.wrong, w.pairs[i].node) && w.reaches(&w.wanted, int32(w.pairs[i].goal))) {
+		return false
+	}
 	first := w.point[v] & 1
 	if w.visit(w.successor(i, first)) {
 		return true
@@ -213,4 +223,38 @@ func (w *pairing) visit(i int32) bool {
 	p := &w.pairs[i]
 	p.failed, p.empty = w.search, w.pairs[p.next[0]].empty && w.pairs[p.next[1]].empty
 	return false
+}
+
+// A factor is one of the two diagrams of a product. Where it alone has no point of the
+// demand, none of the many pairs with that node need be visited.
+type factor struct {
+	node   func(id int32) concepts.Decision
+	sought int32 // a constant
+	// found has, by node, the last search that got from it to the constant, or the
+	// negative of the last that could not.
+	found []int32
+}
+
+// reaches reports whether a point of the demand leads from a node to what f seeks.
+func (w *pairing) reaches(f *factor, id int32) bool {
+	if id < concepts.FirstDecision {
+		return id == f.sought
+	}
+	if missing := int(id) + 1 - len(f.found); missing > 0 {
+		f.found = append(f.found, make([]int32, missing)...)
+	}
+	if f.found[id] == w.search {
+		return true
+	}
+	n := f.node(id)
+	if -f.found[id] > w.since[n.Var] {
+		return false
+	}
+	demanded := w.demand[n.Var]
+	reached := demanded != '1' && w.reaches(f, n.Next[0]) || demanded != '0' && w.reaches(f, n.Next[1])
+	f.found[id] = -w.search
+	if reached {
+		f.found[id] = w.search
+	}
+	return reached
 }
