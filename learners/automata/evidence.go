@@ -3,9 +3,9 @@ package automata
 import "github.com/fallible/fallible/concepts"
 
 const (
-	// likeness caps the likelihood of a blamed target. Past it, more agreement only
-	// shows that the two are much alike, as distinct states of one system often are.
-	likeness = 1e3
+	// likeness caps what agreement says for a blamed target. Past it, more only shows
+	// that the two are much alike, as distinct states of one system often are.
+	likeness = 1e4
 	// A likelihood below hopeless counts as 0, which ends a comparison early.
 	// One above ceiling is cut to it, to stay in the range of a float.
 	hopeless, ceiling = 1e-12, 1e30
@@ -20,6 +20,8 @@ type evidence struct {
 	// likelihood is how much likelier the outputs below the word are if it does,
 	// than if they were drawn by chance.
 	likelihood float64
+	// dissent is the factor of it that comes from the outputs which differ.
+	dissent float64
 	// apart says that one of them differs from the state's own, or from a prediction
 	// that cannot be checked as the state's own is silent.
 	apart bool
@@ -30,11 +32,11 @@ type evidence struct {
 
 // likelihood weighs q as the target of b, blames included.
 func (h *hunch) likelihood(b *belief, q *state) float64 {
-	likelihood := h.compare(b.node, q).likelihood
+	e := h.compare(b.node, q)
 	if doubt, blamed := b.against(q); blamed {
-		return min(likelihood, likeness) * doubt
+		return min(e.likelihood, likeness*e.dissent) * doubt
 	}
-	return likelihood
+	return e.likelihood
 }
 
 // compare lays the tree below n over that below q.
@@ -48,7 +50,7 @@ func (h *hunch) likelihood(b *belief, q *state) float64 {
 // Under silence the state's own output is often missing. The hypothesis then
 // predicts it, trusted as far as the transitions on the way.
 func (h *hunch) compare(n *node, q *state) evidence {
-	e := evidence{likelihood: 1}
+	e := evidence{likelihood: 1, dissent: 1}
 	if h.domain.Kind != concepts.Mealy && n.known() && q.node.known() {
 		e.apart = n.output != q.node.output
 		h.observe(&e, n, q.node.output, h.trust(q.node.certain))
@@ -107,12 +109,12 @@ func (h *hunch) predict(from prediction, letter byte) (p prediction) {
 		p.state = t.to
 	}
 	source, trust := t.node, from.trustInState
-	if !source.known() {
-		source, _ = h.source(t)
-		trust = p.trustInState
+	if !source.known() && h.domain.Kind != concepts.Mealy {
+		source, trust = t.to.node, p.trustInState
 	}
-	if source.known() {
-		p.output, p.trustInOutput = source.output, min(trust, bestPrediction)*h.trust(false)
+	p.output, p.trustInOutput = source.output, min(trust, bestPrediction)*h.trust(false)
+	if !source.known() {
+		p.output = h.presumed[source]
 	}
 	return p
 }
@@ -134,6 +136,8 @@ func (h *hunch) observe(e *evidence, n *node, expected output, trust float64) {
 	factor := 1 - trust
 	if n.output == expected {
 		factor += trust / h.chance(expected)
+	} else {
+		e.dissent *= factor
 	}
 	e.likelihood = min(e.likelihood*factor, ceiling)
 	if e.likelihood < hopeless {

@@ -124,7 +124,7 @@ func (h *hunch) refine(ctx context.Context, x counterexample) error {
 
 // trace returns the jumps that x casts doubt on. An output that was only presumed
 // gives way to x, and the first time that explains x in full. Later it stands if
-// x ends in a jump, which may belong to a state with the other output.
+// x comes to its state by a jump, which may belong to a state with another output.
 func (h *hunch) trace(ctx context.Context, x counterexample) ([]jump, error) {
 	before := h.spent
 	b, err := h.blame(ctx, x)
@@ -137,7 +137,8 @@ func (h *hunch) trace(ctx context.Context, x counterexample) ([]jump, error) {
 	}
 	source, owner := h.sourceAt(x.word)
 	_, again := h.presumed[source]
-	if endsInJump := len(b.jumps) > 0 && b.jumps[len(b.jumps)-1].suffix == ""; !again || !endsInJump {
+	byJump := len(b.jumps) > 0 && b.jumps[len(b.jumps)-1].to == owner
+	if !again || !byJump {
 		h.presumed[source], h.changed[owner] = x.truth, true
 	}
 	if !again {

@@ -74,6 +74,7 @@ func TestFaultsCostLittle(t *testing.T) {
 		{dfa, "imq:p=0.9", "random", 12},
 		{dfa, "mmq:lies=16,rate=0.1,silence=0.2", "random", 3},
 		{mealy, "mmq:lies=8,rate=0.1", "minimal", 1.5},
+		{mealy, "mmq:lies=8,rate=0.1", "random", 1.6},
 		{mealy, "imq:p=0.2", "minimal", 1.5},
 	} {
 		t.Run(test.target+"/"+test.oracle, func(t *testing.T) {
