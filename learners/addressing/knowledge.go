@@ -11,8 +11,8 @@ import (
 
 const unknown = '*' // as in [concepts.Unanswered]
 
-// patience is how many draws for each column must fail before one more lie is assumed.
-const patience = 16
+// drawsPerLie is how many draws for each column must fail before one more lie is assumed.
+const drawsPerLie = 16
 
 // knowledge is what the replies have told of the target. Its matrices are lists of
 // rows, and hold 0, 1 or unknown.
@@ -29,7 +29,8 @@ func newKnowledge(d concepts.Addresses, answers []concepts.Answer, lying bool) *
 	for row := range slices.Chunk(answers, d.Columns) {
 		likely, certain := make([]byte, d.Columns), bytes.Repeat([]byte{unknown}, d.Columns)
 		for j, a := range row {
-			if likely[j] = a[0]; !lying {
+			likely[j] = a[0]
+			if !lying {
 				certain[j] = a[0]
 			}
 		}
@@ -96,7 +97,7 @@ func (k *knowledge) draw(random *rand.Rand) concepts.Point {
 	bits := make([]byte, k.Bits)
 	for draws := 0; ; draws++ {
 		copy(bits, likely)
-		for range random.IntN(1 + min(draws/(patience*k.Columns), 2*k.Bits)) {
+		for range random.IntN(1 + min(draws/(drawsPerLie*k.Columns), 2*k.Bits)) {
 			i := random.IntN(k.Bits)
 			bits[i] = certain[i]
 		}

@@ -105,7 +105,8 @@ func (t *team) learn(ctx context.Context) (concepts.Concept, *trouble, error) {
 			return t.tree.Concept(), nil, nil
 		default:
 			var equal bool
-			if equal, err = t.guess(ctx); equal {
+			equal, err = t.guess(ctx)
+			if equal {
 				return t.tree.Concept(), nil, nil
 			}
 		}

@@ -106,7 +106,8 @@ func (w *watcher) Guess(ctx context.Context, h concepts.Concept) (concepts.Point
 	}
 	w.guessed[h.Shape().Digest] = true
 	x, equal, err := w.oracle.Guess(ctx, h)
-	if w.accepted = equal; equal || err != nil {
+	w.accepted = equal
+	if equal || err != nil {
 		return x, equal, err
 	}
 	if !concepts.HasOutputs(w.domain) { // there the learner asks for the true output

@@ -209,7 +209,8 @@ func (s *suspender) wait(q Query) reply {
 	if s.closed {
 		panic(unwind{})
 	}
-	if s.closed = !s.yield(q); s.closed {
+	s.closed = !s.yield(q)
+	if s.closed {
 		return reply{err: ErrClosed}
 	}
 	return s.run.reply

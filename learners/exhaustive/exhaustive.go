@@ -87,14 +87,15 @@ func (g *guess) find(p concepts.Point) concepts.Answer {
 
 type search struct {
 	oracle  *learners.Cache // for all simulations
-	active  [][]leaf        // by depth
+	domain  concepts.Domain
+	active  [][]leaf // by depth
 	aside   []leaf
 	bound   int
 	started int
 }
 
 func learn(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-	s := search{oracle: learners.NewCache(o), bound: firstBound}
+	s := search{oracle: learners.NewCache(o), domain: rules.Domain, bound: firstBound}
 	options := driver.Options{Misled: true, Forkable: true}
 	if base.Bound != nil && base.Exposed(rules) == 0 {
 		if cost, known := base.Bound(rules); known {
@@ -126,7 +127,8 @@ func (s *search) activate(v leaf) {
 
 // next removes an active leaf of lowest depth.
 func (s *search) next() (leaf, error) {
-	if s.started++; s.started > MaxSimulations {
+	s.started++
+	if s.started > MaxSimulations {
 		return leaf{}, ErrTooMany
 	}
 	for {
@@ -176,12 +178,12 @@ func (s *search) simulate(ctx context.Context, run *driver.Run, guesses *guess) 
 		run.Answer(answers...)
 	}
 	h, err := run.Result()
+	if err == nil {
+		err = learners.Confirm(ctx, s.oracle, s.domain, h)
+	}
 	if errors.Is(err, learners.ErrStuck) {
 		return nil, nil
 	} else if err != nil {
-		return nil, err
-	}
-	if _, equal, err := s.oracle.Guess(ctx, h); !equal {
 		return nil, err
 	}
 	return h, nil

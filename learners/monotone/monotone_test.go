@@ -102,8 +102,8 @@ func TestGroupOnTermsOfMixedSizes(t *testing.T) {
 	}
 }
 
-// Lies at the terms make the first ones too long. If their size then vouched for
-// itself, Group would list a term's supersets, at five times the cost.
+// Lies at the terms make the first ones too long. A prior that came to trust that
+// size would have Group list the terms' supersets, at five times the cost.
 func TestWrongSizesDoNotConfirmThemselves(t *testing.T) {
 	for seed := range uint64(200) {
 		lesson := direct.Open(t, challenge.Challenge{Target: "mdnf:n=24,terms=40,width=4", Oracle: "mmq:lies=16,adversary=boundary"}, seed)

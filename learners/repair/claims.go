@@ -12,8 +12,7 @@ import (
 // point is never returned falsely after it was returned truthfully.
 type claims struct {
 	*table
-	open []*claim
-	at   map[*entry]*claim
+	all []*claim
 }
 
 // A claim that is not believed is an exception in the next span hypotheses. The span
@@ -35,14 +34,13 @@ func (cs *claims) submit(ctx context.Context, h concepts.Concept) (accepted conc
 	}
 	e, claimed := cs.entry(x), concepts.AnswerOf(!h.Eval(x))
 	cs.examples = append(cs.examples, e)
-	switch c := cs.at[e]; {
-	case c == nil:
-		c = &claim{e, claimed, 1, len(cs.examples)}
-		cs.open, cs.at[e] = append(cs.open, c), c
-		return nil, cs.weigh(ctx, c)
-	case c.claimed == claimed:
+	i := slices.IndexFunc(cs.all, func(c *claim) bool { return c.entry == e })
+	if i < 0 {
+		return nil, cs.weigh(ctx, &claim{e, claimed, 1, len(cs.examples)})
+	}
+	if c := cs.all[i]; c.claimed == claimed {
 		c.span, c.since = 2*c.span, len(cs.examples)
-	default:
+	} else {
 		c.claimed = claimed
 		cs.overrule(e, claimed)
 	}
@@ -53,6 +51,7 @@ func (cs *claims) submit(ctx context.Context, h concepts.Concept) (accepted conc
 // that was in the table already does not count, if it can be a lie: exposing
 // those is what counterexamples do.
 func (cs *claims) weigh(ctx context.Context, c *claim) error {
+	cs.all = append(cs.all, c)
 	old := c.label != ""
 	if cs.rules.Membership != concepts.NoMembership {
 		if _, err := cs.ask(ctx, c.point); err != nil {
@@ -71,7 +70,7 @@ func (cs *claims) weigh(ctx context.Context, c *claim) error {
 // hypothesis slow to judge.
 func (cs *claims) concede(h concepts.Concept) concepts.Concept {
 	var included, excluded []concepts.Term
-	for _, c := range cs.open {
+	for _, c := range cs.all {
 		switch words, ok := cs.rules.Domain.(concepts.Words); {
 		case len(cs.examples) >= c.since+c.span, c.claimed == c.label, c.claimed == h.Answer(c.point):
 		case ok:

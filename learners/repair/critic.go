@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,9 +10,8 @@ import (
 	"github.com/fallible/fallible/learners"
 )
 
-// A critic is the part that follows a run, and changes labels that no counterexample has hit.
+// A critic is the part that follows one run, and changes labels that no counterexample has hit.
 type critic interface {
-	rewind()                                    // a run begins
 	review(context.Context, *entry) error       // the learner is about to be told a label
 	audit(context.Context) error                // the teacher is about to see a hypothesis
 	refuted(h concepts.Concept, example *entry) // a round ends
@@ -23,7 +23,8 @@ type critic interface {
 // credulous is the critic that changes nothing.
 type credulous struct{}
 
-func (credulous) rewind()                              {}
+func newCredulous() critic { return credulous{} }
+
 func (credulous) review(context.Context, *entry) error { return nil }
 func (credulous) audit(context.Context) error          { return nil }
 func (credulous) refuted(concepts.Concept, *entry)     {}
@@ -54,17 +55,15 @@ type round struct {
 // A history has the last round that used a label, and how many did.
 type history struct{ last, rounds int }
 
-func (s *sceptic) rewind() {
-	*s = sceptic{votes: s.votes, history: map[*entry]history{}, seen: map[concepts.Answer]int{}}
+func (v *votes) newSceptic() critic {
+	return &sceptic{votes: v, history: map[*entry]history{}, seen: map[concepts.Answer]int{}}
 }
 
 // review looks for two signs of a wrong label. One is that the learner asks the same
 // point in round after round, as it would if that kept it from its goal. The other is
 // a streak that is too long.
 func (s *sceptic) review(ctx context.Context, e *entry) error {
-	if past := s.history[e]; past.rounds == 0 {
-		s.history[e] = history{len(s.rounds), 1}
-	} else if past.last != len(s.rounds) {
+	if past := s.history[e]; past.rounds == 0 || past.last != len(s.rounds) {
 		s.history[e] = history{len(s.rounds), past.rounds + 1}
 		if err := s.poll(ctx, e, past.rounds+1); err != nil {
 			return err
@@ -76,7 +75,7 @@ func (s *sceptic) review(ctx context.Context, e *entry) error {
 	s.streak *= float64(s.seen[e.label]+1) / float64(s.seen[concepts.False]+s.seen[concepts.True]+2)
 	s.seen[e.label]++
 	s.last = e
-	if s.before != nil && s.streak < oddStreak {
+	if s.streak < oddStreak {
 		return s.poll(ctx, s.before, firstLead)
 	}
 	return nil
@@ -85,15 +84,7 @@ func (s *sceptic) review(ctx context.Context, e *entry) error {
 // audit polls the last answer of each label. A learner that closes in on something
 // asks these nearest to it.
 func (s *sceptic) audit(ctx context.Context) error {
-	for _, e := range []*entry{s.last, s.before} {
-		if e == nil {
-			break
-		}
-		if err := s.poll(ctx, e, firstLead); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(s.poll(ctx, s.last, firstLead), s.poll(ctx, s.before, firstLead))
 }
 
 func (s *sceptic) refuted(h concepts.Concept, example *entry) {

@@ -78,22 +78,27 @@ type repairer struct {
 	raw bool
 
 	// submit asks the teacher about h. It returns what got the yes, or else adds an example.
-	submit func(ctx context.Context, h concepts.Concept) (accepted concepts.Concept, err error)
-	votes  *votes
-	critic critic
+	submit    func(ctx context.Context, h concepts.Concept) (accepted concepts.Concept, err error)
+	votes     *votes
+	newCritic func() critic
+	critic    critic // of the present run
 
-	latest   concepts.Concept // the last hypothesis that was submitted, or nil
-	stepCost int              // in the race, in parts of freeSteps
-	unpaid   int              // likewise
+	latest   func(concepts.Point) concepts.Answer // the last hypothesis that was submitted
+	stepCost int                                  // in the race, in parts of freeSteps
+	unpaid   int                                  // likewise
 }
 
 // compose returns the core with the parts that the learner needs under the rules.
 func compose(teacher *race.Race, base learners.Learner, rules concepts.Rules, seed uint64) *repairer {
-	t := newTable(teacher, rules)
-	r := &repairer{table: t, submit: t.submit, votes: newVotes(t, seed), critic: credulous{}, stepCost: 1}
+	t := &table{teacher: teacher, rules: rules, entries: map[concepts.Point]*entry{}}
+	r := &repairer{table: t, submit: t.submit, votes: &votes{t, seed, map[*entry]int{}}, newCritic: newCredulous, stepCost: 1}
+	r.latest = concepts.Const(false).Answer
+	if concepts.HasOutputs(rules.Domain) {
+		r.latest = func(concepts.Point) concepts.Answer { return concepts.Blank }
+	}
 	shielded := learners.FaultsOf(rules)
 	if shielded&learners.FalseCounterexamples != 0 {
-		r.submit = (&claims{table: t, at: map[*entry]*claim{}}).submit
+		r.submit = (&claims{table: t}).submit
 	}
 	if base.Untolerated(rules) == learners.FalseCounterexamples {
 		r.raw, shielded = true, learners.FalseCounterexamples
@@ -102,7 +107,7 @@ func compose(teacher *race.Race, base learners.Learner, rules concepts.Rules, se
 	// counterexample hits it. That is cheaper than any vote.
 	_, words := rules.Domain.(concepts.Words)
 	if universal := words || slices.Contains(base.Classes, concepts.ClassBoolean); !universal || base.Requires != nil {
-		r.critic = &sceptic{votes: r.votes}
+		r.newCritic = r.votes.newSceptic
 	}
 	r.start = func(ctx context.Context) *driver.Run {
 		return driver.Start(ctx, base.Learn, learners.Without(shielded, rules), seed, driver.Options{Misled: true})
@@ -129,7 +134,7 @@ func (r *repairer) learn(ctx context.Context) (concepts.Concept, error) {
 // changes under it, or it is stuck.
 func (r *repairer) play(ctx context.Context) (concepts.Concept, error) {
 	r.rewind()
-	r.critic.rewind()
+	r.critic = r.newCritic()
 	learner := r.start(ctx)
 	defer learner.Close()
 	for !learner.Done() {
@@ -198,10 +203,7 @@ func (r *repairer) fill(ctx context.Context, e *entry) error {
 	if e.label != "" {
 		return nil
 	}
-	e.label = r.labels[0]
-	if r.latest != nil {
-		e.label = r.latest.Answer(e.point)
-	}
+	e.label = r.latest(e.point)
 	return r.votes.poll(ctx, e, firstLead)
 }
 
@@ -217,7 +219,7 @@ func (r *repairer) judge(ctx context.Context, h concepts.Concept) (accepted conc
 		if err := cmp.Or(r.critic.audit(ctx), r.outdated()); err != nil {
 			return nil, nil, err
 		}
-		r.latest = h
+		r.latest = h.Answer
 		accepted, err := r.submit(ctx, h)
 		if accepted != nil || err != nil || r.revised {
 			return accepted, nil, cmp.Or(err, r.outdated())

@@ -38,6 +38,8 @@ var bases = []struct {
 	{"dfa:states=5,letters=2", automata.KV},
 	{"addressing:n=6", addressing.Learner},
 	{"parity-addressing:n=3,columns=2", addressing.Parity},
+	{"mealy:states=5,letters=2,outputs=3", automata.KV},
+	{"moore:states=5,letters=2,outputs=3", automata.KV},
 }
 
 // No wrapper of package bbk has proper hypotheses, so here repair is on its own.

@@ -14,16 +14,16 @@ import (
 // only the truth. Stored counterexamples refute most others without a query, but
 // for ℓ wrong labels among t the time is of the order of tˡ.
 func (r *repairer) search(ctx context.Context) (concepts.Concept, error) {
-	r.critic, r.stepCost = credulous{}, freeSteps
+	r.newCritic, r.stepCost = newCredulous, freeSteps
 	for _, e := range r.entries {
 		if !e.certain && e.answer != "" && e.answer != concepts.Unanswered {
 			e.label = e.answer
 		}
 	}
-	for changes := 0; ; changes++ {
-		switch h, more, err := r.try(ctx, changes, 0); {
+	for flips := 0; ; flips++ {
+		switch h, more, err := r.try(ctx, flips, 0); {
 		case errors.Is(err, errRevised):
-			changes = -1
+			flips = -1
 		case h != nil || err != nil:
 			return h, err
 		case !more:
@@ -34,29 +34,27 @@ func (r *repairer) search(ctx context.Context) (concepts.Concept, error) {
 
 // try plays with every choice of so many more labels overturned, among those that
 // the learner uses from the given place on. It reports whether more could be.
-func (r *repairer) try(ctx context.Context, changes, from int) (h concepts.Concept, more bool, err error) {
+func (r *repairer) try(ctx context.Context, flips, from int) (h concepts.Concept, more bool, err error) {
 	h, err = r.play(ctx)
 	if !errors.Is(err, learners.ErrStuck) {
 		return h, false, err
 	}
 	for i, e := range r.used {
 		believed := e.label
-		for _, label := range r.labels {
-			if i < from || e.certain || label == believed {
-				continue
-			} else if changes == 0 {
-				return nil, true, nil
-			}
-			e.label = label
-			h, further, err := r.try(ctx, changes-1, i+1)
-			if !e.certain {
-				e.label = believed
-			}
-			if h != nil || err != nil {
-				return h, false, err
-			}
-			more = more || further
+		if i < from || e.certain || believed.IsOutput() { // an output has no opposite to try
+			continue
+		} else if flips == 0 {
+			return nil, true, nil
 		}
+		e.label = concepts.AnswerOf(believed == concepts.False)
+		h, further, err := r.try(ctx, flips-1, i+1)
+		if !e.certain {
+			e.label = believed
+		}
+		if h != nil || err != nil {
+			return h, false, err
+		}
+		more = more || further
 	}
 	return nil, more, nil
 }

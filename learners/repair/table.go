@@ -2,7 +2,6 @@ package repair
 
 import (
 	"context"
-	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -24,21 +23,12 @@ type table struct {
 	teacher  *race.Race
 	rules    concepts.Rules
 	entries  map[concepts.Point]*entry
-	examples []*entry          // the counterexamples, in the order in which they came
-	labels   []concepts.Answer // those that the target is known to have to choose from
+	examples []*entry // the counterexamples, in the order in which they came
 
 	run     int32
 	used    []*entry // in order and once each
 	revised bool     // one of those has changed
 	tried   int      // so many examples have met a hypothesis
-}
-
-func newTable(teacher *race.Race, rules concepts.Rules) *table {
-	labels := []concepts.Answer{concepts.False, concepts.True}
-	if concepts.HasOutputs(rules.Domain) {
-		labels = []concepts.Answer{concepts.Blank}
-	}
-	return &table{teacher: teacher, rules: rules, entries: map[concepts.Point]*entry{}, labels: labels}
 }
 
 func (t *table) entry(p concepts.Point) *entry {
@@ -104,9 +94,6 @@ func (t *table) submit(ctx context.Context, h concepts.Concept) (accepted concep
 func (t *table) relabel(e *entry, label concepts.Answer) {
 	if e.run == t.run && e.label != label {
 		t.revised = true
-	}
-	if !slices.Contains(t.labels, label) {
-		t.labels = append(t.labels, label)
 	}
 	e.label = label
 }

@@ -23,14 +23,12 @@ type votes struct {
 	leads map[*entry]int // what the point's last poll demanded
 }
 
-func newVotes(t *table, seed uint64) *votes { return &votes{t, seed, map[*entry]int{}} }
-
-// poll asks the neighbours of a point until one label leads by the given number,
-// and adopts that. The teacher's answer at the point is one vote: if it is 1, then
+// poll asks the neighbours of a point, if there is one, until a label leads by the given
+// number, and adopts that. The teacher's answer at the point is one vote: if it is 1, then
 // neighbours that say 0, 1, 0, 0, 0 overturn it by a lead of 2.
 func (v *votes) poll(ctx context.Context, e *entry, lead int) error {
 	_, assignments := v.rules.Domain.(concepts.Assignments)
-	if !assignments || e.certain || v.leads[e] >= lead {
+	if !assignments || lead < firstLead || e == nil || e.certain || v.leads[e] >= lead {
 		return nil
 	}
 	v.leads[e] = lead
