@@ -17,8 +17,8 @@ func ExampleLearner() {
 	conn, stop := daemon.Embedded(1, recipe)
 	defer stop()
 	r, _ := play.Open(context.Background(), conn, catalog.Method{Learn: addressing.Learner.Learn}, 0)
-	fmt.Printf("%v %+v", r.Solved, r.Cost)
-	// Output: true {Membership:20 Equivalence:1}
+	fmt.Println(r.Solved, r.Cost.Membership, r.Cost.Equivalence)
+	// Output: true 20 1
 }
 
 // The matrix gives the address, and only the column is left to guess.

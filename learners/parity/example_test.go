@@ -17,8 +17,8 @@ func ExampleLearner() {
 	conn, stop := daemon.Embedded(1, recipe)
 	defer stop()
 	r, _ := play.Open(context.Background(), conn, catalog.Method{Learn: parity.Learner.Learn}, 0)
-	fmt.Printf("%v %+v", r.Solved, r.Cost)
-	// Output: true {Membership:101 Equivalence:1}
+	fmt.Println(r.Solved, r.Cost.Membership, r.Cost.Equivalence)
+	// Output: true 101 1
 }
 
 // Lies are nothing to a learner that asks no membership query.
