@@ -21,9 +21,9 @@ import (
 
 // Learner learns any Boolean function of n variables. If its reduced diagram in some
 // order has N nodes, the two constants included, then a tree in that order takes at most
-// N-1 equivalence queries and 2N²(1+log n) membership queries: every counterexample
+// N-1 equivalence queries and 4N²(1+log n) membership queries: every counterexample
 // adds a node, each of 2N edges meets each of N tests once, and placing a node meets
-// them 2 log n times. The search for a better order multiplies the given order's sum
+// them 4 log n times. The search for a better order multiplies the given order's sum
 // of the two by at most 33.
 //
 // A lie, or the label that a vote gives to an omitted point, makes the target look

@@ -67,7 +67,7 @@ func TestSmallFunctionsStayWithinTheBound(t *testing.T) {
 		nodes := size(t, n, target)
 		for _, style := range []string{"random", "minimal", "maximal"} {
 			steps := play(t, open(t, n, target, challenge.Challenge{Counterexample: style}, uint64(seed)), 0)
-			if steps.Equivalence > nodes-1 || steps.Membership > 2*nodes*nodes*(1+bits.Len(uint(n))) {
+			if steps.Equivalence > nodes-1 || steps.Membership > 4*nodes*nodes*(1+bits.Len(uint(n))) {
 				t.Errorf("seed %d, %s: took %+v for %d nodes", seed, style, steps, nodes)
 			}
 		}

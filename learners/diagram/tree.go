@@ -208,29 +208,49 @@ func (t *tree) split(old *node, p prefix, test word) {
 	t.err = cmp.Or(t.err, t.ctx.Err())
 }
 
+// nearTests is how many of the tests above a new node are used in the first search for
+// its level. That halves the cost of a priority encoder, whose tree of tests is deep, and
+// changes that of fault trees by 2% at most.
+const nearTests = 6
+
 // place finds the level of a new node, whose class has the first inside bits of w.
-// All of w is a constant, and so outside. Galloping and then bisection find a
-// prefix of w that is inside while the next is not, so the variable between matters.
+// All of w is a constant, and so outside. So some prefix of w is inside while the next is
+// not, and the variable between matters.
 func (t *tree) place(u *node, w word, inside int) {
-	// strays returns the class above u that a prefix of w is first seen to miss, or nil.
-	strays := func(length int) *class {
-		for c := u.class; c.parent != nil; c = c.parent {
-			if t.passes(prefix{w, length}, c.parent) != c.side() {
-				return c
-			}
-		}
-		return nil
+	var above []*class
+	for c := u.class; c.parent != nil; c = c.parent {
+		above = append(above, c)
 	}
-	step := 1
-	for inside+step < len(t.order) && strays(inside+step) == nil {
-		inside, step = inside+step, 2*step
+	level := t.lastInside(above[:min(len(above), nearTests)], w, inside)
+	if t.missed(above, prefix{w, level}) != nil {
+		level = t.lastInside(above, w, inside)
 	}
-	open := min(step, len(t.order)-inside) - 1
-	level := inside + sort.Search(open, func(i int) bool { return strays(inside+1+i) != nil })
 	u.access = prefix{w, level}
-	c := strays(level + 1)
+	c := t.missed(above, prefix{w, level + 1})
 	u.witness[bit(c.side())], u.witness[bit(!c.side())] = c.parent.test, c.parent.test.with(level, w.bit(level))
 	if v := t.order[level]; t.pivots[v] == "" {
 		t.pivots[v] = t.order.point(u.access.then(u.witness[0]))
 	}
+}
+
+// missed returns the first of the classes whose last test a prefix's function fails, or nil.
+func (t *tree) missed(classes []*class, p prefix) *class {
+	for _, c := range classes {
+		if t.passes(p, c.parent) != c.side() {
+			return c
+		}
+	}
+	return nil
+}
+
+// lastInside gallops and then bisects, from a length at which a prefix of w misses none of
+// the classes. It returns another such, after which one is missed or w ends.
+func (t *tree) lastInside(classes []*class, w word, inside int) int {
+	outside := func(length int) bool { return t.missed(classes, prefix{w, length}) != nil }
+	step := 1
+	for inside+step < len(t.order) && !outside(inside+step) {
+		inside, step = inside+step, 2*step
+	}
+	open := min(step, len(t.order)-inside) - 1
+	return inside + sort.Search(open, func(i int) bool { return outside(inside + 1 + i) })
 }
