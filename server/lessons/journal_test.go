@@ -61,6 +61,14 @@ func TestAReplicaFinishesTheTestsOfAnother(t *testing.T) {
 	wantSame(t, c.runs.Load(), int64(want.GetRuns())+1) // the one that did not start
 }
 
+func TestAGlanceCountsTheRunsOfAnEQThatGotNoReply(t *testing.T) {
+	p := (&command{broken: 4}).program("same")
+	b := newBook(t, newStore(), lessons.Options{Program: p})
+	id := openOn(t, b, p)
+	wantRefusal(t, failure(b.Guess(t.Context(), whole(id, "1", target))), wire.ProgramFailed, "the disk is full")
+	wantSame(t, must(b.Glance(t.Context(), id)).GetTesting().GetRuns(), uint64(3))
+}
+
 func TestALessonOnAnotherCommandIsOnlyRead(t *testing.T) {
 	s, c := newStore(), new(command)
 	before := newBook(t, s, lessons.Options{Program: c.program("old")})

@@ -43,6 +43,9 @@ func (b *Book) Glance(ctx context.Context, id string) (*pb.Lesson, error) {
 	if err := proto.Unmarshal(record, header); err != nil {
 		return nil, b.internal("read the lesson", err)
 	}
+	if header.GetRules().GetTested() { // a program may have runs, though the lesson has no step
+		return b.Get(ctx, id)
+	}
 	return &pb.Lesson{
 		Id: id, Challenge: header.GetChallenge(), Rules: header.GetRules(), State: opening.GetState(), Cost: new(pb.Cost),
 		OpenTime: timestamp(opening.GetOpenTime()), ExpireTime: timestamp(opening.GetExpireTime()),
