@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"time"
 
@@ -25,43 +24,30 @@ const (
 // A child is a running program. Goroutines tend its pipes, so that whatever it
 // does or leaves undone, the bridge blocks only in receive.
 type child struct {
+	*process.Process
 	cmd     *exec.Cmd
-	kill    func() // ends the program and all that it started
 	idle    time.Duration
 	replies chan string
 	lines   chan string // closed at the end of its output
 	readErr error       // set before lines is closed
-	exited  chan struct{}
-	output  *os.File
 }
 
 func start(p Program, cmd *exec.Cmd) (*child, error) {
-	c := &child{cmd: cmd, idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string), exited: make(chan struct{})}
-	c.cmd.Env = append(c.cmd.Environ(), Variable+"=1")
-	input, err := c.cmd.StdinPipe()
+	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(cmd.Environ(), Variable+"=1"), p.Stderr, grace
+	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	// Not StdoutPipe, which Wait would close under lines that are still unread.
-	output, writeEnd, err := os.Pipe()
+	running, err := process.Start(cmd)
 	if err != nil {
-		return nil, err
-	}
-	defer writeEnd.Close()
-	c.output, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = output, writeEnd, p.Stderr, grace
-	if c.kill, err = process.Start(c.cmd); err != nil {
-		output.Close()
 		return nil, err
 	}
 	if p.Started != nil {
 		p.Started(cmd.Process)
 	}
+	c := &child{Process: running, cmd: cmd, idle: p.Idle, replies: make(chan string, backlog), lines: make(chan string)}
 	go c.write(input)
 	go c.read()
-	go func() {
-		_ = c.cmd.Wait() // ProcessState has the outcome
-		close(c.exited)
-	}()
 	return c, nil
 }
 
@@ -73,7 +59,7 @@ func (c *child) write(input io.WriteCloser) {
 }
 
 func (c *child) read() {
-	scanner := bufio.NewScanner(c.output)
+	scanner := bufio.NewScanner(c.Output)
 	scanner.Buffer(nil, maxLine)
 	for scanner.Scan() {
 		c.lines <- scanner.Text()
@@ -114,7 +100,7 @@ func (c *child) ended() error {
 		return fmt.Errorf("reading the program's output, in which a line may have %d MiB: %w", maxLine>>20, c.readErr)
 	}
 	select {
-	case <-c.exited:
+	case <-c.Exited:
 		return fmt.Errorf("the program ended (%v) before the lesson did", c.cmd.ProcessState)
 	case <-time.After(grace):
 		return errors.New("the program closed its standard output before the lesson ended")
@@ -129,10 +115,10 @@ func (c *child) stop() {
 		}
 	}()
 	select {
-	case <-c.exited:
+	case <-c.Exited:
 	case <-time.After(grace):
 	}
-	c.kill()
-	<-c.exited
-	c.output.Close()
+	c.Kill()
+	<-c.Exited
+	c.Output.Close()
 }

@@ -3,14 +3,11 @@ package adapter
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"os/exec"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/fallible/fallible/client/process"
@@ -22,9 +19,6 @@ const (
 	longestReply = 4096
 	// grace is how long a program may take to tidy up once its input has ended.
 	grace = 2 * time.Second
-	// drain is how long its output may stay open once its processes have been killed.
-	// Only one that has escaped can hold it open.
-	drain = 200 * time.Millisecond
 )
 
 // A link is one process or one connection.
@@ -51,39 +45,24 @@ func dial(ctx context.Context, address string) (*link, error) {
 func start(words []string) (*link, error) {
 	cmd := exec.Command(words[0], words[1:]...)
 	var tail command.Tail
-	cmd.Stderr, cmd.WaitDelay = &tail, drain
-	// A pipe of cmd's making would close when the program exits, with a reply unread.
-	replies, stdout, err := os.Pipe()
+	cmd.Stderr, cmd.WaitDelay = &tail, process.Drain
+	inputs, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	defer stdout.Close()
-	cmd.Stdout = stdout
-	inputs, err := cmd.StdinPipe()
+	p, err := process.Start(cmd)
 	if err != nil {
-		return nil, errors.Join(err, replies.Close())
+		inputs.Close()
+		return nil, err
 	}
-	kill, err := process.Start(cmd)
-	if errors.Is(err, syscall.ENOEXEC) {
-		err = fmt.Errorf("%w. A script needs a first line such as #!/bin/sh", err)
-	}
-	if err != nil {
-		return nil, errors.Join(err, inputs.Close(), replies.Close())
-	}
-	kill = sync.OnceFunc(kill)
-	exited := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // ProcessState has the outcome
-		kill()         // a server that it started may share its output
-		time.AfterFunc(drain, func() { replies.Close() })
-		close(exited)
-	}()
+	var reaped sync.WaitGroup
+	reaped.Go(p.Reap) // a server that it started may share its output
 	end := func() string {
 		inputs.Close()
-		replies.Close()
-		defer time.AfterFunc(grace, kill).Stop()
-		<-exited
+		p.Output.Close()
+		defer time.AfterFunc(grace, p.Kill).Stop()
+		reaped.Wait()
 		return fmt.Sprintf("%s[%v]\n", tail.String(), cmd.ProcessState)
 	}
-	return &link{inputs: inputs, replies: bufio.NewReaderSize(replies, longestReply), cut: kill, end: end}, nil
+	return &link{inputs: inputs, replies: bufio.NewReaderSize(p.Output, longestReply), cut: p.Kill, end: end}, nil
 }

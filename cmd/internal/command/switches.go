@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -28,10 +29,6 @@ const (
 	skipped, notExecutable, notFound = 125, 126, 127
 
 	timedOut = "timed out after "
-
-	// drain is how long the output may stay open once a run's processes have been
-	// killed. Only one that has escaped can hold it open.
-	drain = 200 * time.Millisecond
 )
 
 // Switches is a command that passes or fails, depending on which switches are on.
@@ -139,8 +136,6 @@ func (s Switches) Run(ctx context.Context, p concepts.Point) (teacher.Run, error
 	case errors.Is(err, syscall.E2BIG):
 		return teacher.Run{}, fmt.Errorf("%w: %d switches do not fit on a command line. Give the command the argument %s, "+
 			"which names a file that lists them", teacher.ErrProgram, len(on), listed)
-	case errors.Is(err, syscall.ENOEXEC):
-		return teacher.Run{}, fmt.Errorf("%w: %w. A script needs a first line such as #!/bin/sh", teacher.ErrProgram, err)
 	case err != nil:
 		return teacher.Run{}, fmt.Errorf("%w: %w", teacher.ErrProgram, err)
 	}
@@ -187,43 +182,27 @@ type ending struct {
 // execute runs cmd until it exits, times out or ctx ends, and then kills all that
 // it has started.
 func (s Switches) execute(ctx context.Context, cmd *exec.Cmd) (end ending, err error) {
-	// With a pipe of its own making, Wait would wait for the children that cmd leaves.
-	output, writeEnd, err := os.Pipe()
+	p, err := process.StartCombined(cmd)
 	if err != nil {
 		return end, err
 	}
-	defer output.Close()
-	cmd.Stdout, cmd.Stderr = writeEnd, writeEnd
-	kill, err := process.Start(cmd)
-	writeEnd.Close()
-	if err != nil {
-		return end, err
-	}
+	defer p.Output.Close()
 	var tail Tail
-	exited, drained := make(chan struct{}), make(chan struct{})
-	go func() {
-		_, _ = io.Copy(&tail, output) // it fails only if it is closed below
-		close(drained)
-	}()
-	go func() {
-		_ = cmd.Wait() // ProcessState has the outcome
-		close(exited)
-	}()
+	var drained sync.WaitGroup
+	drained.Go(func() { _, _ = io.Copy(&tail, p.Output) }) // it fails only if Reap closes that
 	var timeout <-chan time.Time
 	if s.Timeout > 0 {
 		timeout = time.After(s.Timeout)
 	}
 	select {
-	case <-exited:
+	case <-p.Exited:
 	case <-ctx.Done():
 	case <-timeout:
 		end.timedOut = true
 	}
-	kill()
-	<-exited
-	giveUp := time.AfterFunc(drain, func() { output.Close() })
-	defer giveUp.Stop()
-	<-drained
+	p.Kill()
+	p.Reap()
+	drained.Wait()
 	end.state, end.printed = cmd.ProcessState, tail.String()
 	if end.printed != "" && !strings.HasSuffix(end.printed, "\n") {
 		end.printed += "\n"
