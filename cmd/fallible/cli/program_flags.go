@@ -104,21 +104,14 @@ func (f *programFlags) checkKind(cmd *cobra.Command) (err error) {
 // A subject is a real program, ready to be hidden.
 type subject struct {
 	teacher.Program
-	// watch, unless nil, follows a learner in this process, so that status can say
-	// at any time how the work stands, in one line.
-	watch  play.Decorator
-	status func() string
+	// proposed is told the hypotheses of a learner in this process, so that status
+	// can say at any time how the work stands, in one line.
+	proposed func(concepts.Concept) error
+	status   func() string
+	// stop ends the processes that last from one run to the next.
+	stop func()
 	// search is nil unless it is a command with switches. Its report quotes the runs.
 	search *command.Search
-	runs   func(visit func(teacher.Run)) error
-	// close, unless nil, ends the processes that last from one run to the next.
-	close func()
-}
-
-func (s *subject) stop() {
-	if s.close != nil {
-		s.close()
-	}
 }
 
 // causes returns their part of a report. The subject is nil if the teacher is
@@ -127,7 +120,7 @@ func (s *subject) causes(c *play.Causes, json bool) ([]play.Field, error) {
 	if s == nil {
 		return c.Fields(nil), nil
 	}
-	return s.search.Fields(c, s.runs, json)
+	return s.search.Fields(c, json)
 }
 
 // subject returns the program that the flags and the words after -- name. The
@@ -170,7 +163,7 @@ func (f *programFlags) withSwitches(app *app, words []string) (*subject, error) 
 			Domain: concepts.Assignments{Names: names}, Class: concepts.ClassBoolean, Fingerprint: fingerprint, Jobs: f.jobs,
 			Run: search.Run, Target: switches.Target(f.confidence),
 		},
-		status: search.Status, watch: search.Watch, search: search,
+		status: search.Status, proposed: search.Proposed, stop: func() {}, search: search,
 	}, nil
 }
 

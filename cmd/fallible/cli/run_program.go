@@ -52,9 +52,11 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 		fmt.Fprintf(app.stderr, "fallible: going on from %s on record\n", show.Count(earlier, "run"))
 	}
 
-	subject.runs = func(visit func(teacher.Run)) error { return book.Runs(context.WithoutCancel(ctx), lesson.ID(), visit) }
-	if err := subject.checkRuns(); err != nil {
-		return err
+	if search := subject.search; search != nil {
+		record := func(visit func(teacher.Run)) error { return book.Runs(context.WithoutCancel(ctx), lesson.ID(), visit) }
+		if err := search.Begin(record); err != nil {
+			return err
+		}
 	}
 	learner.subject = subject
 	report, cutShort := learner.play(ctx, lesson)
@@ -66,18 +68,6 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 		c.Subject = filepath.Base(words[0]) // a replay is passed on, and arguments may hold a password
 	}
 	return learner.conclude(ctx, c, cutShort)
-}
-
-// checkRuns refuses a record in which another --timeout has decided what a run means.
-func (s *subject) checkRuns() error {
-	if s.search == nil {
-		return nil
-	}
-	fit := true
-	if err := s.runs(func(r teacher.Run) { fit = fit && s.search.Command.Fits(r) }); err != nil || fit {
-		return err
-	}
-	return errors.New("--data has runs that another --timeout cut short: give the same one, or another folder")
 }
 
 // openRuns returns the store at a location or, if that is empty, one in memory.

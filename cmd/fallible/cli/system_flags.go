@@ -82,6 +82,6 @@ func (f *programFlags) withInputs(app *app, words []string) (*subject, error) {
 	tester := systems.Tester{Confidence: f.confidence, ExtraStates: f.system.extraStates, Restarts: s.Address == "" && !s.Restart}
 	return &subject{
 		Program: teacher.Program{Domain: s.Domain, Class: concepts.ClassMealy, Fingerprint: fingerprint, Jobs: f.jobs, Run: a.Run, Target: tester.Target},
-		status:  a.Status, watch: a.Watch, close: a.Close,
+		status:  a.Status, proposed: a.Proposed, stop: a.Close,
 	}, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync/atomic"
+	"sync"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
@@ -21,7 +21,7 @@ func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method
 	defer stop()
 	w, m := f.app.stderr, &meter{lesson: lesson}
 	status, decorators := m.String, []play.Decorator{m.watch}
-	if s := f.subject; s != nil && s.watch != nil {
+	if s := f.subject; s != nil {
 		status, decorators = s.status, []play.Decorator{s.watch}
 	}
 	if f.trace {
@@ -34,11 +34,30 @@ func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method
 	return play.Lesson(ctx, lesson, method, f.seed, decorators...)
 }
 
+// A screen shows each hypothesis to proposed first, whose error keeps it from the teacher.
+type screen struct {
+	learners.Oracle
+	proposed func(concepts.Concept) error
+}
+
+func (s *subject) watch(_ *client.Lesson, o learners.Oracle) learners.Oracle {
+	return screen{o, s.proposed}
+}
+
+func (s screen) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+	if err := s.proposed(h); err != nil {
+		return "", false, err
+	}
+	return s.Oracle.Guess(ctx, h)
+}
+
 // A meter lets another goroutine read the running cost.
 type meter struct {
 	learners.Oracle
-	lesson                                   *client.Lesson
-	membership, equivalence, resets, symbols atomic.Int64
+	lesson *client.Lesson
+
+	mu   sync.Mutex
+	cost concepts.Cost
 }
 
 func (m *meter) watch(_ *client.Lesson, o learners.Oracle) learners.Oracle {
@@ -57,18 +76,18 @@ func (m *meter) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, 
 }
 
 func (m *meter) update() {
-	cost := m.lesson.Cost()
-	m.membership.Store(int64(cost.Membership))
-	m.equivalence.Store(int64(cost.Equivalence))
-	m.resets.Store(int64(cost.Resets))
-	m.symbols.Store(int64(cost.Symbols))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cost = m.lesson.Cost()
 }
 
 func (m *meter) String() string {
-	if resets := m.resets.Load(); resets > 0 {
-		return show.Sprintf("%d resets, %d symbols, %d equivalence", resets, m.symbols.Load(), m.equivalence.Load())
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if c := m.cost; c.Resets > 0 {
+		return show.Sprintf("%d resets, %d symbols, %d equivalence", c.Resets, c.Symbols, c.Equivalence)
 	}
-	return show.Sprintf("%d membership, %d equivalence", m.membership.Load(), m.equivalence.Load())
+	return show.Sprintf("%d membership, %d equivalence", m.cost.Membership, m.cost.Equivalence)
 }
 
 // A tracer prints the dialogue, in the notation of --exec.

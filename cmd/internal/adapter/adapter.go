@@ -58,7 +58,6 @@ type Adapter struct {
 
 	mu   sync.Mutex
 	idle []*link // the last is used first, so words that are run one by one share a link
-	told map[concepts.Answer]bool
 }
 
 // Run is that of a [teacher.Program]. If the system crashes or hangs, the run ends
@@ -82,10 +81,14 @@ func (a *Adapter) Run(ctx context.Context, w concepts.Point) (teacher.Run, error
 	} else if err != nil {
 		return teacher.Run{}, fmt.Errorf("%w: %w", teacher.ErrProgram, err)
 	}
-	a.count(r)
-	a.tell(r)
+	novel := a.count(r)
+	if novel && systems.BreaksOff(last(r)) {
+		a.tell(r)
+	}
 	return r, nil
 }
+
+func last(r teacher.Run) concepts.Answer { return r.Outputs[len(r.Outputs)-1] }
 
 func failedAtOnce(r teacher.Run) bool { return systems.BreaksOff(r.Outputs[0]) }
 
@@ -114,18 +117,10 @@ func (a *Adapter) probe(ctx context.Context, r teacher.Run) error {
 
 // tell explains the first run that broke off in each way.
 func (a *Adapter) tell(r teacher.Run) {
-	last := r.Outputs[len(r.Outputs)-1]
-	a.mu.Lock()
+	a.mu.Lock() // a crash and a hang may come at once
 	defer a.mu.Unlock()
-	if !systems.BreaksOff(last) || a.told[last] {
-		return
-	}
-	if a.told == nil {
-		a.told = map[concepts.Answer]bool{}
-	}
-	a.told[last] = true
 	fmt.Fprintf(a.Stderr, "fallible: %v at the word %s. The run goes on; if that recurs there, it is part of the machine.\n%s",
-		last, a.Domain.Format(r.Point[:len(r.Outputs)]), r.Printed)
+		last(r), a.Domain.Format(r.Point[:len(r.Outputs)]), r.Printed)
 }
 
 // try runs w once, and reports whether its link had been used before.
@@ -142,7 +137,7 @@ func (a *Adapter) try(ctx context.Context, w concepts.Point) (r teacher.Run, use
 	case !intact() || err != nil:
 		l.end()
 		return r, used, errors.Join(err, ctx.Err())
-	case systems.BreaksOff(r.Outputs[len(r.Outputs)-1]):
+	case systems.BreaksOff(last(r)):
 		r.Printed = l.end()
 	case a.Restart:
 		l.end()

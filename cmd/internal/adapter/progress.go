@@ -1,16 +1,13 @@
 package adapter
 
 import (
-	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/show"
-	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -19,23 +16,29 @@ const stalled = 10 * time.Second
 
 // progress counts this process's work, for a person who is waiting.
 type progress struct {
-	resets, symbols atomic.Int64
-	states          atomic.Int64 // of the latest hypothesis
-	// outputs has each that has been seen as a key. Ever more of them show a counter or a clock.
-	outputs  sync.Map
-	distinct atomic.Int64
 	// waiting is when the latest line was sent, in Unix milliseconds, or 0 once it has its reply.
 	waiting atomic.Int64
+
+	mu              sync.Mutex
+	resets, symbols int
+	states          int // of the latest hypothesis
+	// outputs has each that has been seen. Ever more of them show a counter or a clock.
+	outputs map[concepts.Answer]bool
 }
 
-func (p *progress) count(r teacher.Run) {
-	p.resets.Add(1)
-	p.symbols.Add(int64(len(r.Outputs)))
-	for _, output := range r.Outputs {
-		if _, seen := p.outputs.LoadOrStore(output, nil); !seen {
-			p.distinct.Add(1)
-		}
+// count takes in a run, and reports whether its last output is new.
+func (p *progress) count(r teacher.Run) (novel bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.outputs == nil {
+		p.outputs = map[concepts.Answer]bool{}
 	}
+	for _, output := range r.Outputs {
+		novel = !p.outputs[output]
+		p.outputs[output] = true
+	}
+	p.resets, p.symbols = p.resets+1, p.symbols+len(r.Outputs)
+	return novel
 }
 
 // Status says in one line how the work stands.
@@ -43,21 +46,18 @@ func (p *progress) Status() string {
 	if since := p.waiting.Load(); since > 0 && time.Since(time.UnixMilli(since)) > stalled {
 		return fmt.Sprintf("no reply for %v: is the output flushed? --timeout ends the wait", time.Since(time.UnixMilli(since)).Round(time.Second))
 	}
-	count := func(n *atomic.Int64, noun string) string { return show.Count(int(n.Load()), noun) }
-	return fmt.Sprintf("%s, %s; %s and %s so far", count(&p.resets, "reset"), count(&p.symbols, "symbol"), count(&p.states, "state"), count(&p.distinct, "output"))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return fmt.Sprintf("%s, %s; %s and %s so far",
+		show.Count(p.resets, "reset"), show.Count(p.symbols, "symbol"), show.Count(p.states, "state"), show.Count(len(p.outputs), "output"))
 }
 
-// Watch is a decorator of a learner's oracle, from which the status knows the hypothesis.
-func (p *progress) Watch(_ *client.Lesson, o learners.Oracle) learners.Oracle { return watcher{o, p} }
-
-type watcher struct {
-	learners.Oracle
-	progress *progress
-}
-
-func (w watcher) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+// Proposed tells the status of the learner's latest hypothesis.
+func (p *progress) Proposed(h concepts.Concept) error {
 	if m, ok := h.(*concepts.Machine); ok {
-		w.progress.states.Store(int64(m.Len()))
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.states = m.Len()
 	}
-	return w.Oracle.Guess(ctx, h)
+	return nil
 }

@@ -21,9 +21,9 @@ const shownLines, shownWidth = 4, 100
 // Fields returns a report's fields for the causes, each with a line that reproduces
 // it and the output of a run that showed it. Output that is too long to show goes
 // into a temporary folder, unless the report is JSON, which has it all.
-func (s *Search) Fields(c *play.Causes, runs func(visit func(teacher.Run)) error, json bool) ([]play.Field, error) {
+func (s *Search) Fields(c *play.Causes, json bool) ([]play.Field, error) {
 	var shown []teacher.Run
-	err := runs(func(r teacher.Run) {
+	err := s.record(func(r teacher.Run) {
 		if r.Printed != "" {
 			shown = append(shown, r)
 		}

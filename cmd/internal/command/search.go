@@ -2,18 +2,17 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/formula"
 	"github.com/fallible/fallible/concepts/show"
-	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -32,11 +31,27 @@ type Search struct {
 	// MostCauses stops a learner that proposes more.
 	MostCauses int
 
+	record Record
+
 	mu      sync.Mutex
 	runs    int
 	slowest time.Duration // of the runs that gave an answer
 	started []time.Time   // of those in progress
 	causes  *concepts.DNF
+}
+
+// A Record visits the runs of a lesson in order, with what they printed.
+type Record func(visit func(teacher.Run)) error
+
+// Begin takes the record that the report will quote. It refuses one in which another
+// timeout has decided what a run means.
+func (s *Search) Begin(record Record) error {
+	s.record = record
+	fit := true
+	if err := record(func(r teacher.Run) { fit = fit && s.Command.fits(r) }); err != nil || fit {
+		return err
+	}
+	return errors.New("--data has runs that another --timeout cut short: give the same one, or another folder")
 }
 
 // Run is [Switches.Run].
@@ -71,31 +86,25 @@ func (s *Search) Status() string {
 	}
 	var causes []string
 	for _, t := range formula.ShortestFirst(s.causes) {
-		causes = append(causes, play.Cause(concepts.Assignments{Names: s.Command.Names}, t))
+		causes = append(causes, play.Cause(s.domain(), t))
 	}
 	return show.Shorten(fmt.Sprintf("%s; %s so far: %s", text, show.Count(len(causes), "cause"), strings.Join(causes, "; ")), statusWidth)
 }
 
-// Watch is a [play.Decorator].
-func (s *Search) Watch(lesson *client.Lesson, o learners.Oracle) learners.Oracle {
-	return watcher{o, s, lesson.Rules().Domain}
-}
-
-type watcher struct {
-	learners.Oracle
-	search *Search
-	domain concepts.Domain
-}
-
-func (w watcher) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
-	s := w.search
-	if causes, ok := h.(*concepts.DNF); ok && w.domain.Admit(h) == nil {
-		if causes.Len() > s.MostCauses {
-			return "", false, fmt.Errorf("there are more than %d causes. Leave out the switches that they have in common, or raise --max-causes", s.MostCauses)
-		}
-		s.mu.Lock()
-		s.causes = causes
-		s.mu.Unlock()
+// Proposed tells the status of the learner's latest hypothesis. It fails if that
+// has too many causes.
+func (s *Search) Proposed(h concepts.Concept) error {
+	causes, ok := h.(*concepts.DNF)
+	if !ok || s.domain().Admit(h) != nil {
+		return nil
 	}
-	return w.Oracle.Guess(ctx, h)
+	if causes.Len() > s.MostCauses {
+		return fmt.Errorf("there are more than %d causes. Leave out the switches that they have in common, or raise --max-causes", s.MostCauses)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.causes = causes
+	return nil
 }
+
+func (s *Search) domain() concepts.Assignments { return concepts.Assignments{Names: s.Command.Names} }

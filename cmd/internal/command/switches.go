@@ -44,7 +44,7 @@ type Switches struct {
 
 // Fingerprint is that of a [teacher.Program]. It covers the switches that name files,
 // as patches do. It leaves out a timeout that means no answer, so that a search which
-// has met a hang can be given one and go on: see [Switches.Fits].
+// has met a hang can be given one and go on: see [Search.Begin].
 func (s Switches) Fingerprint() (string, error) {
 	var files []string
 	for _, name := range s.Names {
@@ -57,9 +57,9 @@ func (s Switches) Fingerprint() (string, error) {
 	return Fingerprint(s.Words, s.Names, files, failsAfter)
 }
 
-// Fits reports whether a run on record would have ended in the same way now. One
+// fits reports whether a run on record would have ended in the same way now. One
 // that another timeout cut short might not.
-func (s Switches) Fits(r teacher.Run) bool {
+func (s Switches) fits(r teacher.Run) bool {
 	lines := strings.Split(strings.TrimSuffix(r.Printed, "\n"), "\n")
 	limit, cut := strings.CutPrefix(lines[len(lines)-1], "["+timedOut)
 	return !cut || limit == s.Timeout.String()+"]"
