@@ -11,26 +11,26 @@ import (
 )
 
 const (
-	// sure is the chance of being right at which a search ends. It can be modest:
+	// confidence is the chance of being right at which a search ends. It can be modest:
 	// a mistake comes back as a counterexample, and the second search is short.
-	sure = 0.95
-	// crowd is the chance that a set of all suspects has the effect for another reason
-	// than the culprit. It falls with the square of the set's share of them.
-	crowd = 0.02
+	confidence = 0.95
+	// otherCause is the chance that a set of all suspects has the effect for another
+	// reason than the culprit. It falls with the square of the set's share of them.
+	otherCause = 0.02
 	// After so many tests without the effect, all suspects are tested together. That
-	// tells an effect which seldom shows from one that was never there.
-	audit = 16
+	// positive control tells an effect which seldom shows from one that was never there.
+	negativesBeforeControl = 16
 	// silenceOdds is how much less likely a test is to give no answer if it holds
 	// the culprit than if it does not. So where answers stay away for good, the
 	// search ends at the least set that is seen to have the effect.
 	silenceOdds = 0.6
-	// nobody is the chance that there is no culprit, as the counterexample was a fluke.
-	nobody = 0.02
+	// noCulprit is the chance that there is none, as the counterexample was a fluke.
+	noCulprit = 0.02
 	// leastWeight ends a search before its weights, which only fall, underflow.
 	leastWeight = 1e-250
-	// deadlock is how many tests may give no answer before the effect shows again. Then
-	// the suspects need each other, as patches do, and the least set that had it must do.
-	deadlock = 12
+	// mostSilences is how many tests may give no answer before the effect shows again.
+	// Then the suspects need each other, as patches do, and the least set that had it must do.
+	mostSilences = 12
 	// twinTries bounds the attempts to find a set that has not been tested.
 	twinTries = 24
 )
@@ -68,7 +68,7 @@ func (q set) share() (share float64) {
 // costs about log C(n, k) tests, divided by the capacity of the noisy channel.
 type search struct {
 	// priors has, for each suspect, the chance that it is in the culprit. The search
-	// adds a last one, which no test has, and which stands for there being no culprit.
+	// adds a dummy, which no test has, and which stands for there being no culprit.
 	priors []float64
 	noise  Belief
 	random *rand.Rand
@@ -78,8 +78,8 @@ type search struct {
 
 	root   *cell
 	trials []trial
-	// Since the effect last showed: the tests, but none from before an audit, and those with no answer.
-	drought, silences int
+	// Since the effect last showed: the tests, but none from before a control, and those with no answer.
+	negatives, silences int
 }
 
 // A trial is a test and its answer.
@@ -106,22 +106,22 @@ type cell struct {
 
 // run returns the culprit, or nil if there is none, and what it has learned of the noise.
 func (s *search) run(ctx context.Context) (set, Belief, error) {
-	phantom := len(s.priors)
-	s.priors = append(s.priors, nobody)
+	dummy := len(s.priors)
+	s.priors = append(s.priors, noCulprit)
 	s.root = s.newCell(nil, len(s.priors), 1)
 	s.split(s.root)
-	s.root.parts[1+phantom].open = 0
+	s.root.parts[1+dummy].open = 0
 	for {
-		if s.silences >= deadlock {
+		if s.silences >= mostSilences {
 			return s.leastShown(), s.noise, nil
 		}
 		s.splitHeavy(s.root)
 		best := s.root.heaviest()
 		var sets []set
-		if (best.open > 0 || best.mass < sure*s.root.mass) && s.root.mass > leastWeight {
+		if (best.open > 0 || best.mass < confidence*s.root.mass) && s.root.mass > leastWeight {
 			sets = s.plan()
 		}
-		if len(sets) == 0 && slices.Contains(best.members, phantom) {
+		if len(sets) == 0 && slices.Contains(best.members, dummy) {
 			return nil, s.noiseNow(), nil
 		}
 		if len(sets) == 0 {
@@ -134,10 +134,10 @@ func (s *search) run(ctx context.Context) (set, Belief, error) {
 		for i, tested := range sets {
 			s.trials = append(s.trials, trial{tested, answers[i]})
 			s.weigh(s.root, s.trials[len(s.trials)-1])
-			s.drought++
+			s.negatives++
 			switch answers[i] {
 			case concepts.True:
-				s.drought, s.silences = 0, 0
+				s.negatives, s.silences = 0, 0
 			case concepts.Unanswered:
 				s.silences++
 			}
@@ -196,7 +196,7 @@ func (s *search) split(c *cell) {
 // weigh applies Bayes' rule for a trial to the cells under c.
 func (s *search) weigh(c *cell, t trial) {
 	share := t.tested.share()
-	other := crowd * share * share
+	other := otherCause * share * share
 	with, without := make([]float64, len(s.noise)), make([]float64, len(s.noise))
 	for i, n := range s.noise {
 		with[i] = n.Chance(t.answer == concepts.True, true)
@@ -298,12 +298,12 @@ func (s *search) plan() []set {
 	candidates := s.candidates(s.root, nil)
 	// Where the effect is often missed, seeing it says more than not seeing it, and the
 	// best test holds the culprit less often: at a rate of 1/2, with chance 0.4 = 0.5^(1/0.75).
-	lopsided := 0.0
+	asymmetry := 0.0
 	for _, n := range s.noiseNow() {
-		lopsided += n.Weight * (n.Missed - n.Spurious)
+		asymmetry += n.Weight * (n.Missed - n.Spurious)
 	}
 	for i, c := range candidates {
-		candidates[i].chance = math.Pow(c.chance, 1-lopsided/2)
+		candidates[i].chance = math.Pow(c.chance, 1-asymmetry/2)
 	}
 	var sets []set
 	for i := range s.batch {
@@ -311,8 +311,8 @@ func (s *search) plan() []set {
 		nearest := slices.MinFunc(candidates, func(a, b candidate) int {
 			return cmp.Compare(math.Abs(a.chance-want), math.Abs(b.chance-want))
 		})
-		if i == s.batch-1 && s.drought >= audit {
-			nearest, s.drought = candidate{first: len(s.priors) - 1}, 0
+		if i == s.batch-1 && s.negatives >= negativesBeforeControl {
+			nearest, s.negatives = candidate{first: len(s.priors) - 1}, 0
 		}
 		if q := s.untested(nearest, sets); q != nil {
 			sets = append(sets, q)

@@ -26,11 +26,11 @@ const (
 	// reuse is the chance that a cause has a given switch of an earlier one, if
 	// there are few of those: real causes overlap.
 	reuse = 0.3
-	// openMind is the share of the first belief about the noise that each search
+	// priorShare is the share of the first belief about the noise that each search
 	// starts with, since one cause can be flakier than the last.
-	openMind = 0.05
-	// searches is how often one mistake is searched. Then it is
-	// repaired in the narrowest way, so that refining ends whatever the tests say.
+	priorShare = 0.05
+	// searches is how often one mistake is searched. Then it is repaired in the
+	// narrowest way, so that refining ends whatever the tests say.
 	searches = 4
 	// widestBatch is as many tests as are worth making at once: they yield four
 	// bits, and twice as many would yield five.
@@ -92,7 +92,7 @@ func (t *Theory) Refine(ctx context.Context, x concepts.Point) error {
 		return t.explain(ctx, x)
 	}
 	for _, cause := range wrong {
-		if err := t.excuse(ctx, cause, x); err != nil {
+		if err := t.narrow(ctx, cause, x); err != nil {
 			return err
 		}
 	}
@@ -108,9 +108,9 @@ func (t *Theory) explain(ctx context.Context, x concepts.Point) error {
 	return err
 }
 
-// excuse finds the switches of x that together hide a cause. From then on the
+// narrow finds the switches of x that together hide a cause. From then on the
 // cause needs one of them to be off. If it takes none, it was no cause.
-func (t *Theory) excuse(ctx context.Context, cause concepts.Term, x concepts.Point) error {
+func (t *Theory) narrow(ctx context.Context, cause concepts.Term, x concepts.Point) error {
 	least, err := t.least(ctx, cause, x, false)
 	if least == "" {
 		return err
@@ -165,7 +165,7 @@ func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point
 	}
 	s := search{priors: priors, noise: slices.Clone(t.learned), random: t.Random, batch: min(max(t.Batch, 1), widestBatch)}
 	for i, n := range t.Noise {
-		s.noise[i].Weight = (1-openMind)*s.noise[i].Weight + openMind*n.Weight
+		s.noise[i].Weight = (1-priorShare)*s.noise[i].Weight + priorShare*n.Weight
 	}
 	s.test = func(ctx context.Context, sets []set) ([]concepts.Answer, error) {
 		points := make([]concepts.Point, len(sets))

@@ -58,11 +58,11 @@ type Book struct {
 	jobs    *semaphore.Weighted // for the runs of the program
 
 	mu    sync.Mutex
-	desks map[string]*desk
+	slots map[string]*slot
 }
 
-// A desk is where calls on one lesson queue.
-type desk struct {
+// A slot caches one lesson, and is where the calls on it queue.
+type slot struct {
 	// turn holds a token while a call is using lesson.
 	turn   chan struct{}
 	lesson *lesson // nil until it is loaded, and after it is dropped
@@ -86,7 +86,7 @@ func New(s store.Store, o Options) *Book {
 	if o.Log == nil {
 		o.Log = slog.Default()
 	}
-	b := &Book{store: s, options: o, desks: map[string]*desk{}}
+	b := &Book{store: s, options: o, slots: map[string]*slot{}}
 	if o.Program != nil {
 		b.jobs = semaphore.NewWeighted(int64(o.Program.Jobs))
 	}
@@ -104,7 +104,7 @@ func (b *Book) Now() time.Time { return b.options.Now() }
 func (b *Book) Cached() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return len(b.desks)
+	return len(b.slots)
 }
 
 // Endings returns the number of lessons that have ended through this book.
@@ -117,9 +117,9 @@ func (b *Book) Close() {
 	b.stop()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for id, d := range b.desks {
-		if d.users == 0 {
-			b.clear(id, d)
+	for id, s := range b.slots {
+		if s.users == 0 {
+			b.clear(id, s)
 		}
 	}
 }
@@ -134,25 +134,25 @@ func with[T any](ctx context.Context, b *Book, id string, call func(*lesson) (T,
 		return reply, errNotFound
 	}
 	b.traffic.calls.Add(1)
-	d := b.join(id)
-	defer b.leave(id, d)
+	s := b.join(id)
+	defer b.leave(id, s)
 	select {
-	case d.turn <- struct{}{}:
-		defer func() { <-d.turn }()
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
 	case <-ctx.Done():
 		return reply, status.FromContextError(ctx.Err()).Err()
 	}
 	for range attempts {
-		// The lesson goes back on the desk only if it still equals its log, which
+		// The lesson goes back in the slot only if it still equals its log, which
 		// is not known after a panic or a failed commit.
-		l := d.lesson
-		d.lesson = nil
+		l := s.lesson
+		s.lesson = nil
 		if l, err = b.refresh(ctx, id, l); err == nil {
 			reply, err = call(l)
 			l.note(err)
 		}
 		if l != nil && !l.ahead {
-			d.lesson = l
+			s.lesson = l
 		}
 		if !store.IsConflict(err) {
 			return reply, err
@@ -161,33 +161,33 @@ func with[T any](ctx context.Context, b *Book, id string, call func(*lesson) (T,
 	return reply, wire.Errorf(wire.Overloaded, "other calls on this lesson keep coming first")
 }
 
-func (b *Book) join(id string) *desk {
+func (b *Book) join(id string) *slot {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	d := b.desks[id]
-	if d == nil {
-		d = &desk{turn: make(chan struct{}, 1)}
-		b.desks[id] = d
+	s := b.slots[id]
+	if s == nil {
+		s = &slot{turn: make(chan struct{}, 1)}
+		b.slots[id] = s
 	}
-	d.users++
-	return d
+	s.users++
+	return s
 }
 
-func (b *Book) leave(id string, d *desk) {
+func (b *Book) leave(id string, s *slot) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch d.users--; {
-	case d.users > 0:
-	case d.lesson == nil || b.running.Err() != nil:
-		b.clear(id, d)
-	case d.idle != nil:
-		d.idle.Reset(b.stay(d.lesson))
+	switch s.users--; {
+	case s.users > 0:
+	case s.lesson == nil || b.running.Err() != nil:
+		b.clear(id, s)
+	case s.idle != nil:
+		s.idle.Reset(b.stay(s.lesson))
 	default:
-		d.idle = time.AfterFunc(b.stay(d.lesson), func() {
+		s.idle = time.AfterFunc(b.stay(s.lesson), func() {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			if d.users == 0 && b.desks[id] == d {
-				b.clear(id, d)
+			if s.users == 0 && b.slots[id] == s {
+				b.clear(id, s)
 			}
 		})
 	}
@@ -202,13 +202,13 @@ func (b *Book) stay(l *lesson) time.Duration {
 	return b.options.Idle
 }
 
-// clear forgets a desk that nobody is using. The caller holds the mutex.
-func (b *Book) clear(id string, d *desk) {
-	if d.idle != nil {
-		d.idle.Stop()
+// clear forgets a slot that nobody is using. The caller holds the mutex.
+func (b *Book) clear(id string, s *slot) {
+	if s.idle != nil {
+		s.idle.Stop()
 	}
-	d.lesson = nil // a stopped timer may keep the desk alive for a while
-	delete(b.desks, id)
+	s.lesson = nil // a stopped timer may keep the slot alive for a while
+	delete(b.slots, id)
 }
 
 var errNotFound = wire.Errorf(wire.LessonNotFound, "there is no lesson with this id")

@@ -27,7 +27,7 @@ func TestLessonsOnOneTargetShareItWhileTheyAreInMemory(t *testing.T) {
 			t.Fatal(err)
 		}
 		runtime.GC()
-		return b.desks[id].lesson.setup.Target.(*concepts.DNF)
+		return b.slots[id].lesson.setup.Target.(*concepts.DNF)
 	}
 	first := weak.Make(load(0))
 	if load(0) != first.Value() || load(1) == first.Value() {

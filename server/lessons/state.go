@@ -110,8 +110,8 @@ func (b *Book) Delete(ctx context.Context, ids ...string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, id := range ids {
-		if d := b.desks[id]; d != nil && d.users == 0 {
-			b.clear(id, d)
+		if s := b.slots[id]; s != nil && s.users == 0 {
+			b.clear(id, s)
 		}
 	}
 	return nil

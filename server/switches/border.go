@@ -66,8 +66,8 @@ func (t *target) mostLargest() int { return int(largestPerRisk/t.risk + 0.5) }
 func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 	failing, passing := t.ledger.split(causes)
 	f := &concepts.Findings{
-		Risk:     margin * t.risk,
-		RulesOut: []string{show.Sprintf("the chance that a cause was missed or is wrong is estimated at %.2g%% or less", 100*margin*t.risk)},
+		Risk:     safetyFactor * t.risk,
+		RulesOut: []string{show.Sprintf("the chance that a cause was missed or is wrong is estimated at %.2g%% or less", 100*safetyFactor*t.risk)},
 		Flakiness: []concepts.Flake{
 			{Kind: "missed failures", Seen: failing.passes, Of: failing.fails + failing.passes},
 			{Kind: "false failures", Seen: passing.fails, Of: passing.fails + passing.passes},

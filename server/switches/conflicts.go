@@ -14,9 +14,9 @@ import (
 const (
 	// conflictSize is that of the largest conflict that is sure to be told from chance.
 	conflictSize = 3
-	// overlooked is the chance with which such a conflict may be taken for chance, each
-	// time that it is met.
-	overlooked = 0.005
+	// conflictRisk is the probability with which such a conflict may be taken for
+	// chance, each time that it is met.
+	conflictRisk = 0.005
 	// silentLead is by how many the silent neighbours of a setting must outnumber the
 	// others to show a conflict. Where a tenth of all settings are silent at random,
 	// that misleads once in 700 times.
@@ -118,11 +118,11 @@ func (c *conflicts) inRegion(ctx context.Context, p concepts.Point) (bool, error
 			chance *= float64(conflictSize-answered) / float64(len(p)-answered)
 			answered++
 		}
-		if chance < overlooked || silent == answered+silentLead {
+		if chance < conflictRisk || silent == answered+silentLead {
 			break
 		}
 	}
-	return chance >= overlooked, nil
+	return chance >= conflictRisk, nil
 }
 
 // refine makes the conflicts right at p, and at the answered runs examined so far.

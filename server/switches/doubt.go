@@ -21,7 +21,7 @@ const (
 	// Once a setting has failed often, it is enough for a cause to be likely. To tell
 	// one that shows half the time from a high rate of false failures takes dozens of
 	// reruns, and the search that follows will tell them apart anyway.
-	likely, often = 0.9, 3
+	likely, manyFailures = 0.9, 3
 	// ownFlakiness is the chance that a cause shows in only half of its runs,
 	// however reliably the others do.
 	ownFlakiness = 0.02
@@ -128,10 +128,10 @@ func (l *ledger) doubts(causes *concepts.DNF) []doubt {
 
 // settled reports whether the hypothesis, which expects a failure or not, is wrong enough.
 func (d doubt) settled(expected bool) bool {
-	if !expected && float64(d.fails) < seldom*float64(len(d.runs)) {
-		return d.wrong >= confirmed && d.fails >= 2*often // the search will take hundreds of runs
+	if !expected && float64(d.fails) < lowFailureRate*float64(len(d.runs)) {
+		return d.wrong >= confirmed && d.fails >= 2*manyFailures // the search will take hundreds of runs
 	}
-	return d.wrong >= confirmed || d.wrong >= likely && d.fails >= often
+	return d.wrong >= confirmed || d.wrong >= likely && d.fails >= manyFailures
 }
 
 // counterexample returns, of the doubts that a rerun among the latest runs has
@@ -165,9 +165,9 @@ func reruns(doubts []doubt, jobs int) (points []concepts.Point) {
 	return points
 }
 
-// seldom is the rate below which failures may as well have no cause, and
+// lowFailureRate is that below which failures may as well have no cause, and
 // beforeControls the runs that it takes to know that they are so few.
-const seldom, beforeControls = 0.3, 12
+const lowFailureRate, beforeControls = 0.3, 12
 
 // controls returns runs with no switch on, while failures are seldom and none has a
 // known cause. One in ten may come from a cause that seldom shows, or from no switch at
@@ -186,7 +186,7 @@ func (t *target) controls(causes *concepts.DNF) []concepts.Point {
 			tests, fails = tests+runs, fails+tally.fails
 		}
 	}
-	if controls >= tests || tests < beforeControls || fails == 0 || float64(fails) > seldom*float64(tests) {
+	if controls >= tests || tests < beforeControls || fails == 0 || float64(fails) > lowFailureRate*float64(tests) {
 		return nil
 	}
 	return slices.Repeat([]concepts.Point{none}, t.jobs)

@@ -71,7 +71,7 @@ func (f *family) odds() (sum float64) {
 	return sum
 }
 
-// A field is the rivals of a hypothesis. The sum of their odds estimates the chance
+// A rivalSet has the rivals of a hypothesis. The sum of their odds estimates the chance
 // that it is wrong, and the tests are chosen to bring that down fastest.
 //
 // Say the hypothesis is a&b, and runs miss a failure half the time. The rival "also
@@ -80,7 +80,7 @@ func (f *family) odds() (sum float64) {
 //
 // Further causes are too many to list, so they are drawn at random, and afresh for
 // each batch, lest the tests be fitted to the sample.
-type field struct {
+type rivalSet struct {
 	*target
 	random   *rand.Rand
 	noise    culprit.Belief // if the hypothesis is right
@@ -103,8 +103,8 @@ const (
 	narrower               // one has a literal more
 )
 
-func (t *target) newField(causes *concepts.DNF) *field {
-	f := &field{target: t, random: concepts.Rand(t.seed, "tests after run "+strconv.Itoa(t.ledger.read)), ratios: map[evidence]float64{}}
+func (t *target) newRivalSet(causes *concepts.DNF) *rivalSet {
+	f := &rivalSet{target: t, random: concepts.Rand(t.seed, "tests after run "+strconv.Itoa(t.ledger.read)), ratios: map[evidence]float64{}}
 	failing, passing := t.ledger.split(causes)
 	f.noise = culprit.Flaky().Given(func(n culprit.Noise) float64 {
 		return n.LogChance(failing.fails, failing.passes, true) + n.LogChance(passing.fails, passing.passes, false)
@@ -129,7 +129,7 @@ func (l *ledger) split(causes *concepts.DNF) (failing, passing evidence) {
 }
 
 // addFurtherCauses adds the rivals that fail where the hypothesis passes.
-func (f *field) addFurtherCauses(causes *concepts.DNF) {
+func (f *rivalSet) addFurtherCauses(causes *concepts.DNF) {
 	n, samples := f.domain.N(), f.samples()
 	open := f.newFamily(nil, causes, 1)
 	var involved []int
@@ -168,10 +168,10 @@ func (f *field) addFurtherCauses(causes *concepts.DNF) {
 	}
 }
 
-func (f *field) samples() int { return int(samplesPerRisk / f.risk) }
+func (f *rivalSet) samples() int { return int(samplesPerRisk / f.risk) }
 
 // addNarrower adds the rivals in which a cause has one literal more.
-func (f *field) addNarrower(cause concepts.Term, others *concepts.DNF) {
+func (f *rivalSet) addNarrower(cause concepts.Term, others *concepts.DNF) {
 	narrow := func(value bool, odds, density float64) {
 		family := f.newFamily(cause, others, density)
 		for v := range f.domain.N() {
@@ -194,7 +194,7 @@ func (f *field) addNarrower(cause concepts.Term, others *concepts.DNF) {
 	}
 }
 
-func (f *field) newFamily(given concepts.Term, avoid *concepts.DNF, density float64) *family {
+func (f *rivalSet) newFamily(given concepts.Term, avoid *concepts.DNF, density float64) *family {
 	family := &family{given: given, density: density}
 	family.avoid = slices.AppendSeq(slices.Collect(avoid.Terms()), f.conflicts.known().Terms())
 	family.runs = f.ledger.where(func(p concepts.Point) bool { return given.Eval(p) && !avoid.Eval(p) })
@@ -206,7 +206,7 @@ func (f *field) newFamily(given concepts.Term, avoid *concepts.DNF, density floa
 
 // add adds a rival, unless the runs have all but ruled it out, or no setting that
 // gives an answer could show it.
-func (f *field) add(to *family, literals []concepts.Literal, prior float64, kind change) {
+func (f *rivalSet) add(to *family, literals []concepts.Literal, prior float64, kind change) {
 	fails, passes := f.ledger.count(to.runs, literals)
 	e := evidence{fails, passes, kind}
 	odds := prior * f.ratio(e)
@@ -216,7 +216,7 @@ func (f *field) add(to *family, literals []concepts.Literal, prior float64, kind
 }
 
 // ratio returns how much likelier some runs are under a rival than under the hypothesis.
-func (f *field) ratio(e evidence) float64 {
+func (f *rivalSet) ratio(e evidence) float64 {
 	const overwhelming = 50 // as a logarithm, and far from overflow
 	ratio, known := f.ratios[e]
 	if known {
@@ -237,7 +237,7 @@ func (f *field) ratio(e evidence) float64 {
 }
 
 // tests returns a setting for each job, or none if the risk is low enough.
-func (f *field) tests() (tests []concepts.Point) {
+func (f *rivalSet) tests() (tests []concepts.Point) {
 	for len(tests) < min(f.jobs, mostAtOnce) {
 		if len(tests) == 1 && f.jobs > 2 { // the likeliest to raise a doubt gets its rerun at once
 			tests = append(tests, tests[0])
@@ -271,7 +271,7 @@ func (f *field) tests() (tests []concepts.Point) {
 }
 
 // refuted returns a rival as it will be if one more test bears out the hypothesis.
-func (f *field) refuted(r rival) rival {
+func (f *rivalSet) refuted(r rival) rival {
 	if r.change == narrower {
 		r.fails++
 	} else {
@@ -283,7 +283,7 @@ func (f *field) refuted(r rival) rival {
 
 // design returns a setting that tests a family's first rival, and as many of the
 // next as fit. It fails if all such settings seem to give no answer.
-func (f *field) design(family *family) (concepts.Point, bool) {
+func (f *rivalSet) design(family *family) (concepts.Point, bool) {
 	d := family.draft
 	defer d.undo(0)
 	for detour := range detours {

@@ -33,10 +33,10 @@ const (
 	MostConfidence    = 0.9999 // the work of choosing a test grows with the odds
 )
 
-// margin divides the risk that is allowed. The chance of a mistake is worked out as
-// a mean over all kinds of noise, and nearly all of it falls to the flaky commands.
-// With this margin, the confidence holds for those too (see BenchmarkRuns).
-const margin = 10
+// safetyFactor divides the risk that is allowed. The chance of a mistake is worked out
+// as a mean over all kinds of noise, and nearly all of it falls to the flaky commands.
+// With this factor, the confidence holds for those too (see BenchmarkRuns).
+const safetyFactor = 10
 
 // MostCauses bounds a hypothesis, as the work of each test grows with its terms.
 const MostCauses = 4096
@@ -47,7 +47,7 @@ func Target(confidence float64) func(teacher.Runner, teacher.Setup) teacher.Targ
 		domain := s.Rules.Domain.(concepts.Assignments)
 		t := &target{
 			domain: domain, monotone: s.Rules.Class == concepts.ClassMonotone, jobs: s.Rules.Jobs, seed: s.Seed,
-			risk: (1 - confidence) / margin, ledger: newLedger(runner, domain.N()),
+			risk: (1 - confidence) / safetyFactor, ledger: newLedger(runner, domain.N()),
 		}
 		t.conflicts = &conflicts{ledger: t.ledger, domain: domain, seed: t.seed, jobs: t.jobs}
 		return t
@@ -111,7 +111,7 @@ func (t *target) next(ctx context.Context, causes *concepts.DNF) (concepts.Verdi
 	if len(doubts) > 0 {
 		return concepts.Verdict{}, reruns(doubts, t.jobs), nil
 	}
-	if tests := t.newField(causes).tests(); len(tests) > 0 {
+	if tests := t.newRivalSet(causes).tests(); len(tests) > 0 {
 		return concepts.Verdict{}, tests, nil
 	}
 	border := t.border(causes)

@@ -16,9 +16,9 @@ const (
 	// Noise of 0.1 gets that far once in 75,000 times.
 	contestedVotes, contestedShare, mostVotes = 3, 0.25, 100
 
-	// habitual is a streak that no accident explains. A system that has had one for
+	// longStreak is one that no accident explains. A system that has had one for
 	// each of two outputs has changed.
-	habitual = 24
+	longStreak = 24
 
 	// auditGrowth is the factor by which the conflicts grow between audits of the
 	// reset. So their cost is logarithmic, and a leak that causes most is soon found.
@@ -30,8 +30,8 @@ func (n *node) contested() bool {
 	return upsets >= contestedVotes && float64(upsets) >= contestedShare*float64(votes)
 }
 
-// changing reports whether the latest vote goes against the node's habit.
-func (n *node) changing() bool { return n.habit != "" && n.streak.output != n.habit }
+// changing reports whether the latest vote goes against the node's established output.
+func (n *node) changing() bool { return n.established != "" && n.streak.output != n.established }
 
 // diagnose looks at words that have just been run, and returns a
 // [teacher.ErrProgram] if no Mealy machine with a reset behaves like that.
@@ -46,9 +46,9 @@ func (t *target) diagnose(ctx context.Context, words []concepts.Point) error {
 	for _, w := range words {
 		for i, n := range t.tree.path(w) {
 			switch votes, _ := n.fairVotes(); {
-			case n.changing() && n.streak.votes >= habitual:
+			case n.changing() && n.streak.votes >= longStreak:
 				return unlearnable("its reset leaks state, or it has changed. The last output of %s was %s %d times in a row, and later %s as often",
-					t.quote(w[:i+1]), show.Output(n.habit), habitual, show.Output(n.streak.output))
+					t.quote(w[:i+1]), show.Output(n.established), longStreak, show.Output(n.streak.output))
 			case n.contested() && votes >= mostVotes:
 				return t.explain(ctx, w[:i+1], n)
 			}
@@ -66,7 +66,7 @@ func (t *target) audit(ctx context.Context, c conflict) error {
 		c.before = c.word // it is the tree that has the leaked output, if any
 	}
 	var used node
-	for range habitual {
+	for range longStreak {
 		output, err := t.outputAfter(ctx, c.before, c.word)
 		if err != nil {
 			return err
@@ -109,7 +109,7 @@ func (t *target) freshOutput(ctx context.Context, w concepts.Point, suspicious f
 		before = w
 	}
 	var fresh node
-	for range habitual {
+	for range longStreak {
 		output, err := t.outputAfter(ctx, before, w)
 		if err != nil {
 			return "", err
@@ -140,7 +140,7 @@ func (t *target) leak(w concepts.Point, fresh concepts.Answer, used *node, when 
 		past, cure = "that followed one of itself", "Have each word start in the same state"
 	}
 	return unlearnable("its reset leaks state. The last output of %s was %s in all %d runs %s, but %s it was %s. %s",
-		t.quote(w), show.Output(fresh), habitual, past, when, used.spell(), cure)
+		t.quote(w), show.Output(fresh), longStreak, past, when, used.spell(), cure)
 }
 
 func unlearnable(format string, args ...any) error {

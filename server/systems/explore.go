@@ -25,17 +25,17 @@ const (
 	candidates = 16
 	// mostCandidates is how many may be too poor before the exploring ends.
 	mostCandidates = 20 * candidates
-	// patience sets what is too poor: a worth of 1/(patience·effort) for each symbol.
+	// thoroughness sets what is too poor: a worth of 1/(thoroughness·effort) for each symbol.
 	// At a confidence of 0.995 that is 0.002, so that with 10 letters nearly all probes
 	// of two letters are tried. TCP stacks have states that only those show.
-	patience = 90
+	thoroughness = 90
 	// longestProbe bounds the work where long ones keep their worth, as with one letter.
 	longestProbe = 12
 )
 
 // explore tests the walks that try most that is new, until none is worth its cost.
 func (t *target) explore(ctx context.Context, h *hypothesis) (concepts.Point, error) {
-	c := coverage{hypothesis: h, least: 1 / (patience * t.effort()), tried: map[probe]bool{}}
+	c := coverage{hypothesis: h, least: 1 / (thoroughness * t.effort()), tried: map[probe]bool{}}
 	for _, r := range t.runner.Record() {
 		c.add(r.Point[:len(r.Outputs)])
 	}

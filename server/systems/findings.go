@@ -14,10 +14,10 @@ func (t *target) findings(h *hypothesis) *concepts.Findings {
 		tests++
 	}
 	complete := show.Sprintf("No other machine of up to %s passes the same %s", show.Count(h.Len()+t.ExtraStates, "state"), show.Count(tests, "systematic test"))
-	mute := t.tree.muteWord(h.Machine)
+	givenUp := t.tree.givenUpWord(h.Machine)
 	switch {
-	case mute != "":
-		complete += show.Sprintf(", but some steps never had an answer, such as the last of %s. There the result is a guess", t.quote(mute))
+	case givenUp != "":
+		complete += show.Sprintf(", but some steps never had an answer, such as the last of %s. There the result is a guess", t.quote(givenUp))
 	case t.tree.dissent > 0:
 		complete += ", unless a flaky run hid its difference"
 	}

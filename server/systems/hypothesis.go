@@ -36,9 +36,9 @@ func newHypothesis(m *concepts.Machine) *hypothesis {
 	return h
 }
 
-// shunned weighs a letter at which runs break off. Each try takes a restart or a
+// breakOffWeight weighs a letter at which runs break off. Each try takes a restart or a
 // time-out, which lasts as long as very many symbols.
-const shunned = 0.01
+const breakOffWeight = 0.01
 
 // chances favours the letters that do something of their own in a state. The n that
 // have one output and one target, as inputs that are ignored do, weigh √n together.
@@ -56,7 +56,7 @@ func chances(s concepts.State) []float64 {
 	for a, next := range s.Next {
 		weights[a] = 1 / math.Sqrt(alike[effect{next, s.Outputs[a]}])
 		if BreaksOff(s.Outputs[a]) {
-			weights[a] *= shunned
+			weights[a] *= breakOffWeight
 		}
 		total += weights[a]
 	}

@@ -26,8 +26,8 @@ const (
 	counterexampleRisk = 1e-3
 )
 
-// margin returns the lead that has at most the given risk, under the given noise.
-func margin(noise, risk float64) int {
+// leadFor returns the lead that has at most the given risk, under the given noise.
+func leadFor(noise, risk float64) int {
 	noise = min(noise, contestedShare) // more is not noise
 	return max(1, int(math.Ceil(math.Log(risk)/math.Log(noise/(1-noise)))))
 }
@@ -35,7 +35,7 @@ func margin(noise, risk float64) int {
 // settled reports whether the node needs no rerun: its leader has the given lead
 // and the latest vote, and there is nothing to diagnose.
 func (n *node) settled(lead int) bool {
-	return n.mute() || n.lead() >= lead && n.streak.output == n.output() && !n.contested() && !n.changing()
+	return n.givenUp() || n.lead() >= lead && n.streak.output == n.output() && !n.contested() && !n.changing()
 }
 
 // unsettled returns the shortest prefix of w that covers all steps that need a run.
@@ -46,7 +46,7 @@ func (t *target) unsettled(w concepts.Point, lead int) concepts.Point {
 	}
 	for i := len(path) - 1; i >= 0; i-- {
 		if !path[i].settled(lead) {
-			return w[:slices.Index(path, path[i])+1]
+			return w[:slices.Index(path, path[i])+1] // a node at which runs break off repeats
 		}
 	}
 	return ""
@@ -57,7 +57,7 @@ func (t *target) answer(ctx context.Context, words []concepts.Point) error {
 	for {
 		var reruns []concepts.Point
 		for _, w := range words {
-			lead := margin(t.tree.noise(), answerRisk)
+			lead := leadFor(t.tree.noise(), answerRisk)
 			if BreaksOff(t.tree.trace(w).Last()) {
 				lead = max(lead, 2) // the rest of the word is lost if that is an accident
 			}
@@ -113,7 +113,7 @@ func (t *target) judge(h *hypothesis, w concepts.Point) (counterexample, rerun c
 // confirmed reports whether n, the node of w, has the lead that a counterexample needs.
 func (t *target) confirmed(h *hypothesis, w concepts.Point, n *node) bool {
 	risk := counterexampleRisk / float64(t.tree.steps)
-	if n.lead() < max(2, margin(t.tree.noise(), risk)) {
+	if n.lead() < max(2, leadFor(t.tree.noise(), risk)) {
 		return false
 	}
 	if t.tree.dissent == 0 {
@@ -121,7 +121,7 @@ func (t *target) confirmed(h *hypothesis, w concepts.Point, n *node) bool {
 	}
 	// One transition may be far flakier than the rest.
 	last := len(w) - 1
-	return n.lead() >= margin(t.tree.polls(h.Machine)[h.Run(0, w[:last])][w[last]].noise(), risk)
+	return n.lead() >= leadFor(t.tree.polls(h.Machine)[h.Run(0, w[:last])][w[last]].noise(), risk)
 }
 
 // run runs each of the words once, leaving out the empty one, and reports whether

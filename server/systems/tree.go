@@ -37,8 +37,8 @@ type node struct {
 	silences int // runs that gave no answer here
 	// streak has the output of the latest vote, and how many in a row were for it.
 	streak tally
-	// habit is the first output that had a streak of [habitual] votes.
-	habit concepts.Answer
+	// established is the first output that had a streak of [longStreak] votes.
+	established concepts.Answer
 }
 
 // A tally counts the votes for one output.
@@ -64,12 +64,12 @@ func (n *node) child(letter byte) *node {
 // each fails with probability 0.2, a step is given up once in 600 times.
 const attempts = 4
 
-// mute reports whether runs are too unlikely to give an answer here to go on with them.
-func (n *node) mute() bool { return n.silences >= attempts*(n.votes+1) }
+// givenUp reports whether runs are too unlikely to give an answer here to go on with them.
+func (n *node) givenUp() bool { return n.silences >= attempts*(n.votes+1) }
 
 // output returns the leader, if the node has one to speak of.
 func (n *node) output() concepts.Answer {
-	if n.votes == 0 || n.mute() {
+	if n.votes == 0 || n.givenUp() {
 		return concepts.Unanswered
 	}
 	return n.tallies[0].output
@@ -117,8 +117,8 @@ func (n *node) vote(output concepts.Answer, fair bool) {
 		n.streak = tally{output: output}
 	}
 	n.streak.votes++
-	if n.habit == "" && n.streak.votes == habitual {
-		n.habit = output
+	if n.established == "" && n.streak.votes == longStreak {
+		n.established = output
 	}
 }
 
@@ -234,9 +234,9 @@ func (t *tree) shortest(m *concepts.Machine, wanted func(n *node, expected conce
 	return shortest
 }
 
-// muteWord returns a shortest word whose last step was given up for lack of answers, or "".
-func (t *tree) muteWord(m *concepts.Machine) concepts.Point {
-	return t.shortest(m, func(n *node, _ concepts.Answer) bool { return n.mute() })
+// givenUpWord returns a shortest word whose last step was given up for lack of answers, or "".
+func (t *tree) givenUpWord(m *concepts.Machine) concepts.Point {
+	return t.shortest(m, func(n *node, _ concepts.Answer) bool { return n.givenUp() })
 }
 
 // A poll sums the votes at all the nodes that one transition of a machine explains.

@@ -20,8 +20,8 @@ const (
 	legible = 20_000
 	// roomForLines bounds the bytes of one side: thousands of terms or states.
 	roomForLines = 1 << 20
-	// patience bounds each of the searches below. A page does without what they miss.
-	patience = 2 * time.Second
+	// searchTime bounds each of the searches below. A page does without what they miss.
+	searchTime = 2 * time.Second
 )
 
 // A comparison has the last hypothesis beside the target.
@@ -109,7 +109,7 @@ func compare(ctx context.Context, l *Lesson, h concepts.Concept, a *account) (c 
 // difference returns a least point at which h is wrong or, failing that, the
 // counterexample that it got, if any.
 func (j judge) difference(ctx context.Context, h concepts.Concept, refuting *concepts.Verdict) *difference {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 	domain, d := j.Rules.Domain, new(difference)
 	var truth concepts.Answer
@@ -142,7 +142,7 @@ func (j judge) formulaSides(ctx context.Context, h concepts.Concept, diff *diffe
 	f, hasTerms := sides[0].(*concepts.DNF)
 	g, targetHasTerms := sides[1].(*concepts.DNF)
 	if hasTerms && targetHasTerms {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+		ctx, cancel := context.WithTimeout(ctx, searchTime)
 		defer cancel()
 		ours = j.terms(ctx, f, g, differ, "wrong: true where the target is not", "implied by the target")
 		theirs = j.terms(ctx, g, f, differ, "missing", "covered by the hypothesis")
@@ -179,7 +179,7 @@ func (j judge) plainly(ctx context.Context, c concepts.Concept) concepts.Concept
 	if _, terms := c.(*concepts.DNF); terms || c == nil || c.Shape().Size > legible {
 		return c
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 	form, err := plain.Form(ctx, j.Rules.Domain, c)
 	if _, diagram := form.(*concepts.Diagram); err != nil || diagram { // which is best read under its own numbers

@@ -55,9 +55,9 @@ type account struct {
 	// falsehoods has the truth at each false counterexample, and cited how often each true one came.
 	falsehoods map[concepts.Point]concepts.Answer
 	cited      map[concepts.Point]int
-	// stubborn is the true counterexample that came most often, and refuting the one
+	// mostCited is the true counterexample that came most often, and refuting the one
 	// that the last hypothesis got.
-	stubborn  concepts.Point
+	mostCited concepts.Point
 	refuting  *concepts.Verdict
 	undecided int
 }
@@ -232,8 +232,8 @@ func (a *account) guess(q *query, step lessons.Step, index int) {
 		a.falsehoods[p] = said
 	default:
 		a.cited[p]++
-		if a.cited[p] > a.cited[a.stubborn] {
-			a.stubborn = p
+		if a.cited[p] > a.cited[a.mostCited] {
+			a.mostCited = p
 		}
 		if index == a.outline.lastStep {
 			a.refuting = &v

@@ -72,10 +72,10 @@ func (p *Page) Story() (sentences []string) {
 		say("The last hypothesis is wrong at %d of the %s that went unanswered: a silence says nothing of the value.",
 			p.misguessed, show.Count(p.silences, "point"))
 	}
-	if n := p.cited[p.stubborn]; n > 1 {
+	if n := p.cited[p.mostCited]; n > 1 {
 		const legible = 200 // characters in a sentence; the list of queries has the whole
 		say("The counterexample %s came %d times: the learner did not correct its hypothesis there.",
-			show.Shorten(named(p.Rules.Domain, p.stubborn), legible), n)
+			show.Shorten(named(p.Rules.Domain, p.mostCited), legible), n)
 	}
 	if p.undecided > 0 {
 		say("The teacher reached its work limit on %s.", show.Count(p.undecided, "EQ"))
