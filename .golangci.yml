@@ -53,7 +53,7 @@ linters:
             - pkg: github.com/fallible/fallible/client
             - pkg: github.com/fallible/fallible/cmd
         pure: # no network, storage, clock or global randomness
-          files: ["${base-path}/concepts/**", "${base-path}/learners/**", "${base-path}/server/teacher/**", "${base-path}/server/adversary/**", "!$test"]
+          files: ["${base-path}/concepts/**", "${base-path}/learners/**", "${base-path}/server/teacher/**", "${base-path}/server/adversary/**", "${base-path}/server/switches/**", "${base-path}/server/systems/**", "!$test"]
           deny:
             - pkg: crypto/rand
             - pkg: database
