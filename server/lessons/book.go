@@ -147,7 +147,8 @@ func with[T any](ctx context.Context, b *Book, id string, call func(*lesson) (T,
 		// is not known after a panic or a failed commit.
 		l := s.lesson
 		s.lesson = nil
-		if l, err = b.refresh(ctx, id, l); err == nil {
+		l, err = b.refresh(ctx, id, l)
+		if err == nil {
 			reply, err = call(l)
 			l.note(err)
 		}
@@ -176,7 +177,8 @@ func (b *Book) join(id string) *slot {
 func (b *Book) leave(id string, s *slot) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch s.users--; {
+	s.users--
+	switch {
 	case s.users > 0:
 	case s.lesson == nil || b.running.Err() != nil:
 		b.clear(id, s)

@@ -100,13 +100,11 @@ func (b *Book) repeat(ctx context.Context, l *lesson, guess *pb.EquivalenceEntry
 		l.proposals.Keep(id, h)
 		return nil
 	}
-	page, err := b.store.Read(ctx, l.log, l.replies[id].position)
+	record, err := b.record(ctx, l.id, l.replies[id].position)
 	if err != nil {
-		return Unavailable(err)
-	} else if len(page) == 0 {
-		return errNotFound
+		return err
 	}
-	step, _, err := decodeStep(l.setup.Rules.Domain, page[0])
+	step, _, err := decodeStep(l.setup.Rules.Domain, record)
 	if err != nil {
 		return b.internal("read the lesson", err)
 	}

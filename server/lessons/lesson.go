@@ -62,11 +62,12 @@ func (b *Book) refresh(ctx context.Context, id string, l *lesson) (*lesson, erro
 			l.ahead = false
 			return nil
 		})
-		if err != nil && loading {
+		switch {
+		case err != nil && loading:
 			return nil, Unavailable(err)
-		} else if err != nil {
+		case err != nil:
 			return l, Unavailable(err)
-		} else if l.length == 0 {
+		case l.length == 0:
 			return nil, errNotFound
 		}
 		if l.journal != nil {

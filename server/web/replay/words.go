@@ -53,12 +53,9 @@ func (l *Lesson) note(s statement) string {
 
 // outputs words a machine's trace.
 func outputs(d concepts.Domain, trace concepts.Trace) string {
-	if d.(concepts.Words).Kind == concepts.Mealy {
-		trace = trace[1:] // it has no output before its first step
-	}
-	texts := make([]string, len(trace))
-	for i, answer := range trace {
-		texts[i] = show.Output(answer)
+	var texts []string
+	for _, answer := range d.(concepts.Words).Steps(trace) {
+		texts = append(texts, show.Output(answer))
 	}
 	return strings.Join(texts, " · ")
 }

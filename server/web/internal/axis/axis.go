@@ -63,7 +63,8 @@ func Logarithmic(least, most float64) Axis {
 		if x <= least {
 			marks = marks[:0]
 		}
-		if marks = append(marks, x); x >= most && len(marks) > 1 {
+		marks = append(marks, x)
+		if x >= most && len(marks) > 1 {
 			break
 		}
 	}
