@@ -31,7 +31,7 @@ import (
 // that other walks needed least first.
 //
 // A lie makes the target look like one with an exception, until a counterexample
-// overrules it. Under lies the cost has no proved bound.
+// or two neighbours overrule it. Under lies the cost has no proved bound.
 var Learner = learners.Learner{
 	Name:        "cdnf",
 	Summary:     "any Boolean function; cheap if it has both a short DNF and a short CNF (Bshouty 1995)",
@@ -65,10 +65,10 @@ type positive struct {
 	needed []bool
 }
 
-func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, _ uint64) (concepts.Concept, error) {
 	l := learner{oracle: learners.NewCache(o), uses: make([]int, rules.Domain.(concepts.Assignments).N())}
 	if learners.FaultsOf(rules)&learners.Lies != 0 {
-		l.doubts = &doubts{concepts.Rand(seed, "cdnf"), map[concepts.Point]bool{}, map[concepts.Point]int{}}
+		l.doubts = &doubts{map[concepts.Point]bool{}, map[concepts.Point]int{}}
 	}
 	for {
 		h := concepts.NewAnd(slices.Clone(l.parts)...)
@@ -89,14 +89,23 @@ func (l *learner) refine(ctx context.Context, x concepts.Point, label bool) erro
 	if err := l.record(x, label); err != nil {
 		return err
 	}
-	firstPart, firstPositive := 0, 0
-	switch {
-	case label:
-		firstPositive, l.positives = len(l.positives), append(l.positives, positive{x, make([]bool, len(x))})
-	case l.doubts != nil && l.retract(x): // a lie explains x, and any part may have lost a term
-	default:
-		firstPart, l.basis, l.parts = len(l.basis), append(l.basis, x), append(l.parts, concepts.NewDNF())
+	if label {
+		l.positives = append(l.positives, positive{x, make([]bool, len(x))})
+		return l.cover(ctx, 0, len(l.positives)-1)
 	}
+	if l.doubts != nil {
+		if explained, err := l.explain(ctx, x); err != nil {
+			return err
+		} else if explained { // any part may have lost a term
+			return l.cover(ctx, 0, 0)
+		}
+	}
+	l.basis, l.parts = append(l.basis, x), append(l.parts, concepts.NewDNF())
+	return l.cover(ctx, len(l.parts)-1, 0)
+}
+
+// cover makes the parts from the given one on cover the positives from the given one on.
+func (l *learner) cover(ctx context.Context, firstPart, firstPositive int) error {
 	for i := firstPart; i < len(l.parts); i++ {
 		for _, p := range l.positives[firstPositive:] {
 			if l.parts[i].Eval(p.point) {
@@ -117,8 +126,7 @@ func (l *learner) refine(ctx context.Context, x concepts.Point, label bool) erro
 // any term of the target that holds there, so one target term yields only one.
 func (l *learner) walk(ctx context.Context, p positive, a concepts.Point) (concepts.Term, error) {
 	idle := slices.DeleteFunc(differences(p.point, a), func(v int) bool { return p.needed[v] })
-	slices.SortStableFunc(idle, func(u, v int) int { return l.uses[u] - l.uses[v] })
-	x, err := l.leap(ctx, p.point, idle)
+	x, err := l.leap(ctx, p.point, l.leastUsedFirst(idle))
 	for start := concepts.Point(""); x != start && err == nil; {
 		start = x
 		x, err = l.sweep(ctx, x, a)
@@ -133,6 +141,11 @@ func (l *learner) walk(ctx context.Context, p positive, a concepts.Point) (conce
 		}
 	}
 	return above(x, a), err
+}
+
+func (l *learner) leastUsedFirst(variables []int) []int {
+	slices.SortStableFunc(variables, func(u, v int) int { return l.uses[u] - l.uses[v] })
+	return variables
 }
 
 // sweep flips, one at a time, each variable that takes x nearer to a and keeps it true.
