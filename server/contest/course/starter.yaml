@@ -30,7 +30,7 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 374
+    par: 369
 
   - name: silent
     description: >
@@ -56,7 +56,7 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 370
+    par: 356
     weight: 2
 
   - name: automata
@@ -79,5 +79,5 @@ challenges:
     eq_price: 20
     lessons: 5
     attempts: 3
-    par: 790
+    par: 810
     weight: 2
