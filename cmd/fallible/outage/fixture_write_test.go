@@ -47,6 +47,7 @@ freeze: 2021-01-01 00:00 UTC
 var fixtureInputs = map[string]string{
 	"first.csv":           "id,login,team\n1,ash,Owls\n2,elm,Owls\n3,oak,Foxes\n4,yew,Larks\n",
 	"second.csv":          "id,login,team\n1,ash,Owls\n2,elm,Foxes\n3,oak,Foxes\n",
+	"two.pla":             ".i 2\n.o 2\n.ob and or\n11 11\n01 01\n10 01\n",
 	"switches.txt":        "a\nb\nc\n",
 	"command.sh":          `case "$*" in "a b"*) echo it failed; exit 1;; "b c") exit 125;; esac`,
 	"letters.txt":         "push\nlook\n",
@@ -107,6 +108,7 @@ func writeLessons(t *testing.T) {
 		"x1&x2; lesson finish",
 		"x1&x2 --lesson-lifetime 1us; lesson show",
 		"x1&x2|x3&x4 --oracle mmq:lies=1,adversary=first,silence=0.2; learn",
+		"inputs/two.pla --output or; learn",
 		"tree:n=5,leaves=6; learn --learner diagram",
 		"mealy:states=3 --oracle mmq:lies=1,silence=0.2,adversary=first; learn",
 		"moore:states=3 --oracle lmq:omissions=1,adversary=first; learn --learner kv --wrapper isolate",
