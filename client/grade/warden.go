@@ -35,8 +35,6 @@ const (
 	maxProcesses = 128
 	// tailBytes of standard error are kept: enough for a stack trace.
 	tailBytes = 2 << 10
-	// idleLimit ends a program that waits for a reply to a request which it has not flushed.
-	idleLimit = 8 * time.Second
 )
 
 // A warden keeps a program within its limits for one lesson. It stands between the
@@ -64,7 +62,7 @@ func (w *warden) learn(ctx context.Context, o learners.Oracle, rules concepts.Ru
 	w.calls, w.deadline = ctx, time.Now().Add(w.Time)
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
-	program := bridge.Program{Stderr: w, Idle: idleLimit, Started: func(p *os.Process) { go w.watch(ctx, p) }}
+	program := bridge.Program{Stderr: w, Idle: bridge.DefaultIdle, Started: func(p *os.Process) { go w.watch(ctx, p) }}
 	h, err := program.LearnWith(ctx, w.cmd, timed{w, o}, rules, seed)
 	if err != nil && ctx.Err() != nil {
 		return nil, context.Cause(ctx)

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -179,16 +179,8 @@ func (f *worstFlags) replay(cmd *cobra.Command, target string, search worst.Sear
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())
 		}
 	})
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return shellescape.QuoteCommand(words)
 }
-
-// plainWord matches what a shell takes as it stands.
-var plainWord = regexp.MustCompile(`^[\w.,:=/+@-]+$`)
 
 func fixedOracle(recipe *challenge.Recipe, file string) string {
 	oracle := fmt.Sprintf("mmq:lies=%d", recipe.Faults())
