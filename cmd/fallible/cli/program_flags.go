@@ -40,7 +40,7 @@ type programFlags struct {
 }
 
 func addProgramFlags(cmd *cobra.Command) *programFlags {
-	f := &programFlags{set: pflag.NewFlagSet("program", pflag.ContinueOnError), system: newSystemFlags()}
+	f := &programFlags{set: pflag.NewFlagSet("program", pflag.ContinueOnError), mostCauses: 100, system: newSystemFlags()}
 	set := f.set
 	set.SortFlags = false
 	set.StringVar(&f.switches, "switches", "", "find which lines of this `file`, as arguments, make the command after -- fail")
@@ -48,10 +48,15 @@ func addProgramFlags(cmd *cobra.Command) *programFlags {
 	set.BoolVar(&f.timeoutFails, "timeout-fails", false, "take a run that times out for a failure, and so hunt hangs")
 	set.IntVar(&f.jobs, "jobs", 1, "have `N` runs in progress at once")
 	set.Float64Var(&f.confidence, "confidence", switches.DefaultConfidence, "how sure the tests of a result must be, as a `chance`; more takes more runs")
-	set.IntVar(&f.mostCauses, "max-causes", 100, "stop once there are more than `N` causes")
 	set.AddFlagSet(f.system.set)
 	cmd.Flags().AddFlagSet(set)
 	return f
+}
+
+// addLearning adds the flag that only a learner in the teacher's process can heed.
+func (f *programFlags) addLearning(cmd *cobra.Command) {
+	f.set.IntVar(&f.mostCauses, "max-causes", f.mostCauses, "stop once there are more than `N` causes")
+	cmd.Flags().AddFlagSet(f.set)
 }
 
 // given reports whether the target is a program.

@@ -28,6 +28,7 @@ func newRun(app *app) *cobra.Command {
 	}
 	t, learner := addTeacherFlags(app, cmd), addLearnerFlags(app, cmd)
 	t.program = addProgramFlags(cmd)
+	t.program.addLearning(cmd)
 	data := cmd.Flags().String("data", "", "keep a program's runs in this `folder`, so that the same command line resumes the search")
 	cmd.Args = t.program.arguments
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
