@@ -12,7 +12,7 @@ import (
 
 const (
 	// confidence is the chance of being right at which a search ends. It can be modest:
-	// a mistake comes back as a counterexample, and the second search is short.
+	// a mistake comes back as a counterexample.
 	confidence = 0.95
 	// otherCause is the chance that a set of all suspects has the effect for another
 	// reason than the culprit. It falls with the square of the set's share of them.

@@ -117,8 +117,7 @@ func (l *ledger) doubts(causes *concepts.DNF) []doubt {
 		case !expected && w.fails > 0:
 			d.wrong = w.cause(noise)
 		}
-		// Reruns are of no use at a setting that has stopped giving answers.
-		if d.wrong > cleared && d.silences <= len(d.runs)+silentLead {
+		if d.wrong > cleared && !l.silent(d.point) {
 			doubts = append(doubts, d)
 		}
 	}

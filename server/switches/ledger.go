@@ -2,6 +2,7 @@ package switches
 
 import (
 	"context"
+	"fmt"
 	"math/bits"
 	"slices"
 
@@ -16,6 +17,9 @@ type ledger struct {
 
 	tallies  map[concepts.Point]*tally
 	settings []*tally // in the order of their first runs
+
+	lastAnswered concepts.Point
+	silentRow    int // the runs since then
 
 	// The runs that gave an answer are numbered, so that sets of them are bit sets.
 	answered int
@@ -54,8 +58,10 @@ func (l *ledger) enter(r teacher.Run) {
 	}
 	if r.Outputs[0] == concepts.Unanswered {
 		t.silences++
+		l.silentRow++
 		return
 	}
+	l.lastAnswered, l.silentRow = r.Point, 0
 	number := l.answered
 	l.answered++
 	t.runs = append(t.runs, number)
@@ -77,9 +83,35 @@ func (l *ledger) enter(r teacher.Run) {
 }
 
 func (l *ledger) run(ctx context.Context, points []concepts.Point, test bool) error {
+	if len(points) == 0 {
+		return nil
+	}
+	if err := l.checkHealth(ctx); err != nil {
+		return err
+	}
 	_, err := l.runner.Run(ctx, points, test)
 	l.runs()
 	return err
+}
+
+// After longSilence runs in a row without an answer, a setting that has given one is
+// run again, up to healthChecks times. Conflicts alone seldom make so long a row.
+const longSilence, healthChecks = 30, 3
+
+// checkHealth fails if the command has broken down, as it does when a disk is full.
+// Otherwise the search for conflicts would go on for a thousand runs.
+func (l *ledger) checkHealth(ctx context.Context) error {
+	for try := 0; l.answered > 0 && l.silentRow >= longSilence; try++ {
+		if try == healthChecks {
+			return fmt.Errorf("%w: the last %d runs exited with 125 or timed out, even with switches that gave an answer before. "+
+				"Mend the command, and search again without the runs on record", teacher.ErrProgram, l.silentRow)
+		}
+		if _, err := l.runner.Run(ctx, []concepts.Point{l.lastAnswered}, true); err != nil {
+			return err
+		}
+		l.runs()
+	}
+	return nil
 }
 
 // runOnce returns the tallies of the points, after it has run those that have none.
@@ -101,10 +133,10 @@ func (l *ledger) runOnce(ctx context.Context, points []concepts.Point, test bool
 	return tallies, nil
 }
 
-// silent reports whether p has been run, and never gave an answer.
+// silent reports whether p has been run, and gives no answer, or has stopped giving one.
 func (l *ledger) silent(p concepts.Point) bool {
 	t := l.tallies[p]
-	return t != nil && len(t.runs) == 0
+	return t != nil && (len(t.runs) == 0 || t.silences > len(t.runs)+silentLead)
 }
 
 // where returns the answered runs whose setting passes a test.

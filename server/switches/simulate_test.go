@@ -30,6 +30,8 @@ type box struct {
 	jobs     int
 	// killEvery, unless 0, rebuilds the target from the record after that many runs.
 	killEvery int
+	// breaksAfter, unless 0, is the last run that can give an answer.
+	breaksAfter int
 }
 
 // A noise has the chances that a setting gives no answer, that a failure does not
@@ -131,6 +133,9 @@ func (b box) search(tb testing.TB, seed uint64) outcome {
 			return teacher.Run{}, errors.New("too many runs")
 		}
 		a := b.answer(p, seed, coins)
+		if b.breaksAfter > 0 && len(s.Runs) >= b.breaksAfter {
+			a = concepts.Unanswered
+		}
 		fmt.Fprintf(&s.story, " %d:%v", len(p.Ones()), a)
 		if a == concepts.AnswerOf(!b.fails.Eval(p)) {
 			s.story.WriteString("!")

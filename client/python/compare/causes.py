@@ -166,7 +166,8 @@ def compare_times(switches: int, sleep: float) -> None:
         alone, report = timed(*search, "--", "sh", "-c", test, "sh")
         eight, _ = timed(*search, "--jobs", "8", "--", "sh", "-c", test, "sh")
     runs = json.loads(report)["runs"]
-    loop, _ = timed("sh", "-c", f'for _ in $(seq {runs}); do sh -c "$0" sh "$@" || :; done', test, *labels[::2])
+    repeat = f'for _ in $(seq {runs}); do sh -c "$0" sh "$@" || :; done'
+    loop, _ = timed("sh", "-c", repeat, test, *labels[::2])
     print(f"{runs} runs: a shell's loop {loop:.2f} s; one job {alone / loop:.2f} times that")
     print(f"eight jobs {eight / alone:.2f} times one")
 
