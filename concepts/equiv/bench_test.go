@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -120,4 +121,37 @@ func BenchmarkOverrun(b *testing.B) {
 		}
 	}
 	b.ReportMetric(late.Seconds()*1000/float64(b.N), "late-ms/op")
+}
+
+// BenchmarkOneNodeChanges proves a threshold function again and again, each time with
+// one edge moved to a copy of its target. The time should follow the variables, not the nodes.
+func BenchmarkOneNodeChanges(b *testing.B) {
+	for _, n := range []int{64, 256} {
+		domain := concepts.Variables(n)
+		var builder concepts.Builder
+		target := builder.Circuit(builder.AtLeast(n/2, builder.Literals(concepts.Above(domain.Fill(true)))...))
+		order := domain.Fill(true).Ones()
+		slices.Reverse(order) // each gate of the counter is then one step
+		first := diagram(target, order)
+		b.Run(fmt.Sprint("nodes=", first.Len()), func(b *testing.B) {
+			h, checker, random := first, equiv.New(domain, first), stream(n)
+			if _, found, err := checker.Find(b.Context(), h, equiv.Search{}); found || err != nil { // the whole proof
+				b.Fatal(found, err)
+			}
+			for b.Loop() {
+				id := concepts.FirstDecision + random.Int32N(first.Len()-concepts.FirstDecision)
+				node := h.Node(id)
+				changes := map[int32]concepts.Decision{}
+				if node.Next[1] >= concepts.FirstDecision {
+					changes[h.Len()], node.Next[1] = h.Node(node.Next[1]), h.Len()
+					changes[id] = node
+				}
+				h, _ = h.With(changes, h.Root())
+				if _, found, err := checker.Find(b.Context(), h, equiv.Search{}); found || err != nil {
+					b.Fatal(found, err)
+				}
+			}
+			perQuery(b, 1)
+		})
+	}
 }

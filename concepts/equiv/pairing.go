@@ -209,7 +209,7 @@ func (w *pairing) visit(i int32) bool {
 	if w.pairs[i].empty || w.pairs[i].failed > w.since[v] || w.err != nil {
 		return false
 	}
-	if w.narrow && !(w.reaches(&w.wrong, w.pairs[i].node) && w.reaches(&w.wanted, int32(w.pairs[i].goal))) {
+	if w.narrow && (!w.reaches(&w.wrong, w.pairs[i].node) || !w.reaches(&w.wanted, int32(w.pairs[i].goal))) {
 		return false
 	}
 	first := w.point[v] & 1
