@@ -3,6 +3,7 @@ package diagram
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
@@ -60,15 +61,17 @@ const (
 
 // allowance returns what may have been spent by now on looking for a better order. A
 // champion that has spent S and has the accuracy a is taken to need S(1-a)/a more, and
-// that much is at stake. But the last few mistakes can cost most. So half of what S
-// exceeds a survey's cost is added, which for r relevant variables is about r².
+// that much is at stake. But a survey has a cost C, about r² for r relevant variables,
+// and the last few mistakes can cost most. So 2(√(SC)-C) is added: that holds the search
+// back while S is below C, and after that keeps it going at an ever smaller share.
 func (s *search) allowance() int {
 	known, _ := s.survey.relevant()
 	if len(known) == 0 {
 		return 0
 	}
 	odds := min(1/s.survey.accuracy(s.champion.h)-1, maxOdds)
-	return int(odds*float64(s.champion.spent)) + (s.champion.spent-max(len(known)*len(known), minSurvey))/2
+	spent, cost := float64(s.champion.spent), float64(max(len(known)*len(known), minSurvey))
+	return int(odds*spent + 2*(math.Sqrt(spent*cost)-cost))
 }
 
 // firstSweeps is how often each variable is swept before the first challenge. With 2,

@@ -13,9 +13,9 @@ import (
 // enough of them right to show it.
 const sampled = 16
 
-// stepsPerTerm is what a learner of terms is taken to pay for each, at least. On fault
-// trees group pays 9 to 17.
-const stepsPerTerm = 4
+// caution is the share of its steps for a guess so far that a learner of terms is taken to
+// need for each term. Later terms come cheaper, and an estimate may be high.
+const caution = 0.6
 
 // A census estimates from below how many terms a DNF of the target has, from the
 // diagrams that are guessed through it.
@@ -41,9 +41,9 @@ func (c *census) Guess(ctx context.Context, h concepts.Concept) (concepts.Point,
 }
 
 // update makes a new estimate if the guesser's steps have grown by a quarter since the
-// last, and that is no longer far ahead of them.
-func (c *census) update(ctx context.Context, steps int) error {
-	if c.latest == nil || steps < c.next || c.terms*stepsPerTerm > 2*float64(steps) {
+// last, and its terms, at so many steps each, are no longer far ahead of them.
+func (c *census) update(ctx context.Context, steps int, perTerm float64) error {
+	if c.latest == nil || steps < c.next || c.terms*perTerm > 2*float64(steps) {
 		return nil
 	}
 	c.next = steps + steps/4
@@ -52,7 +52,7 @@ func (c *census) update(ctx context.Context, steps int) error {
 		return ctx.Err() // too large a diagram says nothing
 	}
 	sample, count := points.Sample(sampled, c.random)
-	if count*stepsPerTerm <= float64(steps) {
+	if count*perTerm <= float64(steps) {
 		return nil // even if all are right, that changes no turn
 	}
 	confirmed := 0

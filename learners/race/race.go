@@ -151,10 +151,11 @@ func (r *Race) Count(ctx context.Context, steps int) error {
 	r.next.steps = int(r.next.growth * float64(r.steps))
 	o, due := r.oracle, r.next.share*float64(r.steps)
 	if r.census != nil {
-		if err := r.census.update(ctx, r.rival.Steps().Total(r.price)); err != nil {
+		perTerm := caution * float64(r.steps) / float64(r.guesses)
+		if err := r.census.update(ctx, r.rival.Steps().Total(r.price), perTerm); err != nil {
 			return err
 		}
-		o, due = r.census, min(max(due, r.next.share*r.census.terms*stepsPerTerm), Lead*float64(r.steps))
+		o, due = r.census, min(max(due, r.next.share*r.census.terms*perTerm), Lead*float64(r.steps))
 	}
 	for !r.rival.Done() && float64(r.rival.Steps().Total(r.price)) <= due {
 		r.rival.Forward(ctx, o)
