@@ -9,9 +9,9 @@ import (
 	"github.com/fallible/fallible/concepts"
 )
 
-// The chances of the next variable are checked by weighing every term of eight variables.
+// The chances of the next variable are checked by weighing every term of 16 variables.
 func TestPriorAgainstCounting(t *testing.T) {
-	const n, b = 8, 1 + 8/typicalSize
+	const n, b = 16, 1 + 16/typicalSize
 	p := newPrior(concepts.Rules{Domain: concepts.Variables(n)})
 	for _, point := range []concepts.Point{"11100000", "00011100", "00000011"} {
 		p.count(concepts.Above(point), +1)

@@ -90,7 +90,8 @@ func (d *descent) prune(ctx context.Context, p concepts.Point) (concepts.Term, e
 		}
 		rest := concepts.Above(p.Flip(v))
 		in, out := len(rest), d.n-len(rest)
-		logOdds := d.prior.logChance(in+1, out-1, 0) - d.prior.logChance(in, out, 0)
+		// The prior may accuse a variable, but not vouch for it, or wrong sizes would confirm themselves.
+		logOdds := min(0, d.prior.logChance(in+1, out-1, 0)-d.prior.logChance(in, out, 0))
 		for _, o := range d.heard {
 			if !o.point.Bit(v) && rest.Eval(o.point) {
 				ifFalse, ifTrue := d.noise.likelihoods(o)

@@ -10,7 +10,7 @@ import (
 const (
 	// typicalSize is the mean size of a term, until some have been seen. It is what makes
 	// a long run of 0s suspect.
-	typicalSize = 8
+	typicalSize = 16
 	// One part in evenShare of a prediction is spread evenly. That bounds what a wrong
 	// prediction can cost, and adds 0.02 queries to a right one.
 	evenShare = 64
@@ -59,7 +59,7 @@ func (p *prior) count(t concepts.Term, sign int) {
 // noteFirst notes that a descent over n variables dropped so many before it needed
 // one. If one term lasts so long with chance s, the crowd is about e^−γ/s.
 func (p *prior) noteFirst(dropped, n int) {
-	const eulerGamma, recent = 0.577, 0.3 // crowds thin out, so the last three descents count most
+	const eulerGamma, recent = 0.577, 0.5 // crowds thin out, so the last descents count most
 	logLasts := p.logChance(0, dropped, n-dropped) - p.logChance(0, 0, n)
 	p.logCrowd += recent * (-logLasts - eulerGamma - p.logCrowd)
 }
