@@ -57,6 +57,8 @@ type Theory struct {
 	searched map[mistake]int                    // how often each was searched
 	repaired map[concepts.Point]int             // how often it was repaired since the last search
 	again    bool                               // the current mistake has been searched before
+	// crowded says that searches take every answer at its word: see [Theory.refute].
+	crowded bool
 }
 
 // A mistake is a counterexample, and the causes that held there. One setting, above
@@ -115,6 +117,10 @@ func (t *Theory) narrow(ctx context.Context, cause concepts.Term, x concepts.Poi
 	if least == "" {
 		return err
 	}
+	if least == cause.Force(zeros(x)) {
+		t.refute(cause)
+		return nil
+	}
 	t.causes = t.causes.Without(cause)
 	for _, v := range least.Ones() {
 		if narrower, ok := concepts.NewTerm(append(slices.Clip(cause), concepts.Lit(v, false))...); ok {
@@ -131,7 +137,7 @@ func (t *Theory) repair(x concepts.Point, wrong []concepts.Term) error {
 	case t.repaired[x] > searches:
 		return ErrContradiction
 	case wrong != nil:
-		t.causes = t.causes.Without(wrong...)
+		t.refute(wrong...)
 	case t.Monotone:
 		t.add(concepts.Above(x))
 	default:
@@ -140,11 +146,22 @@ func (t *Theory) repair(x concepts.Point, wrong []concepts.Term) error {
 	return nil
 }
 
+// refute drops terms that were no causes, and changes how the next are searched.
+//
+// A search allows for noise by testing twins of a set. Where causes crowd, as when
+// any three switches fail, the twins have the effect for reasons of their own, and
+// the search ends at too small a set, every time. Plain bisection needs no twins, and
+// is right there. If that is wrong in its turn, there is noise after all.
+func (t *Theory) refute(terms ...concepts.Term) {
+	t.causes, t.crowded = t.causes.Without(terms...), !t.crowded
+}
+
 func (t *Theory) add(cause concepts.Term) {
 	if t.causes.Covers(cause) {
 		return
 	}
-	t.causes = t.causes.Without(t.causes.Implying(cause)...).With(cause)
+	tooLong := t.causes.Implying(cause)
+	t.causes, t.crowded = t.causes.Without(tooLong...).With(cause), t.crowded && tooLong == nil
 	for _, l := range cause {
 		t.blamed[l.Var()] = true
 	}
@@ -154,7 +171,7 @@ func (t *Theory) add(cause concepts.Term) {
 // the effect shows or not, as it does at x. It returns none after an error, or if
 // the tests say that x was a fluke.
 func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point, shows bool) (concepts.Point, error) {
-	bottom := base.Force(concepts.Point(strings.Repeat("0", len(x))))
+	bottom := base.Force(zeros(x))
 	suspects, priors := t.suspects(bottom, x)
 	point := func(q set) concepts.Point {
 		p := []byte(bottom)
@@ -181,22 +198,30 @@ func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point
 		}
 		return answers, err
 	}
-	if !shows {
+	plain := t.crowded && shows
+	switch {
+	case plain:
+		s.noise = Belief{{Missed: Rare, Spurious: Rare, Weight: 1}}
+	case !shows:
 		s.noise = s.noise.Inverted()
 	}
 	found, noise, err := s.run(ctx)
 	if err != nil {
 		return "", err
 	}
-	t.learned = noise
-	if !shows {
+	switch {
+	case !shows:
 		t.learned = noise.Inverted()
+	case !plain:
+		t.learned = noise
 	}
 	if found == nil {
 		return "", nil
 	}
 	return point(found), nil
 }
+
+func zeros(like concepts.Point) concepts.Point { return concepts.Point(strings.Repeat("0", len(like))) }
 
 // suspects lists the switches that are on in x and not in bottom, those of earlier
 // causes first, and the chance that each is needed. The first search from x keeps

@@ -13,6 +13,8 @@ const (
 	largestPerRisk = 0.15
 	// stepsPerSetting bounds the work of listing them, which can meet dead ends.
 	stepsPerSetting = 100
+	// fewSwitches are each run alone in any case, as that costs no more than a short search.
+	fewSwitches = 64
 )
 
 // A border has the largest settings with no cause. If each of them passes, a monotone
@@ -21,6 +23,10 @@ type border struct {
 	largest []concepts.Point
 	// tooMany says that the largest settings are left out.
 	tooMany bool
+	// alone has the settings with one switch on and no cause, and is nil if they are
+	// left out. They catch a switch whose failure any of many others hides, as a test
+	// that pollutes often has many cleaners. In a larger setting one of those is on.
+	alone []concepts.Point
 }
 
 func (t *target) border(causes *concepts.DNF) (b border) {
@@ -57,7 +63,26 @@ func (t *target) border(causes *concepts.DNF) (b border) {
 	if b.tooMany {
 		b.largest = nil
 	}
+	if n := t.domain.N(); !t.monotone && (n <= fewSwitches || n <= most && suggestsHiding(causes)) {
+		b.alone = []concepts.Point{}
+		for v := range n {
+			if p := t.domain.Fill(false).Flip(v); !avoid.Eval(p) {
+				b.alone = append(b.alone, p)
+			}
+		}
+	}
 	return b
+}
+
+// suggestsHiding reports whether a switch is known to hide a failure, or the failure
+// that the search was started for has not shown at all.
+func suggestsHiding(causes *concepts.DNF) bool {
+	for cause := range causes.Terms() {
+		if slices.ContainsFunc(cause, func(l concepts.Literal) bool { return !l.Value() }) {
+			return true
+		}
+	}
+	return causes.Len() == 0
 }
 
 func (t *target) mostLargest() int { return int(largestPerRisk/t.risk + 0.5) }
@@ -88,6 +113,11 @@ func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 		say("it was promised, and not tested, that no switch hides a failure")
 	} else {
 		say("switches that hide a failure were looked for, one at a time, against causes of up to %d switches", largestMissed-1)
+		if b.alone != nil {
+			say("each switch was run alone, but a longer cause may be missed if each of several switches hides it")
+		} else {
+			say("a cause may be missed if each of several switches hides it")
+		}
 	}
 	return f
 }

@@ -8,7 +8,7 @@
 //     flakiness or one is confirmed as a counterexample (doubt.go).
 //  3. Run the settings that best tell the hypothesis from its likeliest rivals,
 //     until the chance that a rival is right is small enough (rivals.go).
-//  4. Run each largest setting that should pass (border.go).
+//  4. Run each largest setting that should pass, and each switch alone (border.go).
 //
 // Every step is a function of the runs on record, the hypothesis and the seed. So
 // a lesson that is rebuilt goes on exactly where it was.
@@ -115,7 +115,7 @@ func (t *target) next(ctx context.Context, causes *concepts.DNF) (concepts.Verdi
 		return concepts.Verdict{}, tests, nil
 	}
 	border := t.border(causes)
-	unrun := slices.DeleteFunc(slices.Clone(border.largest), func(p concepts.Point) bool { return t.ledger.tallies[p] != nil })
+	unrun := slices.DeleteFunc(slices.Concat(border.largest, border.alone), func(p concepts.Point) bool { return t.ledger.tallies[p] != nil })
 	switch {
 	case len(unrun) > 0:
 		return concepts.Verdict{}, unrun[:min(len(unrun), t.jobs)], nil

@@ -38,6 +38,9 @@ var situations = []struct {
 	{"either of two hides it", 64, "x3&!x20&!x41 | x8", "0"},
 	{"two together hide it", 64, "x3&!(x20&x41)", "0"},
 	{"two hide each other", 64, "x3^x20", "0"},
+	{"a polluter has many cleaners", 64, "x8 | x3&!x11&!x20&!x27&!x35&!x41&!x50&!x58&!x62", "0"},
+	{"any one switch fails", 12, "x1|x2|x3|x4|x5|x6|x7|x8|x9|x10|x11|x12", "0"},
+	{"any three are too many", 6, "x1&x2&(x3|x4|x5|x6) | (x1|x2)&x3&(x4|x5|x6) | (x1|x2|x3)&x4&(x5|x6) | (x1|x2|x3|x4)&x5&x6", "0"},
 	{"many passing settings", 64, joined("x%d&x%d", 1, 3, 12), "0"},
 	{"all together do not build", 64, "x3&x20 | x8", "x11&x50"},
 	{"a cause shares a switch with a conflict", 64, "x3&x20 | x8&x50", "x3&x50"},
@@ -110,6 +113,14 @@ func TestASeldomFailureIsToldFromNoise(t *testing.T) {
 				t.Errorf("%v, want %v:%s", o.result, b.fails, o.story)
 			}
 		}
+	}
+}
+
+// Hardly any setting fails but that of the one switch alone.
+func TestTheOnlyCauseIsFoundBehindItsCleaners(t *testing.T) {
+	b := box{n: 80, fails: dnf(t, 80, "x3&!x11&!x20&!x27&!x35&!x41&!x50&!x78")}
+	if o := b.search(t, 1); !same(t, b.n, o.result, b.fails) {
+		t.Errorf("%v, want %v:%s", o.result, b.fails, o.story)
 	}
 }
 
