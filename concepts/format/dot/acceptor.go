@@ -108,6 +108,7 @@ var notLetters = []struct {
 
 var (
 	negation = regexp.MustCompile(`^!\s*[\pL("]`)
+	class    = regexp.MustCompile(`^\[[\pL\pN]{2,}\]$`)
 	greek    = regexp.MustCompile(`^[α-δ]$`)
 )
 
@@ -173,6 +174,8 @@ func (m meaning) doubt(text string) string {
 		return "looks like a condition"
 	case machine.MeansEmpty(text) && m.greek:
 		return "could be a letter or the empty word"
+	case class.MatchString(text) && strings.ContainsFunc(text[1:len(text)-1], func(r rune) bool { return m.alphabet[string(r)] }):
+		return "looks like a choice of letters"
 	case m.covers(words) && !strings.ContainsAny(text, "(["):
 		return fmt.Sprintf("could be one letter, or the letters %s", source.List(words))
 	case alphabet(nil).covers(summands): // FIN+ACK is a letter, even beside FIN and ACK

@@ -69,7 +69,7 @@ func commaList(text string) (items []string, ok bool) {
 	if !strings.Contains(text, ",") {
 		return []string{text}, true
 	}
-	if signs.MatchString(text) {
+	if signs.MatchString(text) && !quotedComma(text) {
 		for pair := range slices.Chunk([]rune(strings.Join(strings.Fields(text), "")), 2) {
 			items = append(items, string(pair[0]))
 		}
