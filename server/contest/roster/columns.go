@@ -3,6 +3,7 @@ package roster
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,6 +41,9 @@ var headings = map[string][]string{
 var groups = []string{
 	"groupname", "group", "groups", "groupcode", "groupnumber", "groupno", "groupid", "gruppe", "gruppen", "groupe", "groupes", "grupo", "grupos",
 }
+
+// secondPerson matches the headings of a sign-up sheet that has a row for each team.
+var secondPerson = regexp.MustCompile(`^(team|group)?(member|student|participant|partner|name)(name|id)?2(name|id|email)?$`)
 
 // bare returns text in lower case, with nothing but its letters and digits.
 func bare(text string) string {
@@ -120,6 +124,10 @@ func (c columns) check(header []string, chosen map[string]string) error {
 		if i, ok := c[role]; ok && role != "section" && slices.ContainsFunc(header[i+1:], func(h string) bool { return bare(h) == bare(header[i]) }) {
 			return fmt.Errorf("two columns are headed %q: rename one", header[i])
 		}
+	}
+	_, settled := chosen["name"]
+	if i := slices.IndexFunc(header, func(h string) bool { return secondPerson.MatchString(bare(h)) }); i >= 0 && !settled {
+		return fmt.Errorf("the column %q seems to hold a second person: give each a row or, if a row is one person, add --column name=HEADING", header[i])
 	}
 	return nil
 }

@@ -124,6 +124,7 @@ func TestRefusals(t *testing.T) {
 		"PK\x03\x04":                             "save it as CSV",
 		"name\nAsh\nCh\xeane":                    "line 3 is not utf-8 text",
 		"name,Name\nAsh,Elm":                     `line 1: two columns are headed "name"`,
+		"name,member 2\nAsh,Elm":                 `line 1: the column "member 2" seems to hold a second person`,
 		"name,id\nAsh, White,1":                  "line 2: there are 3 cells, but 2 headings",
 		"id,name\n1,\"Ash\n2,Elm\n3,Oak":         "line 2: a quotation mark is not closed",
 		"id,name\n1.23457E+11,Ash":               "line 2: a spreadsheet has rounded the id",
