@@ -159,6 +159,9 @@ func (f *programFlags) withSwitches(app *app, words []string) (*subject, error) 
 		Command:    command.Switches{Words: words, Names: names, Timeout: f.timeout.Duration, TimeoutFails: f.timeoutFails, Stderr: app.stderr},
 		MostCauses: f.mostCauses,
 	}
+	if err := search.Command.Check(); err != nil {
+		return nil, err
+	}
 	fingerprint, err := search.Command.Fingerprint()
 	if err != nil {
 		return nil, err

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +42,32 @@ type Switches struct {
 	TimeoutFails bool
 	// Stderr gets the output of a run that stops the search.
 	Stderr io.Writer
+}
+
+var (
+	shell     = regexp.MustCompile(`^(ba|da|k|z)?sh$`)
+	script    = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
+	arguments = regexp.MustCompile(`\$\{?[@*#1-9]|\bfor \w+;`)
+)
+
+// Check refuses a command that would not get the switches as its author means it to.
+// The search would run well, and find the causes of another command.
+func (s Switches) Check() error {
+	if s.usesFile() {
+		return nil
+	}
+	place := slices.Index(s.Words, inline)
+	if place < 0 {
+		place = len(s.Words)
+		if i := slices.IndexFunc(s.Words, func(word string) bool { return strings.Contains(word, inline) }); i > 0 {
+			return fmt.Errorf("the switches replace only a whole argument %[1]s, and not a part of %[2]q. To put them in there, write "+
+				`sh -c '… "$*" …' sh; if that %[1]s is plain text, add the argument %[1]s at the end`, inline, s.Words[i])
+		}
+	}
+	if w := s.Words[max(0, place-3):place]; len(w) == 3 && shell.MatchString(filepath.Base(w[0])) && script.MatchString(w[1]) && arguments.MatchString(w[2]) {
+		return fmt.Errorf("%s would take the first switch for $0, and the script would miss it: add the word sh after the script", w[0])
+	}
+	return nil
 }
 
 // Fingerprint is that of a [teacher.Program]. It covers the switches that name files,
