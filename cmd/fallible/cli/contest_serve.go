@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fallible/fallible/proto/ticket"
 	"github.com/fallible/fallible/server/contest/course"
 	"github.com/fallible/fallible/server/contest/host"
 	"github.com/fallible/fallible/server/daemon"
@@ -63,14 +62,17 @@ func (f *hostFlags) serveFile(ctx context.Context, where *daemonFlags, path stri
 	} else if err := file.Ready(); err != nil {
 		return err
 	}
-	return f.serve(ctx, where, file, func(context.Context, ticket.Ticket) error {
+	return f.serve(ctx, where, file, func(_ context.Context, h *host.Host) error {
+		if h.Founded() {
+			fmt.Fprintf(where.app.stdout, "this is a new contest, with no teams yet, in %s; to go on with another, give its --data\n", where.described())
+		}
 		fmt.Fprintf(where.app.stdout, "the instructor's ticket is in %s; enrol teams with 'fallible contest enrol ROSTER.csv'\n", f.Ticket)
 		return nil
 	})
 }
 
 // serve runs a contest until ctx ends, and calls then once it can be reached.
-func (f *hostFlags) serve(ctx context.Context, where *daemonFlags, file *course.Course, then func(ctx context.Context, instructor ticket.Ticket) error) error {
+func (f *hostFlags) serve(ctx context.Context, where *daemonFlags, file *course.Course, then func(context.Context, *host.Host) error) error {
 	f.Adversaries = where.app.Adversaries
 	pages, err := f.Listen(where.listen)
 	if err != nil {
@@ -83,11 +85,8 @@ func (f *hostFlags) serve(ctx context.Context, where *daemonFlags, file *course.
 			return err
 		}
 		where.alongside = append(where.alongside, h.ServePages, func(ctx context.Context) error {
-			if h.Founded() {
-				fmt.Fprintf(where.app.stdout, "this is a new contest, with no teams yet, in %s; to go on with another, give its --data\n", where.described())
-			}
 			h.Announce(where.app.stdout)
-			return then(ctx, h.Instructor)
+			return then(ctx, h)
 		})
 		return nil
 	})

@@ -63,8 +63,8 @@ and with tickets, and print the address of its scoreboard. It runs until interru
 		if err != nil {
 			return err
 		}
-		return hosting.serve(cmd.Context(), where, file, func(ctx context.Context, instructor ticket.Ticket) error {
-			if err := playDemo(ctx, app, file, instructor, folder); ctx.Err() == nil {
+		return hosting.serve(cmd.Context(), where, file, func(ctx context.Context, h *host.Host) error {
+			if err := playDemo(ctx, app, file, h.Instructor, folder); ctx.Err() == nil {
 				return err
 			}
 			return nil

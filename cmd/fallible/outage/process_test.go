@@ -78,7 +78,8 @@ type server struct {
 	*exec.Cmd
 	t       *testing.T
 	address string
-	log     bytes.Buffer // to be read once the process has ended
+	output  *bufio.Reader // after the first line
+	log     bytes.Buffer  // to be read once the process has ended
 }
 
 const anyPort = "127.0.0.1:0"
@@ -88,11 +89,11 @@ func serve(t *testing.T, address string, args ...string) *server {
 	t.Helper()
 	s := &server{Cmd: program(t, append([]string{"serve", "--listen", address}, args...)...), t: t}
 	s.Stderr = &s.log
-	stdout := must(s.StdoutPipe())
+	s.output = bufio.NewReader(must(s.StdoutPipe()))
 	if err := s.Start(); err != nil {
 		t.Fatal(err)
 	}
-	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	line, _ := s.output.ReadString('\n')
 	var ok bool
 	s.address, ok = strings.CutPrefix(strings.TrimSpace(line), "listening on ")
 	if !ok {

@@ -3,6 +3,7 @@ package outage
 import (
 	"os"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -27,6 +28,21 @@ func afterABackup(t *testing.T) {
 		t.Errorf("the reissued ticket has mode %v", mode)
 	}
 	kill(t, s.Cmd)
+}
+
+func TestServeSaysWhenAContestIsNew(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "contest.yaml", fixtureContest)
+	for _, want := range []bool{true, false} {
+		s, greeting := serve(t, anyPort, "contest.yaml", "--data", "live"), ""
+		for !strings.Contains(greeting, "the instructor's ticket") {
+			greeting += must(s.output.ReadString('\n'))
+		}
+		if strings.Contains(greeting, "this is a new contest") != want {
+			t.Errorf("new is %v, and serve says:\n%s", want, greeting)
+		}
+		kill(t, s.Cmd)
+	}
 }
 
 func TestARestoreCarriesRulingsOver(t *testing.T) {
