@@ -13,8 +13,8 @@ const (
 	largestPerRisk = 0.15
 	// stepsPerSetting bounds the work of listing them, which can meet dead ends.
 	stepsPerSetting = 100
-	// fewSwitches are each run alone in any case, as that costs no more than a short search.
-	fewSwitches = 64
+	// fewSwitches are each run alone in any case, as that costs less than the tests of one cause.
+	fewSwitches = 32
 )
 
 // A border has the largest settings with no cause. If each of them passes, a monotone

@@ -38,7 +38,7 @@ var situations = []struct {
 	{"either of two hides it", 64, "x3&!x20&!x41 | x8", "0"},
 	{"two together hide it", 64, "x3&!(x20&x41)", "0"},
 	{"two hide each other", 64, "x3^x20", "0"},
-	{"a polluter has many cleaners", 64, "x8 | x3&!x11&!x20&!x27&!x35&!x41&!x50&!x58&!x62", "0"},
+	{"a polluter has many cleaners", 32, "x8 | x3&!x5&!x11&!x14&!x20&!x22&!x27&!x29&!x31", "0"},
 	{"any one switch fails", 12, "x1|x2|x3|x4|x5|x6|x7|x8|x9|x10|x11|x12", "0"},
 	{"any three are too many", 6, "x1&x2&(x3|x4|x5|x6) | (x1|x2)&x3&(x4|x5|x6) | (x1|x2|x3)&x4&(x5|x6) | (x1|x2|x3|x4)&x5&x6", "0"},
 	{"many passing settings", 64, joined("x%d&x%d", 1, 3, 12), "0"},
