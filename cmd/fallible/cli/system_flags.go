@@ -39,6 +39,7 @@ func newSystemFlags() *systemFlags {
 	set.StringVar(&f.settings.Reset, "reset", "RESET", "the `line` that starts a word")
 	set.BoolVar(&f.settings.ResetReply, "reset-reply", false, "wait for a line in reply to the reset")
 	set.BoolVar(&f.settings.Restart, "restart", false, "send no reset, but start the command or connect afresh for each word")
+	set.BoolVar(&f.settings.Greeting, "greeting", false, "pass over the first line of each process or connection")
 	set.StringVar(&f.settings.Unanswered, "unanswered", "", "the output `line` that means no answer")
 	set.IntVar(&f.extraStates, "extra-states", 1, "test so that no other machine with up to `N` more states can pass")
 	return f

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"strconv"
 	"strings"
 	"sync"
@@ -32,6 +33,8 @@ type Settings struct {
 	// Restart it is not sent, and each word gets a new process or connection.
 	Reset               string
 	ResetReply, Restart bool
+	// Greeting says that each process or connection begins with a line, which is no output.
+	Greeting bool
 	// Unanswered, unless empty, is the output that means no answer.
 	Unanswered string
 	// Timeout, unless 0, bounds the wait for a reply.
@@ -53,7 +56,8 @@ type Adapter struct {
 	// Stderr is told of the first crash and the first hang.
 	Stderr io.Writer
 
-	replied atomic.Bool // to any input
+	replied  atomic.Bool   // to any input
+	restarts atomic.Uint64 // the words that were run to their end under Restart
 	progress
 
 	mu   sync.Mutex
@@ -129,10 +133,11 @@ func (a *Adapter) try(ctx context.Context, w concepts.Point) (r teacher.Run, use
 	if err != nil {
 		return r, false, err
 	}
-	used, l.used = l.used, true
+	used, began := l.used, time.Now()
 	intact := context.AfterFunc(ctx, l.cut)
 	r.Point = w
 	r.Outputs, err = a.converse(l, w)
+	l.used = true
 	switch {
 	case !intact() || err != nil:
 		l.end()
@@ -140,25 +145,65 @@ func (a *Adapter) try(ctx context.Context, w concepts.Point) (r teacher.Run, use
 	case systems.BreaksOff(last(r)):
 		r.Printed = l.end()
 	case a.Restart:
+		err = a.linger(l, time.Since(began))
 		l.end()
 	default:
 		a.mu.Lock()
 		a.idle = append(a.idle, l)
 		a.mu.Unlock()
 	}
-	return r, used, nil
+	return r, used, err
+}
+
+// leastLinger is how long even a quick system gets to write a line too many.
+const leastLinger = 50 * time.Millisecond
+
+// linger waits for a line too many before a link is ended, as long again as its word
+// took. Such a line delays each output by a step, alike in every run, and that would
+// pass for a machine. Only the 1st, 2nd, 4th, 8th… word pays for the wait.
+func (a *Adapter) linger(l *link, took time.Duration) error {
+	if bits.OnesCount64(a.restarts.Add(1)) != 1 {
+		return nil
+	}
+	found := make(chan error, 1)
+	go func() {
+		_, _ = l.replies.Peek(1) // it fails once the link is ended
+		found <- a.surplus(l)
+	}()
+	select {
+	case err := <-found:
+		return err
+	case <-time.After(max(took, leastLinger)):
+		return nil
+	}
+}
+
+// surplus returns an error if a line has come that no input has asked for.
+func (a *Adapter) surplus(l *link) error {
+	text, _ := l.replies.Peek(l.replies.Buffered())
+	if len(text) == 0 {
+		return nil
+	}
+	return fmt.Errorf("it wrote more lines than it was sent inputs, such as %.60q. It must write one for each, and all else to "+
+		"standard error. If it begins with a line of its own, add --greeting; if it replies to %s, --reset-reply", text, a.Reset)
 }
 
 // converse sends the reset and the letters of w, and returns at least one output.
 func (a *Adapter) converse(l *link, w concepts.Point) (outputs []concepts.Answer, _ error) {
+	if a.Greeting && !l.used {
+		greeting, err := a.exchange(l, "", true)
+		if err != nil || systems.BreaksOff(greeting) {
+			return []concepts.Answer{greeting}, err
+		}
+	}
 	if !a.Restart {
-		reply, err := a.exchange(l, a.Reset, a.ResetReply)
+		reply, err := a.exchange(l, a.Reset+"\n", a.ResetReply)
 		if err != nil || systems.BreaksOff(reply) {
 			return []concepts.Answer{reply}, err
 		}
 	}
 	for _, letter := range []byte(w) {
-		output, err := a.exchange(l, a.Domain.Letters[letter], true)
+		output, err := a.exchange(l, a.Domain.Letters[letter]+"\n", true)
 		outputs = append(outputs, output)
 		if err != nil || systems.BreaksOff(output) {
 			return outputs, err
@@ -168,11 +213,10 @@ func (a *Adapter) converse(l *link, w concepts.Point) (outputs []concepts.Answer
 	return outputs, nil
 }
 
-// exchange writes a line, and reads the reply if one is due.
+// exchange writes a line with its end, or nothing, and reads the reply if one is due.
 func (a *Adapter) exchange(l *link, line string, due bool) (concepts.Answer, error) {
-	if surplus, _ := l.replies.Peek(l.replies.Buffered()); len(surplus) > 0 {
-		return "", fmt.Errorf("it wrote more lines than it was sent inputs, such as %.60q. It must write one for each, "+
-			"and all else to standard error. If it replies to %s, add --reset-reply", surplus, a.Reset)
+	if err := a.surplus(l); err != nil {
+		return "", err
 	}
 	inTime := func() bool { return true }
 	if a.Timeout > 0 {
@@ -181,7 +225,7 @@ func (a *Adapter) exchange(l *link, line string, due bool) (concepts.Answer, err
 	a.waiting.Store(time.Now().UnixMilli())
 	defer a.waiting.Store(0)
 	var reply []byte
-	_, err := io.WriteString(l.inputs, line+"\n")
+	_, err := io.WriteString(l.inputs, line)
 	if err == nil && due {
 		reply, err = l.replies.ReadSlice('\n')
 	}
@@ -189,7 +233,8 @@ func (a *Adapter) exchange(l *link, line string, due bool) (concepts.Answer, err
 	case !inTime():
 		return systems.Hung, nil
 	case errors.Is(err, bufio.ErrBufferFull):
-		return "", fmt.Errorf("its reply to %s has more than %d bytes. Have the adapter give a short name to each kind of reply", line, longestReply)
+		return "", fmt.Errorf("its reply to %q has more than %d bytes. Have the adapter give a short name to each kind of reply",
+			strings.TrimSpace(line), longestReply)
 	case err != nil:
 		return systems.Crashed, nil
 	}

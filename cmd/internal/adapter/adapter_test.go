@@ -38,6 +38,9 @@ func system(in io.Reader, out io.Writer, quirk string) {
 	if quirk == "dead" {
 		return
 	}
+	if quirk == "polite" {
+		fmt.Fprintln(out, "hello")
+	}
 	count, age := 0, 0
 	for lines := bufio.NewScanner(in); lines.Scan(); {
 		count, age = count+1, age+1
@@ -131,6 +134,24 @@ func TestSettings(t *testing.T) {
 	overBoth(t, "", func(t *testing.T, a *adapter.Adapter) {
 		a.Restart = true
 		expect(t, a, "age age", "1 2", "age", "1")
+	})
+}
+
+func TestAGreetingIsNoOutput(t *testing.T) {
+	overBoth(t, "polite", func(t *testing.T, a *adapter.Adapter) {
+		a.Greeting = true
+		expect(t, a, "count count", "1 2", "count", "1", "die", "(crashed)", "age", "2")
+	})
+	// The greeting comes in the place of the one output, and that comes after the word.
+	overBoth(t, "polite", func(t *testing.T, a *adapter.Adapter) {
+		a.Restart = true
+		var err error
+		for i := 0; i < 64 && err == nil; i++ { // a busy machine may miss one wait
+			_, err = run(t.Context(), a, "count")
+		}
+		if !errors.Is(err, teacher.ErrProgram) || !strings.Contains(err.Error(), "--greeting") {
+			t.Errorf("the error is %v", err)
+		}
 	})
 }
 
