@@ -201,7 +201,7 @@ func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point
 	plain := t.crowded && shows
 	switch {
 	case plain:
-		s.noise = Belief{{Missed: Rare, Spurious: Rare, Weight: 1}}
+		s.noise, s.batch = Belief{{Missed: Rare, Spurious: Rare, Weight: 1}}, 1 // a batch is filled with twins
 	case !shows:
 		s.noise = s.noise.Inverted()
 	}

@@ -124,6 +124,13 @@ func TestTheOnlyCauseIsFoundBehindItsCleaners(t *testing.T) {
 	}
 }
 
+func TestCrowdedCausesAreFoundWithManyJobs(t *testing.T) {
+	b := box{n: 12, jobs: 8, monotone: true, fails: dnf(t, 12, joined("x%d | x%d", 1, 2, 6))}
+	if o := b.search(t, 1); !same(t, b.n, o.result, b.fails) {
+		t.Errorf("%v, and %v:%s", o.result, o.err, o.story)
+	}
+}
+
 func TestFlakinessIsMeasured(t *testing.T) {
 	b := box{n: 64, fails: dnf(t, 64, "x3&x9 | x40"), noise: noise{missed: 0.5}}
 	o := b.search(t, 1)
