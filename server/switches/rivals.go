@@ -24,6 +24,10 @@ const (
 	// missingSwitch is for a cause needing some further switch to be on, and
 	// missingMask for its needing one to be off.
 	missingSwitch, missingMask = 2.0, 0.3
+	// concealedMask is for its needing one to be off, unless some other is on. It is
+	// divided by the square of the number of switches: among few, causes often overlap
+	// so, and among many the tests would add a quarter to the runs.
+	concealedMask = 1.0
 	// needsCompany is for its needing any one of several.
 	needsCompany = 0.2
 )
@@ -32,6 +36,8 @@ const (
 	// samplesPerRisk is how many further causes are drawn, times the risk allowed.
 	// Those that may survive the tests are then about this many.
 	samplesPerRisk = 1
+	// fewestSamples are enough for rivals whose odds are low from the start.
+	fewestSamples = 100
 	// negligible, times the risk allowed, is the odds below which a rival is forgotten.
 	negligible = 1e-5
 	// hiddenDensity suits the causes that were not drawn, with two switches on for one off.
@@ -181,16 +187,20 @@ func (f *rivalSet) addNarrower(cause concepts.Term, others *concepts.DNF) {
 	alone := concepts.Only(cause.Force(f.domain.Fill(false)))
 	f.add(f.newFamily(cause, concepts.NewDNF(), 0), alone, needsCompany, narrower)
 	narrow(true, missingSwitch, 0)
-	if !f.monotone {
-		narrow(false, missingMask, 1)
+	if f.monotone {
+		return
 	}
-	// A failure with nothing on conceals all other causes. With every switch on, one
-	// of those would make up for a switch that hides it.
-	if !f.monotone && len(cause) == 0 {
-		family, n := f.newFamily(cause, others, 0.5), f.domain.N()
-		for range f.samples() {
-			f.add(family, []concepts.Literal{concepts.Lit(f.random.IntN(n), true), concepts.Lit(f.random.IntN(n), false)}, missingMask/float64(f.samples()), narrower)
-		}
+	narrow(false, missingMask, 1)
+	// A cause conceals the longer ones that hold it. With every switch on, one of those
+	// would make up for a switch that hides it. A failure with nothing on conceals all.
+	family, n := f.newFamily(cause, others, 0.5), f.domain.N()
+	odds := min(missingMask, concealedMask/float64(n*n))
+	if len(cause) == 0 {
+		odds = missingMask
+	}
+	samples := max(fewestSamples, int(float64(f.samples())*odds/missingMask))
+	for range samples {
+		f.add(family, []concepts.Literal{concepts.Lit(f.random.IntN(n), true), concepts.Lit(f.random.IntN(n), false)}, odds/float64(samples), narrower)
 	}
 }
 

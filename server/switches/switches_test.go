@@ -124,6 +124,16 @@ func TestTheOnlyCauseIsFoundBehindItsCleaners(t *testing.T) {
 	}
 }
 
+// With every switch on it fails, though x4 hides the failure of x8 alone.
+func TestALongerCauseDoesNotCoverForAHiddenOne(t *testing.T) {
+	b := box{n: 10, fails: dnf(t, 10, "x8&!x4 | x1&x8 | x6&x8&x9")}
+	for seed := range uint64(5) {
+		if o := b.search(t, seed); !same(t, b.n, o.result, b.fails) {
+			t.Errorf("%v, want %v:%s", o.result, b.fails, o.story)
+		}
+	}
+}
+
 func TestCrowdedCausesAreFoundWithManyJobs(t *testing.T) {
 	b := box{n: 12, jobs: 8, monotone: true, fails: dnf(t, 12, joined("x%d | x%d", 1, 2, 6))}
 	if o := b.search(t, 1); !same(t, b.n, o.result, b.fails) {
