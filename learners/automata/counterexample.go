@@ -91,10 +91,15 @@ type blame struct {
 	presumption bool
 }
 
-// scanned is how many jumps at the end of a counterexample [machine.blame] tries
-// one by one. A short suffix makes later queries coincide with known ones, and
-// on a random automaton each try succeeds half the time.
-const scanned = 8
+const (
+	// scanned is how many jumps at the end of a counterexample [machine.blame] tries
+	// one by one. A short suffix makes later queries coincide with known ones, and
+	// on a random automaton each try succeeds half the time.
+	scanned = 8
+	// Each try may also meet a lie. So where there may be one, and more than manyJumps
+	// make it likely that the fault is far from the end, only a few are tried.
+	manyJumps, scannedWarily = 24, 2
+)
 
 // blame traces a counterexample that the machine gets wrong (Rivest and Schapire 1993).
 //
@@ -123,9 +128,13 @@ func (m *machine) blame(ctx context.Context, x counterexample) (blame, error) {
 	if !source.known() {
 		high++
 	}
+	oneByOne := scanned
+	if m.mayLie && len(jumps) > manyJumps {
+		oneByOne = scannedWarily
+	}
 	for tried := 0; len(cuts) > 0; tried++ {
 		i := (len(cuts) - 1) / 2
-		if tried < scanned {
+		if tried < oneByOne {
 			i = len(cuts) - 1
 		}
 		j := jumps[cuts[i]-1]

@@ -69,6 +69,7 @@ func TestFaultsCostLittle(t *testing.T) {
 		{"dfa:states=100,letters=2", "mmq:lies=16,rate=0.04", "minimal", 1.15},
 		{dfa, "mmq:lies=16,rate=0.1", "random", 2.5},
 		{dfa, "mmq:lies=64,rate=0.1", "random", 3},
+		{dfa, "mmq:lies=16,rate=0.1", "maximal", 4.5},
 		{dfa, "lmq:omissions=16,rate=0.1", "random", 1.4},
 		{dfa, "imq:p=0.5", "random", 3.5},
 		{dfa, "imq:p=0.9", "random", 12},
