@@ -58,6 +58,14 @@ func Flaky() Belief {
 	}
 }
 
+// missed returns the expected chance that an effect does not show.
+func (b Belief) missed() (chance float64) {
+	for _, n := range b {
+		chance += n.Weight * n.Missed
+	}
+	return chance
+}
+
 // Inverted returns the belief about the opposite effect.
 func (b Belief) Inverted() Belief {
 	inverted := make(Belief, len(b))

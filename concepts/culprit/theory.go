@@ -32,6 +32,9 @@ const (
 	// searches is how often one mistake is searched. Then it is repaired in the
 	// narrowest way, so that refining ends whatever the tests say.
 	searches = 4
+	// A plain bisection keeps a switch for each failure that a test misses. So it is given
+	// up if it keeps more than longestCrowded, of an effect that seems to be oftenMissed.
+	longestCrowded, oftenMissed = 6, 0.25
 	// widestBatch is as many tests as are worth making at once: they yield four
 	// bits, and twice as many would yield five.
 	widestBatch = 16
@@ -104,6 +107,9 @@ func (t *Theory) Refine(ctx context.Context, x concepts.Point) error {
 // explain adds a cause that lies within x.
 func (t *Theory) explain(ctx context.Context, x concepts.Point) error {
 	least, err := t.least(ctx, nil, x, true)
+	if len(least.Ones()) > longestCrowded && t.learned.missed() > oftenMissed {
+		t.crowded = false
+	}
 	if least != "" {
 		t.add(concepts.Above(t.hideKnown(least, x)))
 	}

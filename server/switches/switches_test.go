@@ -141,6 +141,15 @@ func TestCrowdedCausesAreFoundWithManyJobs(t *testing.T) {
 	}
 }
 
+// With this seed a cause is refuted by chance, as if causes crowded.
+func TestAFlakyCommandIsNotTakenForACrowdedOne(t *testing.T) {
+	const seed = 7
+	b := box{n: 256, jobs: 8, monotone: true, fails: drawCauses("apart", 256, seed), noise: noise{missed: 0.5}}
+	if o := b.search(t, seed); !same(t, b.n, o.result, b.fails) || o.rounds > 250 {
+		t.Errorf("%v after %d rounds, and %v", o.result, o.rounds, o.err)
+	}
+}
+
 func TestFlakinessIsMeasured(t *testing.T) {
 	b := box{n: 64, fails: dnf(t, 64, "x3&x9 | x40"), noise: noise{missed: 0.5}}
 	o := b.search(t, 1)
