@@ -25,10 +25,7 @@ type trial struct {
 // a file, the rules give no bound on its size.
 func (tr trial) mean(tb testing.TB) (cost, faults float64) {
 	tb.Helper()
-	seeds := uint64(20)
-	if testing.Short() {
-		seeds = 4
-	}
+	const seeds uint64 = 20 // the mean of a few strays past the bounds
 	for seed := range seeds {
 		lesson := direct.Open(tb, challenge.Challenge{Target: tr.target, Oracle: tr.oracle, Counterexample: tr.strategy}, seed)
 		lesson.Rules.Size, lesson.Rules.Width = 0, 0
