@@ -15,6 +15,7 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/codes"
@@ -46,16 +47,19 @@ type app struct {
 // would otherwise run dozens of times on a small heap, for a quarter of a short run's time.
 const ballast = 32 << 20
 
-// Main runs the command in [os.Args] and returns its exit status. A first
-// interrupt ends the command in good order, and a second at once.
+// echo is how long further signals count as copies of the first: timeout(1) sends its
+// signal to the process and again to the group, and a closing terminal does much the same.
+const echo = time.Second
+
+// Main runs the command in [os.Args] and returns its exit status. A first interrupt
+// ends the command in good order. Another, a second or more later, ends it at once.
 func Main(algorithms Algorithms) int {
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		endings = append(endings, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	defer stop()
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(echo, stop) })
 	defer runtime.KeepAlive(make([]byte, ballast))
 	return Run(ctx, algorithms, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
