@@ -44,7 +44,7 @@ func dial(ctx context.Context, address string) (*link, error) {
 
 func start(words []string) (*link, error) {
 	cmd := exec.Command(words[0], words[1:]...)
-	var tail command.Tail
+	tail := process.Tail{Bytes: command.KeptBytes}
 	cmd.Stderr, cmd.WaitDelay = &tail, process.Drain
 	inputs, err := cmd.StdinPipe()
 	if err != nil {

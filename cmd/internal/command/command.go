@@ -14,6 +14,9 @@ import (
 	"strings"
 )
 
+// KeptBytes is how much of a run's output is kept: some two hundred lines.
+const KeptBytes = 16 << 10
+
 // Fingerprint returns a digest of a command: its words, the folder that it runs
 // in, the contents of its program and of the scripts that it is given, and whatever
 // else decides its answers. It leaves out other files, which the command may write.
@@ -64,19 +67,3 @@ func contents(path string) string {
 	}
 	return hex.EncodeToString(digest.Sum(nil))
 }
-
-// tailBytes is how much of a run's output is kept: some two hundred lines.
-const tailBytes = 16 << 10
-
-// A Tail keeps the end of what is written to it.
-type Tail struct{ kept []byte }
-
-func (t *Tail) Write(data []byte) (int, error) {
-	t.kept = append(t.kept, data...)
-	if len(t.kept) > 2*tailBytes {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-tailBytes:]...)
-	}
-	return len(data), nil
-}
-
-func (t *Tail) String() string { return string(t.kept[max(0, len(t.kept)-tailBytes):]) }

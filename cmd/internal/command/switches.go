@@ -215,7 +215,7 @@ func (s Switches) execute(ctx context.Context, cmd *exec.Cmd) (end ending, err e
 		return end, err
 	}
 	defer p.Output.Close()
-	var tail Tail
+	tail := process.Tail{Bytes: KeptBytes}
 	var drained sync.WaitGroup
 	drained.Go(func() { _, _ = io.Copy(&tail, p.Output) }) // it fails only if Reap closes that
 	var timeout <-chan time.Time
