@@ -5,9 +5,11 @@ package gradebook
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"google.golang.org/grpc"
 
@@ -64,24 +66,65 @@ type Scale struct {
 	Challenges []string
 }
 
-// Grade scales the mean of a team's points, by the challenges' weights. A team that
-// is disqualified has 0.
-func (s Scale) Grade(t *pb.Team) (float64, error) {
+// A Grade is what each member of a team has earned.
+type Grade struct {
+	Team  *pb.Team
+	Value float64
+	// Absent says that the team has no attempt that counts.
+	Absent bool
+}
+
+// Grades scales the mean of each team's points, by the challenges' weights. A team
+// that is disqualified has 0.
+func (s Scale) Grades(teams []*pb.ListTeamsResponse) (grades []Grade, err error) {
+	if err := s.check(teams); err != nil {
+		return nil, err
+	}
+	for _, entry := range teams {
+		g := Grade{Team: entry.GetTeam(), Absent: true}
+		var points, weights float64
+		for _, p := range g.Team.GetProgress() {
+			if len(s.Challenges) == 0 || slices.Contains(s.Challenges, p.GetChallenge()) {
+				points += p.GetWeight() * p.GetPoints()
+				weights += p.GetWeight()
+				g.Absent = g.Absent && p.GetCountedAttempt() == 0
+			}
+		}
+		if weights == 0 {
+			return nil, errors.New("those challenges have no weight")
+		}
+		g.Value = s.Max * min(1, points/weights/s.Full)
+		if g.Team.GetDisqualified() {
+			g.Value, g.Absent = 0, false
+		}
+		grades = append(grades, g)
+	}
+	return grades, nil
+}
+
+// check refuses a challenge that does not exist. Unless the challenges are named, it
+// also refuses one that no team has played: next week's sheet would lower every grade.
+func (s Scale) check(teams []*pb.ListTeamsResponse) error {
+	if len(teams) == 0 {
+		return errors.New("no one is enrolled")
+	}
+	first := teams[0].GetTeam()
 	for _, name := range s.Challenges {
-		if _, err := attempt.Choose(t, name); err != nil {
-			return 0, err
+		if _, err := attempt.Choose(first, name); err != nil {
+			return err
 		}
 	}
-	var points, weights float64
-	for _, p := range t.GetProgress() {
-		if len(s.Challenges) == 0 || slices.Contains(s.Challenges, p.GetChallenge()) {
-			points, weights = points+p.GetWeight()*p.GetPoints(), weights+p.GetWeight()
+	var unplayed []string
+	for i, p := range first.GetProgress() {
+		played := func(entry *pb.ListTeamsResponse) bool {
+			return !entry.GetTeam().GetReference() && entry.GetTeam().GetProgress()[i].GetCountedAttempt() > 0
+		}
+		if p.GetWeight() > 0 && !slices.ContainsFunc(teams, played) {
+			unplayed = append(unplayed, p.GetChallenge())
 		}
 	}
-	if weights == 0 {
-		return 0, errors.New("those challenges have no weight")
-	} else if t.GetDisqualified() {
-		return 0, nil
+	if len(s.Challenges) == 0 && len(unplayed) > 0 {
+		return fmt.Errorf("no team has an attempt at %s: grade those first, or name the challenges that count with --challenge", strings.Join(unplayed, ", "))
 	}
-	return s.Max * min(1, points/weights/s.Full), nil
+	return nil
 }

@@ -4,23 +4,27 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/proto/wire"
+	"github.com/fallible/fallible/server/contest/course"
 	"github.com/fallible/fallible/server/contest/roster"
 )
 
 func (c instructorService) Enrol(ctx context.Context, req *pb.EnrolRequest) (*pb.EnrolResponse, error) {
+	// The points for a program that is handed in are a grade, and the pages are public.
+	homework := slices.ContainsFunc(callerOf(ctx).course.Graded(), func(ch *course.Challenge) bool { return ch.Scoring.SubmissionsOnly })
 	list := roster.Roster{Anonymous: req.GetAnonymous()}
 	for _, r := range req.GetRows() {
 		list.Rows = append(list.Rows, roster.Row{Line: max(1, int(r.GetLine())), Member: DecodeMember(r.GetMember()), Team: r.GetTeam(), Alias: r.GetAlias()})
+		list.Anonymous = list.Anonymous || homework && r.GetMember().GetName() != ""
 	}
 	return c.regroup(ctx, req, func(old []roster.Team) (roster.Change, error) {
 		if req.GetSync() {
 			return roster.Sync(old, list)
 		}
-		teams, notes, err := roster.Merge(old, list)
-		return roster.Change{Teams: teams, Notes: notes}, err
+		return roster.Merge(old, list)
 	})
 }
 
@@ -78,6 +82,9 @@ func (c *Contest) regroup(ctx context.Context, manner *pb.EnrolRequest, decide f
 				e.Tickets = append(e.Tickets, issue{Holder: i + 1})
 			case old[i].Withdrawn(), len(change.Left[i]) > 0 && !manner.GetKeepTickets() && !s.teams[i].revoked:
 				reply.Replacements = append(reply.Replacements, issueTo(i))
+			}
+			if len(change.Left[i]) > 0 && len(s.teams[i].attempts) > 0 {
+				reply.Notes = append(reply.Notes, "the points of team "+t.Name+" stay with it, and later gradebooks give none of them to whoever leaves")
 			}
 			e.Enrolments = append(e.Enrolments, enrolment{i + 1, t, manner.GetReference()})
 		}

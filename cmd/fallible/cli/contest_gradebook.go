@@ -23,7 +23,8 @@ func newGradebook(app *app) *cobra.Command {
 		Short: "Fill a column of the course system's own export with grades",
 		Long: `Fill a column of a gradebook, as Canvas, Moodle or Gradescope exports it, with each
 person's grade, and change nothing else. People are matched by any id or address
-that both sides have. Whoever is not matched is named, and that row stays as it is.`,
+that both sides have. Whoever is not matched is named, and that row stays as it is.
+So does that of one who is excused, or who has a grade there and no attempt here.`,
 		Example: `  fallible contest gradebook grades.csv --column 'Homework 3' --max 20 --out filled.csv
   fallible contest gradebook grades.csv --column Grade --max 10 --full 80 --challenge liar --out filled.csv`,
 		Args: arguments(1, 1),
@@ -54,14 +55,14 @@ that both sides have. Whoever is not matched is named, and that row stays as it 
 		if err != nil {
 			return err
 		}
+		earned, err := scale.Grades(teams)
+		if err != nil {
+			return err
+		}
 		var grades []roster.Grade
-		for _, entry := range teams {
-			value, err := scale.Grade(entry.GetTeam())
-			if err != nil {
-				return err
-			}
-			for _, m := range entry.GetTeam().GetMembers() {
-				grades = append(grades, roster.Grade{Member: contest.DecodeMember(m), Value: value})
+		for _, g := range earned {
+			for _, m := range g.Team.GetMembers() {
+				grades = append(grades, roster.Grade{Member: contest.DecodeMember(m), Value: g.Value, Absent: g.Absent})
 			}
 		}
 		maps.Copy(options.Columns, *matches)

@@ -86,13 +86,13 @@ func printNotes(app *app, file string, notes []string) {
 
 // previewRoster is the dry run for one who has no contest yet.
 func previewRoster(app *app, file string, list roster.Roster) error {
-	teams, notes, err := roster.Merge(nil, list)
+	change, err := roster.Merge(nil, list)
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	printNotes(app, file, append(notes, "there is no "+instructorTicket+" here, so this is what a new contest would get"))
+	printNotes(app, file, append(change.Notes, "there is no "+instructorTicket+" here, so this is what a new contest would get"))
 	var messages []*pb.Team
-	for _, t := range teams {
+	for _, t := range change.Teams {
 		messages = append(messages, contest.EncodeTeam(t))
 	}
 	return printPeople(app.stdout, messages)

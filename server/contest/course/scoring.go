@@ -95,9 +95,9 @@ func (c *Challenge) Grading() []Fact {
 	if s.SubmissionsOnly {
 		attempts = fmt.Sprintf("Hand in your program. The instructor runs it on %s, and the %s such run counts.", lessons, s.counts())
 	}
-	par := show.Sprintf("%d", c.Par)
+	par := show.Sprintf("%d, the mean cost of a reference learner", c.Par)
 	if c.ParLearner != "" || c.ParWrapper != "" {
-		par += fmt.Sprintf(", the mean cost of the learner %s under the wrapper %s", cmp.Or(c.ParLearner, "auto"), cmp.Or(c.ParWrapper, "auto"))
+		par += fmt.Sprintf(": %s under the wrapper %s", cmp.Or(c.ParLearner, "auto"), cmp.Or(c.ParWrapper, "auto"))
 	}
 	return []Fact{{"Dates", dates}, {"Attempts", attempts}, {"Points", c.examples()}, {"Par", par}, {"Weight", fmt.Sprint(c.Weight)}}
 }

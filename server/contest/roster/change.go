@@ -2,6 +2,7 @@ package roster
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -41,12 +42,16 @@ func Sync(old []Team, r Roster) (Change, error) {
 	if err := m.addAll(r.Rows); err != nil {
 		return Change{}, err
 	}
+	if len(m.seats) > 0 && !slices.ContainsFunc(m.seats, func(s *seat) bool { return s.Line > 0 }) {
+		return Change{}, errors.New("no row fits anyone who is enrolled, so all would lose their tickets and points: if the ids are of another kind, " +
+			"add --column id= to compare the names; if the class is a new one, enrol it without --sync first")
+	}
 	for _, s := range m.seats {
 		if s.Line == 0 {
 			m.remove(s)
 		}
 	}
-	return m.finish(r.Anonymous), nil
+	return m.finish(r.Anonymous || mostlyAliased(old)), nil
 }
 
 // renumbered reports whether a new name beside an old id looks like a shift of the

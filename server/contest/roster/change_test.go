@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func outline(teams []roster.Team) string {
 const firstWeek = "id,name,team\n1,Ash,Red\n2,Elm,Red\n3,Oak,Blue\n4,Yew,\n"
 
 func TestSync(t *testing.T) {
-	old, _, _ := roster.Merge(nil, rosterOf(t, firstWeek))
+	old, _, _, _ := enrol(nil, firstWeek, roster.Options{})
 	const same = "red=Red[Ash Elm] blue=Blue[Oak] yew=Yew[Yew]"
 	for _, c := range []struct{ old, new, want string }{
 		{"", "", same},
@@ -50,6 +51,7 @@ func TestSync(t *testing.T) {
 		{"Red", "Pink", "red=Pink[Ash Elm] blue=Blue[Oak] yew=Yew[Yew]"},
 		{"Red\n2,Elm,Red", "Pink\n2,Elm,Rose", "red=Red[] blue=Blue[Oak] yew=Yew[Yew] pink=Pink[Ash] rose=Rose[Elm]"},
 		{"team", "room", same},
+		{firstWeek, "id,name\nParticipant 1,Ash\nParticipant 2,Elm\n", "no row fits anyone who is enrolled"},
 		{"1,Ash,Red\n2,Elm", "1,Elm,Red\n2,Ash", "line 2: Elm has the id or address of Ash"},
 	} {
 		change, err := roster.Sync(old, rosterOf(t, strings.ReplaceAll(firstWeek, c.old, c.new)))
@@ -91,8 +93,8 @@ func TestSyncEndsAsTheRosterSays(t *testing.T) {
 }
 
 func TestLaterIDsAreKept(t *testing.T) {
-	old, _, _ := roster.Merge(nil, rosterOf(t, firstWeek))
-	teams, _, err := roster.Merge(old, rosterOf(t, "id,name,login\n4,Yew,yew7\n"))
+	old, _, _, _ := enrol(nil, firstWeek, roster.Options{})
+	teams, _, _, err := enrol(old, "id,name,login\n4,Yew,yew7\n", roster.Options{})
 	if err != nil || !teams[2].Called("yew7") || old[2].Called("yew7") {
 		t.Errorf("got %v, %v", teams, err)
 	}
@@ -116,6 +118,7 @@ func TestFillChangesNoOtherByte(t *testing.T) {
 		"Identifier,Full name,Email address,Assignment: Sheet (Real)\nParticipant 8,Ash Mountain,ash@example.org,<-|10.00>\n":                                                        2,
 		"Identifier,Full name,Email address,Sheet\n1,Ash Mountain,ash@example.org,\n2,Ash Green,ash@example.org,\n8,Elm,,<|0.00>\n":                                                  2,
 		"Name,SID,Sheet - Max Points,Sheet,Sheet (Percentage)\nElm,008,10.0,<|0.00>,\n":                                                                                              2,
+		"Name,Sections,Groups,Sheet\nAsh,\"1,2\",\"3,4\",<|10.00>\n":                                                                                                                 2,
 		"Name,Sheet,Other\nAsh, <|\"10,00\">,\"2,5\"\nElm,,\nElm,,\n":                                                                                                                2,
 	} {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {
@@ -132,6 +135,30 @@ func TestFillChangesNoOtherByte(t *testing.T) {
 	for heading, want := range map[string]string{"Name": "is not for grades", "Quiz": "0 columns are headed", "Sheet": "no row fits anyone"} {
 		if _, _, err := roster.Fill([]byte("Name,Sheet\nOak,\n"), roster.Options{}, heading, grades); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", heading, err)
+		}
+	}
+}
+
+func TestFillKeepsWhatWasEnteredByHand(t *testing.T) {
+	grades := []roster.Grade{
+		{Member: roster.Member{Name: "Ash"}, Value: 7},
+		{Member: roster.Member{Name: "Elm"}, Value: 7},
+		{Member: roster.Member{Name: "Oak"}, Absent: true},
+		{Member: roster.Member{Name: "Yew"}, Absent: true},
+	}
+	got, notes, err := roster.Fill([]byte("Name,Sheet\nAsh,3\nElm,EX\nOak,3\nYew,-\n"), roster.Options{}, "Sheet", grades)
+	if string(got) != "Name,Sheet\nAsh,7.00\nElm,EX\nOak,3\nYew,0.00\n" || len(notes) != 3 || err != nil {
+		t.Errorf("got %q, %q, %v", got, notes, err)
+	}
+}
+
+func TestALaterRosterWithoutAliasesShowsNoName(t *testing.T) {
+	old, _, _, _ := enrol(nil, "id,name,team,alias\n1,Ash,Red,Owls\n2,Elm,Red,Owls\n", roster.Options{})
+	later := rosterOf(t, "id,name,team\n1,Ash,Red\n2,Elm,\n3,Oak,\n")
+	for _, apply := range []func([]roster.Team, roster.Roster) (roster.Change, error){roster.Merge, roster.Sync} {
+		change, err := apply(old, later)
+		if err != nil || len(change.Teams) < 2 || slices.ContainsFunc(change.Teams, func(t roster.Team) bool { return t.Alias == t.Name }) {
+			t.Errorf("got %v, %v", change.Teams, err)
 		}
 	}
 }

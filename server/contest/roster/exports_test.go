@@ -93,6 +93,7 @@ func TestPeopleAreKnownAcrossExports(t *testing.T) {
 	for text, want := range map[string]string{
 		"Student,ID,SIS User ID\nAsh White,11,901\nElm Green,12,902": same,
 		"name,SID\nElm Red,0902":                                     same,
+		"name,SID\nElm Red,\"0,902\"":                                same,
 		"name\nAsh White":                                            same,
 		"name,SID\nOak Grey,12":                                      same + " Oak Grey:1",
 		"name,SID\nAsh White,77":                                     same + " Ash White:1",
@@ -115,6 +116,25 @@ func TestTheStandingsImportUnchanged(t *testing.T) {
 	for _, teams := range [][]roster.Team{nil, old} {
 		if _, got, _, err := enrol(teams, standings, roster.Options{}); err != nil || got != want || len(old) != 3 {
 			t.Errorf("got %v\n%swant\n%s", err, got, want)
+		}
+	}
+}
+
+func TestAPhraseAmongFreelyNamedTeams(t *testing.T) {
+	read := func(cell string) string {
+		return shape(nil, fmt.Sprintf("name,team\nA,Owls\nB,Owls\nC,Red Kites\nD,Red Kites\nE,%s\nF,%[1]s\n", cell), roster.Options{})
+	}
+	for _, phrase := range []string{
+		"still looking", "To be assigned", "please put me anywhere", "TBC", "working on my own", "free agent", "unmatched", "Einzelabgabe",
+		"(select)", "-- choose --", "who?", "Privzeta skupina", "Standardgrupp", "預設群組", "Nhóm mặc định", "Grup per omissió",
+	} {
+		if got := read(phrase); !strings.Contains(got, "--no-team") {
+			t.Errorf("%q: got %s", phrase, got)
+		}
+	}
+	for _, name := range []string{"Dream Team", "Unicorns", "night owls", "Nomads (A)", "Singletons"} {
+		if got := read(name); got != "Owls:2 Red Kites:2 "+name+":2" {
+			t.Errorf("%q: got %s", name, got)
 		}
 	}
 }

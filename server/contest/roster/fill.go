@@ -19,11 +19,13 @@ import (
 type Grade struct {
 	Member
 	Value float64
+	// Absent says that no work of the person's has been graded.
+	Absent bool
 }
 
 // Fill writes grades, to two decimals, into one column of a course system's export,
-// and changes no other byte. The notes name each row and each person that found no
-// partner; such a row keeps what it had.
+// and changes no other byte. The notes name each person who is absent or finds no row,
+// and each row that keeps what it had.
 func Fill(data []byte, options Options, heading string, grades []Grade) (filled []byte, notes []string, err error) {
 	t, err := readTable(data, options)
 	if err != nil {
@@ -37,26 +39,40 @@ func Fill(data []byte, options Options, heading string, grades []Grade) (filled 
 	if err = cmp.Or(err, t.identify(entries)); err != nil {
 		return nil, nil, err
 	}
-	rowsOf := make([][]Row, len(grades))
+	rowsOf := make([][]entry, len(grades))
 	for _, e := range entries {
 		if fits := bestFits(e.Member, grades); len(fits) == 1 {
-			rowsOf[fits[0]] = append(rowsOf[fits[0]], e.Row)
+			rowsOf[fits[0]] = append(rowsOf[fits[0]], e)
 		} else {
 			notes = append(notes, fmt.Sprintf("line %d is not filled: %s fits %s in the contest", e.Line, e.tag(), noneOrMany(len(fits), "one", "people")))
 		}
 	}
-	cells, separator := map[int]string{}, t.decimalSeparator()
+	cells, separator, matched := map[int]string{}, t.decimalSeparator(), false
 	for i, rows := range rowsOf {
-		if len(rows) == 0 || slices.ContainsFunc(rows[1:], func(r Row) bool { return !duplicates(r.Member, rows[0].Member) }) {
-			notes = append(notes, fmt.Sprintf("%s has earned %.2f, but fits %s", grades[i].tag(), grades[i].Value, noneOrMany(len(rows), "row", "rows")))
+		g := grades[i]
+		if len(rows) == 0 || slices.ContainsFunc(rows[1:], func(e entry) bool { return !duplicates(e.Member, rows[0].Member) }) {
+			notes = append(notes, fmt.Sprintf("%s has earned %.2f, but fits %s", g.tag(), g.Value, noneOrMany(len(rows), "row", "rows")))
 			continue
 		}
-		for _, row := range rows {
-			cells[row.Line] = strings.Replace(fmt.Sprintf("%.2f", grades[i].Value), ".", separator, 1)
+		matched = true
+		for _, e := range rows {
+			// Canvas writes EX for one who is excused. A grade for no work here was given by hand.
+			switch old := blank(e.cell(column)); {
+			case strings.EqualFold(old, "EX"):
+				notes = append(notes, fmt.Sprintf("line %d keeps %q: %s is excused, and has earned %.2f", e.Line, old, g.tag(), g.Value))
+				continue
+			case g.Absent && old != "":
+				notes = append(notes, fmt.Sprintf("line %d keeps %q: %s has no attempt that counts", e.Line, old, g.tag()))
+				continue
+			case g.Absent:
+				notes = append(notes, fmt.Sprintf("line %d gets 0: %s has no attempt that counts", e.Line, g.tag()))
+			}
+			cells[e.Line] = strings.Replace(fmt.Sprintf("%.2f", g.Value), ".", separator, 1)
 		}
 	}
-	if len(cells) == 0 {
-		return nil, nil, errors.New("no row fits anyone in the contest: the file and the roster need an id, an address or a name in common")
+	if !matched {
+		return nil, nil, errors.New("no row fits anyone in the contest: the file and the roster need an id, an address or a name in common; " +
+			"if their ids are of different kinds, --column id= compares the names")
 	}
 	code := encodingOf(data, options.Encoding)
 	text, err := code.NewDecoder().Bytes(data)
@@ -104,10 +120,15 @@ func (t table) gradeColumn(heading string) (int, error) {
 	}
 	if len(fits) != 1 {
 		return 0, fmt.Errorf("%d columns are headed %q; the headings are %q", len(fits), heading, t.header.cells)
-	} else if slices.Contains(t.ids, fits[0]) || slices.Contains(slices.Collect(maps.Values(t.columns)), fits[0]) {
+	} else if t.describesPerson(fits[0]) {
 		return 0, fmt.Errorf("the column %q says who a row is about, and is not for grades", heading)
 	}
 	return fits[0], nil
+}
+
+func (t table) describesPerson(column int) bool {
+	heading := bare(t.header.cells[column])
+	return slices.Contains(t.ids, column) || slices.Contains(slices.Collect(maps.Values(t.columns)), column) || slices.Contains(headings["team"], heading)
 }
 
 // bestFits returns the grades of those who could be m and have the most ids in common
@@ -131,11 +152,12 @@ func bestFits(m Member, grades []Grade) (fits []int) {
 
 var fraction = regexp.MustCompile(`^\d+([.,])\d{1,2}$`)
 
-// decimalSeparator returns that of the first fraction in the file, or a point.
+// decimalSeparator returns that of the first fraction in the file, or a point. The
+// sections or groups "1,2" are no fraction.
 func (t table) decimalSeparator() string {
 	for _, r := range t.body {
 		for i := range r.cells {
-			if m := fraction.FindStringSubmatch(r.cell(i)); m != nil {
+			if m := fraction.FindStringSubmatch(r.cell(i)); m != nil && !t.describesPerson(i) {
 				return m[1]
 			}
 		}

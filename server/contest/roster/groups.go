@@ -19,10 +19,18 @@ var (
 		`keine?(gruppe|team)?|ohnegruppe|standardgruppe|aucune?(groupe)?|sansgroupe|groupepardefaut|singrupo|grupo(pordefecto|predefinido|predeterminado|padrao)|` +
 		`gruppo(didefault|predefinito)|standaardgroep|geengroep|группапоумолчанию)$`)
 	// vague matches what may be a team's name, or a tick, a formula's error or a remark.
-	vague = regexp.MustCompile(`(?i)^(0|-1|x|y|n|yes|true|false|default|other|all( \pL+)?|everyone|dropped|withdrawn|audit(or|ing)?|absent|#[A-Z/0]+[!?]|.*more than one group)$`)
-	// denial matches a phrase, such as "no partner found", with a word that denies or defers.
-	denial = regexp.MustCompile(`(?i)(^|[^\pL])(no|not|none|without|missing|pending|waiting|waitlist(ed)?|undecided|later|random|` +
-		`nicht|kein\pL*|ohne|offen|pas|sans|aucun\pL*|sin|sem|não|senza|nessun\pL*|niet|geen|zonder|нет|без)([^\pL]|$)|^[未无無]|なし|없음`)
+	vague = regexp.MustCompile(`(?i)^(0|-1|x|y|n|yes|true|false|other|all( \pL+)?|everyone|dropped|withdrawn|audit(or|ing)?|absent|#[A-Z/0]+[!?]|.*more than one group)$`)
+	// denial matches a phrase, such as "no partner found", with a word that denies, defers or asks.
+	denial = regexp.MustCompile(`(?i)(^|[^\pL])(no|not|none|nobody|noone|without|missing|pending|a?waiting|waitlist(ed)?|later|random(ly)?|tb[acd]|idk|please|` +
+		`un(decided|sure|known|matched|paired|placed)|(un)?(assign|allocat)\pL*|looking|searching|seeking|needs?|needed|wanted|any(one|body)?|` +
+		`solo|alone|single|individual(ly)?|myself|my own|free agents?|` +
+		`nicht|kein\pL*|ohne|offen|allein\pL*|einzel\pL*|suche|pas|sans|aucun\pL*|seule?|sin|ningun\pL*|pendiente|sem|não|nenhum\pL*|senza|nessun\pL*|` +
+		`niet|geen|zonder|ingen|utan|uden|uten|ei|ilman|brak|bez|nincs|yok|нет|без)([^\pL]|$)|^[未无無]|なし|없음`)
+	// fallback matches the word "default", which Moodle translates in the name of the group for those in none.
+	fallback = regexp.MustCompile(`(?i)default|standaa?rd.?gr|défaut|defect[eo]|omissió|predefini|padrão|privzet|domyśln|výchozí|oletus|alapértelmez|varsayılan|` +
+		`mặc định|умолчан|замовчуван|默认|預設|デフォルト|기본`)
+	// placeholder matches what a form or a template leaves in a cell, such as "(select)", "-- choose --" or "who?".
+	placeholder = regexp.MustCompile(`^(\(.*\)|\[.*]|<.*>|--.*)$|(\?|\.\.\.|…)$`)
 	// serial matches the number or letter that ends a name such as "Team 7" or "Pair B".
 	serial = regexp.MustCompile(`\d+\pL?$|(^|[ _-])\pL$`)
 	// meeting matches the names of parts of a class, and teamwork those of teams within one.
@@ -137,7 +145,7 @@ func (t table) refuseDoubtful(teams [][]*entry) error {
 			return fmt.Errorf("line %d: group %q has more than %d people: if groups are teams, add --column team=%q; if not, --column team= or --no-team %[2]q",
 				line, name, largestGroup, heading)
 		case len(members) == 1:
-		case vague.MatchString(name), denial.MatchString(name), standsOut(name, len(members)),
+		case vague.MatchString(name), denial.MatchString(name), fallback.MatchString(name), placeholder.MatchString(name), standsOut(name, len(members)),
 			ofGroups && !chosen && meeting.MatchString(name) && !teamwork.MatchString(name):
 			return fmt.Errorf("line %d: %q may name no team, and %d people would share its ticket: add --no-team %[2]q or, if it does, --team %[2]q or --team \"*\"",
 				line, name, len(members))

@@ -38,16 +38,28 @@ func (t Team) Called(text string) bool {
 	return text != "" && slices.ContainsFunc(names, func(name string) bool { return fold(name) == text })
 }
 
-// Merge returns the old teams, with the newcomers who join them, followed by the
-// new teams. The notes name duplicates. No one who is enrolled is moved or renamed,
-// though ids are added, and old is left as it is.
-func Merge(old []Team, r Roster) (teams []Team, notes []string, err error) {
+// Merge adds a roster's newcomers to the teams. The notes name duplicates. No one who
+// is enrolled is moved or renamed, though ids are added, and old is left as it is.
+func Merge(old []Team, r Roster) (Change, error) {
 	m := newMerger(old)
 	if err := m.addAll(r.Rows); err != nil {
-		return nil, nil, err
+		return Change{}, err
 	}
-	c := m.finish(r.Anonymous)
-	return c.Teams, c.Notes, nil
+	return m.finish(r.Anonymous || mostlyAliased(old)), nil
+}
+
+// mostlyAliased reports whether the scoreboard hides most teams' names. A later
+// roster that lacks the aliases then puts no newcomer's real name on it.
+func mostlyAliased(teams []Team) bool {
+	lead := 0
+	for _, t := range teams {
+		if t.Alias != t.Name {
+			lead++
+		} else if len(t.Members) > 0 {
+			lead--
+		}
+	}
+	return lead > 0
 }
 
 func newMerger(old []Team) *merger {
@@ -240,7 +252,8 @@ func (m *merger) christen(anonymous bool) {
 				wanted = fmt.Sprintf("Anonymous %d", i+1) // an id or an address is not for showing either
 			}
 			wanted = cmp.Or(wanted, t.Name)
-			if t.Alias = unused(aliases, wanted, "%s (%d)"); t.Alias != wanted {
+			t.Alias = unused(aliases, wanted, "%s (%d)")
+			if t.Alias != wanted {
 				m.notef("two teams are called %s: the scoreboard shows the later as %s", wanted, t.Alias)
 			}
 			t.File = unused(files, slug(t.Name), "%s-%d")

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,8 +15,17 @@ func (m Member) label() string {
 	return m.OtherIDs[0]
 }
 
-// idKey drops leading zeros, since a spreadsheet does, and Brightspace's #.
-func idKey(id string) string { return cmp.Or(strings.TrimLeft(fold(id), "#0"), id) }
+// thousands matches a number as a spreadsheet may format it, such as 1,001 or 1 001.
+var thousands = regexp.MustCompile(`^\d{1,3}([,.' ]\d{3})+$`)
+
+// idKey drops what a spreadsheet does to a number, and Brightspace's #.
+func idKey(id string) string {
+	key := fold(id)
+	if thousands.MatchString(key) {
+		key = bare(key)
+	}
+	return cmp.Or(strings.TrimLeft(key, "#0"), id)
+}
 
 // ids returns the keys of all of a person's ids, the main one first.
 func (m Member) ids() (keys []string) {

@@ -17,7 +17,8 @@ func enrol(old []roster.Team, text string, options roster.Options) (teams []rost
 	if err != nil {
 		return nil, "", "", err
 	}
-	teams, more, err := roster.Merge(old, r)
+	change, err := roster.Merge(old, r)
+	teams = change.Teams
 	for _, t := range teams {
 		var members []string
 		for _, m := range t.Members {
@@ -25,7 +26,7 @@ func enrol(old []roster.Team, text string, options roster.Options) (teams []rost
 		}
 		lines += fmt.Sprintf("%s|%s|%s|%v\n", t.Name, t.Alias, t.File, members)
 	}
-	return teams, lines, strings.Join(append(r.Notes, more...), "\n"), err
+	return teams, lines, strings.Join(append(r.Notes, change.Notes...), "\n"), err
 }
 
 func TestExportsReadAlike(t *testing.T) {
