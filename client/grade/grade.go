@@ -12,14 +12,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/attempt"
+	"github.com/fallible/fallible/client/gradebook"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/client/sandbox"
 	"github.com/fallible/fallible/learners/catalog"
@@ -32,27 +35,62 @@ type Submission struct {
 	Folder string
 }
 
-// Match pairs each folder in dir with the team whose ticket is named like it, in
-// any case. The strays are all else in dir, but hidden files.
-func Match(dir string, teams []*pb.ListTeamsResponse) (found []Submission, strays []string, err error) {
+// Find pairs each folder in dir with the team whose ticket is named like it, in any
+// case. It takes only the named teams, if there are any. The notes say what it leaves out.
+func Find(ctx context.Context, conn grpc.ClientConnInterface, dir string, named ...string) (found []Submission, notes []string, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, nil, err
 	}
+	teams, err := choose(ctx, conn, named)
+	if err != nil {
+		return nil, nil, err
+	}
+	hasFolder := map[*pb.Team]bool{}
 	for _, entry := range entries {
 		name := norm.NFC.String(entry.Name()) // macOS takes letters apart
-		i := slices.IndexFunc(teams, func(t *pb.ListTeamsResponse) bool { return strings.EqualFold(t.GetTeam().GetFileName(), name) })
+		i := slices.IndexFunc(teams, func(t *pb.Team) bool { return strings.EqualFold(t.GetFileName(), name) })
 		switch {
-		case strings.HasPrefix(name, "."):
+		case strings.HasPrefix(name, "."), i < 0 && len(named) > 0:
 		case i < 0 || !entry.IsDir(): // a link could lead anywhere
-			strays = append(strays, name)
-		case slices.ContainsFunc(found, func(s Submission) bool { return s.Team == teams[i].GetTeam() }):
-			return nil, nil, fmt.Errorf("%s has two folders for %s", dir, teams[i].GetTeam().GetName())
+			notes = append(notes, fmt.Sprintf("%q is left out, as it is no folder named like a ticket", name))
+		case teams[i].GetWithdrawn():
+			notes = append(notes, fmt.Sprintf("%q is left out, as all have left that team: name it like the ticket that they have now", name))
+		case hasFolder[teams[i]]:
+			return nil, nil, fmt.Errorf("%s has two folders for %s", dir, teams[i].GetName())
 		default:
-			found = append(found, Submission{teams[i].GetTeam(), filepath.Join(dir, entry.Name())})
+			hasFolder[teams[i]] = true
+			found = append(found, Submission{teams[i], filepath.Join(dir, entry.Name())})
 		}
 	}
-	return found, strays, nil
+	for _, t := range teams {
+		if !hasFolder[t] && !t.GetReference() && !t.GetWithdrawn() {
+			notes = append(notes, fmt.Sprintf("there is no folder %s for %s", t.GetFileName(), t.GetName()))
+		}
+	}
+	if len(found) == 0 {
+		return nil, notes, fmt.Errorf("%s has no team's folder", dir)
+	}
+	return found, notes, nil
+}
+
+// choose returns the named teams, or else all.
+func choose(ctx context.Context, conn grpc.ClientConnInterface, named []string) (teams []*pb.Team, err error) {
+	wanted := map[string]bool{}
+	for _, name := range named {
+		reply, err := pb.NewContestServiceClient(conn).GetTeam(ctx, &pb.GetTeamRequest{Team: name})
+		if err != nil {
+			return nil, err
+		}
+		wanted[reply.GetTeam().GetFileName()] = true
+	}
+	all, err := gradebook.Teams(ctx, conn)
+	for _, entry := range all {
+		if len(named) == 0 || wanted[entry.GetTeam().GetFileName()] {
+			teams = append(teams, entry.GetTeam())
+		}
+	}
+	return teams, err
 }
 
 // A Grader runs submissions on one challenge. It is safe for concurrent use.
@@ -75,11 +113,44 @@ type Result struct {
 	Progress *pb.Progress
 }
 
+// String gives the run's points and its errors, on lines of their own.
+func (r Result) String() string {
+	text := fmt.Sprintf("%.3f points%s\n", r.Run.GetPoints(), attempt.Lateness(r.Run))
+	if p := r.Progress; p.GetPoints() != r.Run.GetPoints() {
+		text += fmt.Sprintf("    attempt %d counts instead, with %.3f points, unless you void it\n", p.GetCountedAttempt(), p.GetPoints())
+	}
+	return text + attempt.Errors(r.Run)
+}
+
+// GradeAll grades so many submissions at a time, and tells each outcome to report, one
+// at a time. It goes on past a team that cannot be graded, and fails at the end.
+func (g Grader) GradeAll(ctx context.Context, submissions []Submission, jobs int, report func(Submission, Result, error)) error {
+	var running errgroup.Group
+	var reporting sync.Mutex
+	running.SetLimit(jobs)
+	for _, s := range submissions {
+		running.Go(func() error {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			r, err := g.Grade(ctx, s)
+			reporting.Lock()
+			defer reporting.Unlock()
+			report(s, r, err)
+			return err
+		})
+	}
+	if running.Wait() != nil {
+		return errors.New("some teams were not graded, and keep the points that they had")
+	}
+	return nil
+}
+
 // Grade plays an attempt with a team's program. A lesson in which the program fails
 // is lost. After an error, which is never the program's, nothing counts.
 func (g Grader) Grade(ctx context.Context, s Submission) (Result, error) {
-	office, team := pb.NewInstructorServiceClient(g.Conn), s.Team.GetFileName()+".ticket"
-	started, err := office.StartRun(ctx, &pb.StartRunRequest{Team: team, Challenge: g.Challenge, RequestId: rand.Text(), HandInTime: g.HandedIn})
+	instructor, team := pb.NewInstructorServiceClient(g.Conn), s.Team.GetFileName()+".ticket"
+	started, err := instructor.StartRun(ctx, &pb.StartRunRequest{Team: team, Challenge: g.Challenge, RequestId: rand.Text(), HandInTime: g.HandedIn})
 	if err != nil {
 		return Result{}, err
 	}
@@ -99,7 +170,7 @@ func (g Grader) Grade(ctx context.Context, s Submission) (Result, error) {
 	}
 	number := started.GetAttempt().GetNumber()
 	told = strings.ToValidUTF8(told[:min(len(told), maxErrors)], "")
-	credited, err := office.FinishRun(ctx, &pb.FinishRunRequest{Team: team, Challenge: g.Challenge, Number: number, Errors: told})
+	credited, err := instructor.FinishRun(ctx, &pb.FinishRunRequest{Team: team, Challenge: g.Challenge, Number: number, Errors: told})
 	if err != nil {
 		return Result{}, err
 	}
@@ -114,7 +185,7 @@ func (g Grader) play(ctx context.Context, lesson *client.Lesson, folder string) 
 		return "", err
 	}
 	defer done()
-	w := &warden{Limits: g.Limits, lesson: lesson, cmd: cmd}
+	w := &supervisor{Limits: g.Limits, lesson: lesson, cmd: cmd}
 	r, err := play.Lesson(ctx, lesson, catalog.Method{Learn: w.learn}, 0)
 	err = cmp.Or(err, w.outage)
 	if err != nil || r.Solved {

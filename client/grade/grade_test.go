@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/fallible/fallible/client/grade"
-	"github.com/fallible/fallible/client/gradebook"
 	"github.com/fallible/fallible/client/sandbox"
 	"github.com/fallible/fallible/server/contest/contesttest"
 	"github.com/fallible/fallible/server/store"
@@ -72,7 +71,7 @@ func TestGrade(t *testing.T) {
 			team, dir := s.Team(c.name), t.TempDir()
 			must(0, os.Mkdir(filepath.Join(dir, c.name), 0o700))
 			must(0, os.WriteFile(filepath.Join(dir, c.name, "learner.sh"), []byte(c.program), 0o400))
-			found, _, err := grade.Match(dir, must(gradebook.Teams(t.Context(), s.Instructor.Conn)))
+			found, _, err := grade.Find(t.Context(), s.Instructor.Conn, dir)
 			if err != nil || len(found) != 1 {
 				t.Fatalf("found %v, %v", found, err)
 			}

@@ -33,6 +33,28 @@ func Teams(ctx context.Context, conn grpc.ClientConnInterface) (teams []*pb.List
 	return nil, err
 }
 
+// A gradedLesson is one with all that it is a part of. Its number counts from 1.
+type gradedLesson struct {
+	*pb.GradedLesson
+	team     *pb.Team
+	progress *pb.Progress
+	attempt  *pb.Attempt
+	number   int
+}
+
+func gradedLessons(teams ...*pb.ListTeamsResponse) (all []gradedLesson) {
+	for _, entry := range teams {
+		for _, p := range entry.GetTeam().GetProgress() {
+			for _, a := range p.GetAttempts() {
+				for i, l := range a.GetLessons() {
+					all = append(all, gradedLesson{l, entry.GetTeam(), p, a, i + 1})
+				}
+			}
+		}
+	}
+	return all
+}
+
 // Status says in words how a team takes part.
 func Status(t *pb.Team) string {
 	if t.GetWithdrawn() {

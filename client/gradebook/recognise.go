@@ -32,19 +32,13 @@ const (
 // queries of a graded lesson when it is given the same replies. Most lessons have none.
 func Recognise(ctx context.Context, conn grpc.ClientConnInterface, c catalog.Catalog, teams []*pb.ListTeamsResponse) (map[string]string, error) {
 	methods := map[string]string{}
-	for _, entry := range teams {
-		for _, p := range entry.GetTeam().GetProgress() {
-			for _, a := range p.GetAttempts() {
-				for _, l := range a.GetLessons() {
-					lesson, err := client.Resume(ctx, conn, l.GetLessonId())
-					if err == nil {
-						methods[l.GetLessonId()], err = recognise(ctx, c, lesson)
-					}
-					if err != nil {
-						return nil, fmt.Errorf("lesson %s: %w", l.GetLessonId(), err)
-					}
-				}
-			}
+	for _, l := range gradedLessons(teams...) {
+		lesson, err := client.Resume(ctx, conn, l.GetLessonId())
+		if err == nil {
+			methods[l.GetLessonId()], err = recognise(ctx, c, lesson)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("lesson %s: %w", l.GetLessonId(), err)
 		}
 	}
 	return methods, nil
@@ -90,7 +84,7 @@ func recognise(ctx context.Context, c catalog.Catalog, lesson *client.Lesson) (s
 		method, err := c.Choose(rules, pair.Learner.Name, pair.Wrapper.Name, nil)
 		ways := map[string]bool{}
 		for seed := uint64(0); err == nil && (seed < seedsAlike || seed < seedsTried && len(ways) > 1); seed++ {
-			e := &echo{rest: steps, known: map[concepts.Point]concepts.Answer{}, traces: concepts.NewTraceTree(rules.Domain)}
+			e := &playback{rest: steps, known: map[concepts.Point]concepts.Answer{}, traces: concepts.NewTraceTree(rules.Domain)}
 			h, failure := method.Learn(limited, e, rules, seed)
 			if failure == nil && h != nil && len(e.rest) > 0 {
 				_, _, _ = e.Guess(limited, h) // its conclusion was put to EQ for it
@@ -140,8 +134,8 @@ func stepsOf(ctx context.Context, lesson *client.Lesson) (steps []step, err erro
 	return steps, nil
 }
 
-// An echo answers from a transcript, for as long as the learner keeps to it.
-type echo struct {
+// A playback answers from a transcript, for as long as the learner keeps to it.
+type playback struct {
 	rest   []step
 	known  map[concepts.Point]concepts.Answer
 	traces *concepts.TraceTree // of a machine with outputs, kept as a [client.Lesson] does
@@ -151,7 +145,7 @@ type echo struct {
 var errAstray = errors.New("the learner has left the transcript")
 
 // next takes the next step, if the query fits it.
-func (e *echo) next(query any, fits func(step) bool) (step, error) {
+func (e *playback) next(query any, fits func(step) bool) (step, error) {
 	if e.astray == "" && (len(e.rest) == 0 || !fits(e.rest[0])) {
 		e.astray = fmt.Sprint(len(e.rest), query)
 	}
@@ -163,7 +157,7 @@ func (e *echo) next(query any, fits func(step) bool) (step, error) {
 	return s, nil
 }
 
-func (e *echo) Ask(_ context.Context, points ...concepts.Point) (answers []concepts.Answer, err error) {
+func (e *playback) Ask(_ context.Context, points ...concepts.Point) (answers []concepts.Answer, err error) {
 	if e.traces != nil {
 		for _, p := range e.traces.Missing(points) {
 			s, err := e.nextPoint(p)
@@ -187,11 +181,11 @@ func (e *echo) Ask(_ context.Context, points ...concepts.Point) (answers []conce
 	return answers, nil
 }
 
-func (e *echo) nextPoint(p concepts.Point) (step, error) {
+func (e *playback) nextPoint(p concepts.Point) (step, error) {
 	return e.next(p, func(s step) bool { return s.verdict.Outcome == "" && s.point == p })
 }
 
-func (e *echo) Guess(_ context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+func (e *playback) Guess(_ context.Context, h concepts.Concept) (concepts.Point, bool, error) {
 	digest := h.Shape().Digest
 	s, err := e.next(digest, func(s step) bool { return s.verdict.Outcome != "" && cmp.Or(s.hypothesis, digest) == digest })
 	if s.verdict.Outcome == concepts.Undecided {

@@ -72,35 +72,28 @@ func Lessons(teams []*pb.ListTeamsResponse, builtin map[string]string) [][]strin
 		"team", "alias", "ids", "challenge", "attempt", "attempt status", "attempt points", "lesson",
 		"state", "membership", "equivalence", "cost", "start", "end", "lesson id", "replay", "played by", "late penalty", "built-in learner",
 	}}
-	for _, entry := range teams {
-		t := entry.GetTeam()
+	for _, l := range gradedLessons(teams...) {
+		t, a := l.team, l.attempt
 		var ids []string
 		for _, m := range t.GetMembers() {
 			ids = append(ids, cmp.Or(m.GetId(), m.GetEmail()))
 		}
-		for _, p := range t.GetProgress() {
-			for _, a := range p.GetAttempts() {
-				status := "replaced"
-				if a.GetVoided() {
-					status = "void"
-				} else if a.GetNumber() == p.GetCountedAttempt() {
-					status = "counts"
-				}
-				player := "team"
-				if a.GetSubmitted() {
-					player = "submission"
-				}
-				for i, l := range a.GetLessons() {
-					rows = append(rows, []string{
-						t.GetName(), t.GetAlias(), strings.TrimSpace(strings.Join(ids, " ")), p.GetChallenge(),
-						fmt.Sprint(a.GetNumber()), status, pointsText(a.GetPoints()), fmt.Sprint(i + 1), play.StateName(l.GetState()),
-						fmt.Sprint(l.GetCost().GetMembership()), fmt.Sprint(l.GetCost().GetEquivalence()), fmt.Sprint(l.GetTotalCost()),
-						timeText(a.GetStartTime()), timeText(l.GetEndTime()), l.GetLessonId(), l.GetReplayUrl(),
-						player, fmt.Sprintf("%.4g", a.GetLatePenalty()), builtin[l.GetLessonId()],
-					})
-				}
-			}
+		status, player := "replaced", "team"
+		if a.GetVoided() {
+			status = "void"
+		} else if a.GetNumber() == l.progress.GetCountedAttempt() {
+			status = "counts"
 		}
+		if a.GetSubmitted() {
+			player = "submission"
+		}
+		rows = append(rows, []string{
+			t.GetName(), t.GetAlias(), strings.TrimSpace(strings.Join(ids, " ")), l.progress.GetChallenge(),
+			fmt.Sprint(a.GetNumber()), status, pointsText(a.GetPoints()), fmt.Sprint(l.number), play.StateName(l.GetState()),
+			fmt.Sprint(l.GetCost().GetMembership()), fmt.Sprint(l.GetCost().GetEquivalence()), fmt.Sprint(l.GetTotalCost()),
+			timeText(a.GetStartTime()), timeText(l.GetEndTime()), l.GetLessonId(), l.GetReplayUrl(),
+			player, fmt.Sprintf("%.4g", a.GetLatePenalty()), builtin[l.GetLessonId()],
+		})
 	}
 	return rows
 }

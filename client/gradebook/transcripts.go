@@ -46,12 +46,8 @@ func WriteTranscripts(ctx context.Context, conn grpc.ClientConnInterface, w io.W
 	var heads []transcriptLine
 	for _, entry := range teams {
 		name := entry.GetTeam().GetName()
-		for _, p := range entry.GetTeam().GetProgress() {
-			for _, a := range p.GetAttempts() {
-				for _, l := range a.GetLessons() {
-					heads = append(heads, transcriptLine{Team: name, Attempt: a.GetNumber(), Lesson: l.GetLessonId()})
-				}
-			}
+		for _, l := range gradedLessons(entry) {
+			heads = append(heads, transcriptLine{Team: name, Attempt: l.attempt.GetNumber(), Lesson: l.GetLessonId()})
 		}
 		for _, id := range entry.GetPracticeLessonIds() {
 			if practice {

@@ -47,6 +47,11 @@ func Print(w io.Writer, fields ...Field) {
 	}
 }
 
+// Printf writes one labelled line.
+func Printf(w io.Writer, label, format string, args ...any) {
+	Print(w, Field{Label: label, Text: show.Sprintf(format, args...)})
+}
+
 // MarshalJSON returns the object that --json prints.
 func (r Report) MarshalJSON() ([]byte, error) {
 	object := map[string]any{}

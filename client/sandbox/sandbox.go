@@ -58,7 +58,7 @@ func New(ctx context.Context, line string, o Options) (*Sandbox, error) {
 		if _, err := exec.LookPath("bwrap"); err != nil {
 			return nil, errors.New("bubblewrap is not installed: install it, name another sandbox with --sandbox COMMAND, or go without by --sandbox none")
 		}
-		if err := s.furnish(ctx, program); err != nil {
+		if err := s.planMounts(ctx, program); err != nil {
 			return nil, err
 		}
 	} else if o.Wrapper == None && runtime.GOOS == "windows" {
@@ -95,8 +95,8 @@ func (s *Sandbox) try(line string) error {
 	return nil
 }
 
-// furnish decides what bubblewrap shows.
-func (s *Sandbox) furnish(ctx context.Context, program string) error {
+// planMounts decides what bubblewrap shows.
+func (s *Sandbox) planMounts(ctx context.Context, program string) error {
 	python, err := findPython(ctx, program)
 	if err != nil {
 		return err

@@ -23,16 +23,17 @@ type contestService struct {
 
 func (c contestService) StartAttempt(ctx context.Context, req *pb.StartAttemptRequest) (*pb.StartAttemptResponse, error) {
 	who := callerOf(ctx)
-	t, err := who.player()
-	if err != nil {
-		return nil, err
+	t := who.own
+	if t == nil {
+		return nil, errInstructor
 	}
 	// All teams queue for the log, so a request that will add nothing to it stays out.
 	s := who.state
 	ch, fresh, err := c.admit(ctx, s, t, req)
 	if fresh {
 		s, err = c.ledger.update(ctx, func(s *state) (_ *event, err error) {
-			if ch, fresh, err = c.admit(ctx, s, s.team(t.number), req); !fresh {
+			ch, fresh, err = c.admit(ctx, s, s.team(t.number), req)
+			if !fresh {
 				return nil, err
 			}
 			return c.draw(s, t, ch)

@@ -57,7 +57,7 @@ type Contest struct {
 	founded bool
 
 	mu    sync.Mutex
-	desks map[int]*desk // by team
+	usage map[int]*teamUsage // by team
 	// ended remembers graded lessons that have ended, as those never change.
 	ended map[string]lessons.Summary
 
@@ -75,7 +75,7 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 	if o.Log == nil {
 		o.Log = slog.Default()
 	}
-	c := &Contest{options: o, ledger: newLedger(s, o), desks: map[int]*desk{}, ended: map[string]lessons.Summary{}}
+	c := &Contest{options: o, ledger: newLedger(s, o), usage: map[int]*teamUsage{}, ended: map[string]lessons.Summary{}}
 	now, err := c.ledger.update(ctx, func(now *state) (*event, error) {
 		c.founded = now.keys == nil
 		if c.founded {

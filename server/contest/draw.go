@@ -28,7 +28,8 @@ func lessonID(team int, graded bool, secret string) string {
 // parseLessonID returns team 0 if id is not of that form.
 func parseLessonID(id string) (team int, graded bool) {
 	number, rest, _ := strings.Cut(id, "-")
-	if graded = strings.HasPrefix(rest, "graded-"); graded || strings.HasPrefix(rest, "practice-") {
+	graded = strings.HasPrefix(rest, "graded-")
+	if graded || strings.HasPrefix(rest, "practice-") {
 		team, _ = strconv.Atoi(number)
 	}
 	return team, graded

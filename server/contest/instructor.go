@@ -33,7 +33,8 @@ func (c instructorService) UpdateContest(ctx context.Context, req *pb.UpdateCont
 	}
 	reply := new(pb.UpdateContestResponse)
 	_, err = c.ledger.update(ctx, func(s *state) (_ *event, err error) {
-		if reply.Changes, err = c.changes(s, file); err != nil || s.course.Source.Equal(file.Source) {
+		reply.Changes, err = c.changes(s, file)
+		if err != nil || s.course.Source.Equal(file.Source) {
 			return nil, badRequest(err)
 		}
 		return &event{File: revisionOf(file)}, nil
@@ -50,7 +51,7 @@ func (c instructorService) ListTeams(_ *pb.ListTeamsRequest, stream grpc.ServerS
 	}
 	for _, e := range y.ranking() {
 		reply := &pb.ListTeamsResponse{Team: c.encodeTeam(y, e), Rank: uint32(e.Rank)}
-		err := c.withShelf(ctx, e.team, func(s *shelf) error {
+		err := c.withPractice(ctx, e.team, func(s *practiceLog) error {
 			reply.PracticeLessonIds = slices.Clone(s.kept)
 			return nil
 		})

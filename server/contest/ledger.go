@@ -124,12 +124,15 @@ func (l *ledger) update(ctx context.Context, decide func(*state) (*event, error)
 		if err != nil {
 			return nil, wire.Errorf(wire.BadRequest, "%v", err)
 		}
-		if err = l.store.Commit(ctx, append(e.along, store.Append{Log: ledgerLog, At: s.length, Record: record})...); err == nil {
-			if s, err = l.catchUp(ctx); err == nil {
-				return s, nil
-			}
+		err = l.store.Commit(ctx, append(e.along, store.Append{Log: ledgerLog, At: s.length, Record: record})...)
+		if err == nil {
+			s, err = l.catchUp(ctx)
 		}
-		if l.behind.Store(true); !store.IsConflict(err) {
+		if err == nil {
+			return s, nil
+		}
+		l.behind.Store(true)
+		if !store.IsConflict(err) {
 			return nil, lessons.Unavailable(err)
 		}
 	}

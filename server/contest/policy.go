@@ -3,7 +3,6 @@ package contest
 import (
 	"context"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -21,6 +20,7 @@ func (policy) Recipes(ctx context.Context) []*challenge.Recipe { return callerOf
 var (
 	errNoLesson     = wire.Errorf(wire.LessonNotFound, "there is no lesson with this id")
 	errDisqualified = wire.Errorf(wire.NotAllowed, "your team has been disqualified, and may only practise")
+	errInstructor   = wire.Errorf(wire.NotAllowed, "the instructor's ticket plays no lessons: use a team's, or `fallible contest reference`")
 )
 
 // Permit refuses a lesson that is not the caller's just as one that does not exist.
@@ -32,36 +32,46 @@ func (c policy) Permit(ctx context.Context, id string, a service.Access) error {
 		return errNoLesson
 	}
 	if a == service.Playing {
-		_, of, _ := who.attemptOf(id)
-		switch t, err := who.player(); {
-		case of.Run != nil && t != nil:
-			return wire.Errorf(wire.NotAllowed, "only the instructor's run of your program plays this lesson")
-		case of.Run != nil:
-		case err != nil:
+		if err := who.mayPlay(id, graded); err != nil {
 			return err
-		case graded && t.disqualified:
-			return errDisqualified
 		}
 	}
 	return c.expireIfDue(ctx, who.state, id)
+}
+
+// mayPlay leaves the lessons of a run to the instructor, and all others to their team.
+func (who *caller) mayPlay(id string, graded bool) error {
+	_, a, _ := who.attemptOf(id)
+	switch {
+	case a.Run != nil && who.own == nil:
+		return nil
+	case a.Run != nil:
+		return wire.Errorf(wire.NotAllowed, "only the instructor's run of your program plays this lesson")
+	case who.own == nil:
+		return errInstructor
+	case graded && who.own.disqualified:
+		return errDisqualified
+	}
+	return nil
 }
 
 func (c *Contest) expireIfDue(ctx context.Context, s *state, id string) error {
 	if _, graded := parseLessonID(id); !graded {
 		return nil
 	}
-	closes, ok := s.lessonCloses(id)
-	if !ok {
+	if _, _, ok := s.attemptOf(id); !ok {
 		return errNoLesson
-	} else if c.options.Now().Before(closes) {
+	}
+	due := func(s *state) bool {
+		t, a, _ := s.attemptOf(id)
+		return !c.options.Now().Before(s.closes(t, a))
+	}
+	if !due(s) {
 		return nil
 	}
 	// The call may have been held back since s, and the deadline extended meanwhile.
 	s, err := c.ledger.current(ctx)
-	if err != nil {
-		return err
-	}
-	if closes, _ = s.lessonCloses(id); !c.options.Now().Before(closes) {
+	if err == nil && due(s) {
 		_, err = c.book.Expire(ctx, id)
 	}
 	return err
@@ -77,13 +87,6 @@ func (s *state) attemptOf(id string) (*team, attempt, bool) {
 		}
 	}
 	return t, attempt{}, false
-}
-
-// lessonCloses returns when a graded lesson's time is up, or false if there is none
-// with that id.
-func (s *state) lessonCloses(id string) (time.Time, bool) {
-	t, a, ok := s.attemptOf(id)
-	return s.closes(t, a), ok
 }
 
 func (c policy) Annotate(ctx context.Context, lesson *pb.Lesson) {

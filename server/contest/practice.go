@@ -19,14 +19,14 @@ import (
 const (
 	// keptLessons bounds a team's stored practice lessons, however small they are.
 	keptLessons = 500
-	// forsaken is how long an open practice lesson must have been idle before it
+	// idleLimit is how long an open practice lesson must have been idle before it
 	// may be ended to make room. Learners under development crash, and leave many.
-	forsaken = 30 * time.Second
+	idleLimit = 30 * time.Second
 )
 
-// A shelf holds a team's practice lessons. Its log has the id of each, in order,
+// A practiceLog holds a team's practice lessons. Its log has the id of each, in order,
 // and appending to it is how replicas take turns to open one.
-type shelf struct {
+type practiceLog struct {
 	log  string
 	turn *semaphore.Weighted
 
@@ -35,13 +35,13 @@ type shelf struct {
 	summaries map[string]lessons.Summary
 }
 
-func newShelf(team int) *shelf {
-	return &shelf{log: "practice/" + strconv.Itoa(team), turn: semaphore.NewWeighted(1), summaries: map[string]lessons.Summary{}}
+func newPracticeLog(team int) *practiceLog {
+	return &practiceLog{log: "practice/" + strconv.Itoa(team), turn: semaphore.NewWeighted(1), summaries: map[string]lessons.Summary{}}
 }
 
-// withShelf runs a call on a team's shelf, which is up to date and its alone.
-func (c *Contest) withShelf(ctx context.Context, t *team, call func(*shelf) error) error {
-	s := c.desk(t.number).shelf
+// withPractice runs a call on a team's practice log, which is up to date and its alone.
+func (c *Contest) withPractice(ctx context.Context, t *team, call func(*practiceLog) error) error {
+	s := c.usageOf(t.number).practiceLog
 	if err := s.turn.Acquire(ctx, 1); err != nil {
 		return lessons.Unavailable(err)
 	}
@@ -58,7 +58,7 @@ func (c *Contest) withShelf(ctx context.Context, t *team, call func(*shelf) erro
 	return errContended
 }
 
-func (s *shelf) refresh(ctx context.Context, book *lessons.Book) error {
+func (s *practiceLog) refresh(ctx context.Context, book *lessons.Book) error {
 	err := store.Scan(ctx, book.Store(), s.log, s.length, func(record []byte) error {
 		id := string(record)
 		if _, again := s.summaries[id]; again { // it was dropped, and its request repeated
@@ -80,11 +80,11 @@ func (s *shelf) refresh(ctx context.Context, book *lessons.Book) error {
 	return nil
 }
 
-func (s *shelf) open() []string {
+func (s *practiceLog) open() []string {
 	return slices.DeleteFunc(slices.Clone(s.kept), func(id string) bool { return s.summaries[id].State != teacher.Open })
 }
 
-func (s *shelf) forget(ids ...string) {
+func (s *practiceLog) forget(ids ...string) {
 	for _, id := range ids {
 		delete(s.summaries, id)
 	}
@@ -94,8 +94,8 @@ func (s *shelf) forget(ids ...string) {
 // Open opens a practice lesson.
 func (c policy) Open(ctx context.Context, name, request string) (string, error) {
 	who := callerOf(ctx)
-	if _, err := who.player(); err != nil {
-		return "", err
+	if who.own == nil {
+		return "", errInstructor
 	}
 	ch, err := who.challenge(name)
 	if err != nil {
@@ -103,7 +103,7 @@ func (c policy) Open(ctx context.Context, name, request string) (string, error) 
 	}
 	id := lessonID(who.own.number, false, c.sign("practice "+strconv.Itoa(who.own.number), request))
 	who.allowance.calls.charge(who.calls(callsPerOpening))
-	return id, c.withShelf(ctx, who.own, func(s *shelf) error {
+	return id, c.withPractice(ctx, who.own, func(s *practiceLog) error {
 		if _, repeat := s.summaries[id]; repeat {
 			return nil
 		}
@@ -118,15 +118,15 @@ func (c policy) Open(ctx context.Context, name, request string) (string, error) 
 	})
 }
 
-// makeRoom brings a shelf within the limits for one more lesson. Practice is
+// makeRoom brings a log within the limits for one more lesson. Practice is
 // unlimited because the oldest lessons give way; an open one counts as if full.
-func (c *Contest) makeRoom(ctx context.Context, s *shelf, limits course.Limits) error {
+func (c *Contest) makeRoom(ctx context.Context, s *practiceLog, limits course.Limits) error {
 	open := s.open()
 	slices.SortFunc(open, func(a, b string) int { return s.summaries[a].Last.Compare(s.summaries[b].Last) })
 	for ; len(open) >= limits.OpenLessons; open = open[1:] {
-		if c.options.Now().Sub(s.summaries[open[0]].Last) < forsaken {
+		if c.options.Now().Sub(s.summaries[open[0]].Last) < idleLimit {
 			return wire.Errorf(wire.TooManyLessons, "your team has %d practice lessons open: finish one, such as %s, or leave it idle for %v",
-				len(open), open[0], forsaken)
+				len(open), open[0], idleLimit)
 		}
 		if _, err := c.book.Expire(ctx, open[0]); err != nil {
 			return err
@@ -138,7 +138,9 @@ func (c *Contest) makeRoom(ctx context.Context, s *shelf, limits course.Limits) 
 		if slices.Contains(open, id) {
 			continue
 		}
-		if room, places = room-s.summaries[id].Bytes, places-1; room < 0 || places < 0 {
+		room -= s.summaries[id].Bytes
+		places--
+		if room < 0 || places < 0 {
 			dropped = append(dropped, id)
 		}
 	}

@@ -35,7 +35,7 @@ func (c *Contest) TurnToReplay(ctx context.Context, id, key string) (done func()
 		return nil, errNoLesson
 	}
 	owner, _ := parseLessonID(id)
-	turn := c.desk(owner).replaying
+	turn := c.usageOf(owner).replaying
 	return func() { turn.Release(1) }, turn.Acquire(ctx, 1)
 }
 
@@ -70,7 +70,7 @@ func (c *Contest) Replay(ctx context.Context, id, key string) (*Replay, error) {
 	}
 	r := &Replay{History: h, Contest: s.course.Name, Team: t.Alias, Graded: graded}
 	if graded && !h.Last.Before(s.closes(t, a)) {
-		r.State, r.Voided = teacher.Expired, a.struck
+		r.State, r.Voided = teacher.Expired, a.closedByVoiding
 	}
 	if graded && r.State == teacher.Open {
 		return nil, wire.Errorf(wire.NotAllowed, "a graded lesson can be replayed once it has ended")

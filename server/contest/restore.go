@@ -14,25 +14,94 @@ import (
 	"github.com/fallible/fallible/server/lessons"
 	"github.com/fallible/fallible/server/store"
 	"github.com/fallible/fallible/server/teacher"
+	"github.com/fallible/fallible/server/whole"
 )
 
-// A Sequel is what to add to a backup as it is restored, so that the restore
-// revives no ticket, undoes no ruling, and gives no team a known target to learn again.
-type Sequel struct {
-	Appends []store.Append
-	// Notes say what that means for the contest, a sentence each.
-	Notes []string
-
-	state *state
-	// last is the last record of the backup's ledger.
-	last []byte
+// A Restore puts a backup into a new store. It revives no ticket, undoes no ruling,
+// and gives no team a known target to learn again.
+type Restore struct {
+	// Replaces is where the old store is. If it is empty, the store is looked for
+	// where the backup was taken, and then in the Usual places.
+	Replaces string
+	Usual    []string
+	// Tickets is "revoke" or "keep", if the old store cannot be read.
+	Tickets string
+	// Copy leaves the old folder in use.
+	Copy bool
 }
 
-// ErrUnrelated is the failure of [CarryOver] from a store that the backup was not taken of.
-var ErrUnrelated = errors.New("it does not continue this backup's contest")
+// Run restores a backup's file to a location, and says what it has done, a sentence each.
+func (r Restore) Run(ctx context.Context, file, location string) (notes []string, err error) {
+	if !slices.Contains([]string{"", "revoke", "keep"}, r.Tickets) {
+		return nil, fmt.Errorf("--tickets is revoke or keep, not %q", r.Tickets)
+	}
+	backup, err := store.OpenArchive(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	defer backup.Close()
+	q, old, err := r.sequel(ctx, backup, location)
+	if err != nil {
+		return nil, err
+	}
+	if err := backup.Restore(ctx, location, q.appends...); err != nil {
+		return nil, err
+	}
+	notes = append([]string{"restored to " + store.Describe(location) + "; give the same --data to serve and to later backups"}, q.notes...)
+	if old == "" || r.Copy {
+		return notes, nil
+	}
+	marked, err := store.MarkReplaced(old, location)
+	if marked && err == nil {
+		notes = append(notes, "the folder "+old+" is marked as replaced; stop any daemon that still serves it")
+	}
+	return notes, err
+}
 
-func newSequel(ctx context.Context, backup store.Reader) (*Sequel, error) {
-	q := &Sequel{state: &state{holders: map[string]int{}}}
+// sequel returns what to add to the backup, and where the store is that it replaces.
+func (r Restore) sequel(ctx context.Context, backup *store.Archive, location string) (_ *sequel, old string, err error) {
+	if held, err := In(ctx, backup); err != nil || !held {
+		return new(sequel), "", err // an open teacher's lessons have no tickets or rulings
+	}
+	candidates := []string{r.Replaces}
+	if r.Replaces == "" {
+		candidates = append([]string{backup.Origin}, r.Usual...)
+	}
+	cause := errors.New("none was found")
+	for i, candidate := range candidates {
+		if candidate == "" || candidate == location || whole.Same(candidate, location) {
+			continue
+		}
+		q, err := carryOver(ctx, backup, candidate)
+		if err == nil {
+			return q, candidate, nil
+		} else if i == 0 { // it is named, or is the origin
+			cause = err
+			if !errors.Is(err, errUnrelated) {
+				old = candidate
+			}
+		}
+	}
+	if r.Tickets == "" {
+		return nil, "", fmt.Errorf("tickets may have been revoked since the backup, and the old store cannot tell (%w): "+
+			"name it with --replaces, or choose --tickets revoke or --tickets keep", cause)
+	}
+	q, err := startAfresh(ctx, backup, r.Tickets == "revoke", time.Now())
+	return q, old, err
+}
+
+// A sequel is the records that are added to a backup as it is restored.
+type sequel struct {
+	appends []store.Append
+	notes   []string
+	state   *state
+	last    []byte // the last record of the backup's ledger
+}
+
+var errUnrelated = errors.New("it does not continue this backup's contest")
+
+func newSequel(ctx context.Context, backup store.Reader) (*sequel, error) {
+	q := &sequel{state: &state{holders: map[string]int{}}}
 	return q, store.Scan(ctx, backup, ledgerLog, 0, func(record []byte) error {
 		e, err := decodeEvent(record, q.state.length)
 		if err == nil {
@@ -43,22 +112,27 @@ func newSequel(ctx context.Context, backup store.Reader) (*Sequel, error) {
 	})
 }
 
-func (q *Sequel) add(events ...*event) error {
+func (q *sequel) add(events ...*event) error {
 	for _, e := range events {
 		record, err := json.Marshal(e)
 		if err != nil {
 			return err
 		}
-		q.Appends = append(q.Appends, store.Append{Log: ledgerLog, At: q.state.length, Record: record})
+		q.appends = append(q.appends, store.Append{Log: ledgerLog, At: q.state.length, Record: record})
 		q.state.apply(e)
 	}
 	return nil
 }
 
-// CarryOver returns what the store that is being replaced has had since the backup:
+// carryOver returns what the store that is being replaced has had since the backup:
 // its tickets, teams, rulings and files, and the rest of the graded lessons that were
 // open. Attempts that started later are left behind, and can be made again.
-func CarryOver(ctx context.Context, backup store.Store, old store.Reader) (*Sequel, error) {
+func carryOver(ctx context.Context, backup store.Store, location string) (*sequel, error) {
+	old, err := store.Peek(location)
+	if err != nil {
+		return nil, err
+	}
+	defer old.Close()
 	q, err := newSequel(ctx, backup)
 	if err != nil {
 		return nil, err
@@ -67,7 +141,7 @@ func CarryOver(ctx context.Context, backup store.Store, old store.Reader) (*Sequ
 	if same, err := old.Read(ctx, ledgerLog, q.state.length-1); err != nil {
 		return nil, err
 	} else if len(same) == 0 || !bytes.Equal(same[0], q.last) {
-		return nil, ErrUnrelated
+		return nil, errUnrelated
 	}
 	first, dropped := q.state.length, 0
 	err = store.Scan(ctx, old, ledgerLog, first, func(record []byte) error {
@@ -87,12 +161,12 @@ func CarryOver(ctx context.Context, backup store.Store, old store.Reader) (*Sequ
 	if err != nil {
 		return nil, err
 	}
-	q.Notes = []string{fmt.Sprintf("carried over %s to tickets, teams, rulings and the contest's file; left behind %s",
+	q.notes = []string{fmt.Sprintf("carried over %s to tickets, teams, rulings and the contest's file; left behind %s",
 		show.Count(q.state.length-first, "later change"), show.Count(dropped, "later attempt"))}
 	return q, q.continueLessons(ctx, backup, old)
 }
 
-func (q *Sequel) continueLessons(ctx context.Context, backup store.Store, old store.Reader) error {
+func (q *sequel) continueLessons(ctx context.Context, backup store.Store, old store.Reader) error {
 	var logs []string
 	for _, t := range q.state.teams {
 		for _, a := range t.attempts {
@@ -105,17 +179,17 @@ func (q *Sequel) continueLessons(ctx context.Context, backup store.Store, old st
 	for _, end := range ends {
 		err = cmp.Or(err, store.Scan(ctx, old, end.Log, end.At+1, func(record []byte) error {
 			end.At, end.Record = end.At+1, record
-			q.Appends = append(q.Appends, end)
+			q.appends = append(q.appends, end)
 			return nil
 		}))
 	}
 	return err
 }
 
-// StartAfresh returns what makes a backup safe when nothing is known of the time
+// startAfresh returns what makes a backup safe when nothing is known of the time
 // since. A team may have learned the targets of lessons that were open, so those
 // end, and it gets another attempt. With revoke, no ticket stays valid.
-func StartAfresh(ctx context.Context, backup store.Store, revoke bool, now time.Time) (*Sequel, error) {
+func startAfresh(ctx context.Context, backup store.Store, revoke bool, now time.Time) (*sequel, error) {
 	q, err := newSequel(ctx, backup)
 	if err != nil {
 		return nil, err
@@ -140,7 +214,7 @@ func StartAfresh(ctx context.Context, backup store.Store, revoke bool, now time.
 				&event{Time: now, Team: t.number, Void: &void{a.Challenge, a.number, false}},
 				&event{Time: now, Team: t.number, Void: &void{a.Challenge, a.number, true}},
 				&event{Time: now, Team: t.number, Grant: &grant{Challenge: a.Challenge}})
-			q.Notes = append(q.Notes, fmt.Sprintf("%s: attempt %d at %s was open and has ended; the team gets one more", t.Name, a.number, a.Challenge))
+			q.notes = append(q.notes, fmt.Sprintf("%s: attempt %d at %s was open and has ended; the team gets one more", t.Name, a.number, a.Challenge))
 		}
 	}
 	tickets := "tickets and rulings are as at the backup: repeat any later revocation, reissue or ruling"
@@ -148,6 +222,6 @@ func StartAfresh(ctx context.Context, backup store.Store, revoke bool, now time.
 		events = append(events, revocation)
 		tickets = "every ticket is revoked: remove the instructor's, serve, run 'fallible contest reissue --all', and repeat any later ruling"
 	}
-	q.Notes = append(q.Notes, tickets)
+	q.notes = append(q.notes, tickets)
 	return q, q.add(events...)
 }

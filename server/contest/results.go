@@ -48,7 +48,8 @@ func (c *Contest) tally(ctx context.Context, s *state, until time.Time, teams ..
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for id, summary := range fresh {
-		if y.summaries[id] = summary; summary.State != teacher.Open {
+		y.summaries[id] = summary
+		if summary.State != teacher.Open {
 			c.ended[id] = summary
 		}
 	}

@@ -18,7 +18,8 @@ func (c *Contest) rule(ctx context.Context, name string, decide func(*state, *te
 		if t, err = s.find(name); err != nil {
 			return nil, err
 		}
-		if e, err = decide(s, t); e != nil {
+		e, err = decide(s, t)
+		if e != nil {
 			e.Team = t.number
 		}
 		return e, err

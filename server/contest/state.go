@@ -132,8 +132,8 @@ type attempt struct {
 	voided  bool
 	// closed, unless zero, is when its lessons ended for good: the time of voiding,
 	// or a deadline that had passed before it was extended.
-	closed time.Time
-	struck bool // whether by voiding
+	closed          time.Time
+	closedByVoiding bool
 	// published says that its replays had opened before its challenge's dates moved.
 	published bool
 	// credited is when a run came to count, and errors what its team is told of it.
@@ -279,7 +279,7 @@ func (s *state) rule(t *team, e *event) {
 		a := t.numbered(e.Void.Challenge, e.Void.Number)
 		a.voided = !e.Void.Undo
 		if a.closed.IsZero() {
-			a.closed, a.struck = e.Time, true
+			a.closed, a.closedByVoiding = e.Time, true
 		}
 	case e.Credit != nil:
 		a := t.numbered(e.Credit.Challenge, e.Credit.Number)

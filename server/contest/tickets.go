@@ -43,7 +43,8 @@ func (c *Contest) newTicket(s *state, holder int, name string) (ticket.Ticket, i
 func (c *Contest) InstructorTicket(ctx context.Context, old ticket.Ticket) (t ticket.Ticket, err error) {
 	_, err = c.ledger.update(ctx, func(s *state) (*event, error) {
 		var i issue
-		if t, i = c.newTicket(s, instructor, "instructor"); old.Token == "" {
+		t, i = c.newTicket(s, instructor, "instructor")
+		if old.Token == "" {
 			i.Spare = true
 			return &event{Tickets: []issue{i}}, nil
 		}
@@ -96,12 +97,4 @@ func (c *Contest) authenticate(ctx context.Context) (context.Context, error) {
 		}
 	}
 	return context.WithValue(ctx, callerKey{}, who), nil
-}
-
-// player returns the team that is calling, and refuses the instructor.
-func (who *caller) player() (*team, error) {
-	if who.own == nil {
-		return nil, wire.Errorf(wire.NotAllowed, "the instructor's ticket plays no lessons: use a team's, or `fallible contest reference`")
-	}
-	return who.own, nil
 }

@@ -81,7 +81,7 @@ func Serve(ctx context.Context, c Config) error {
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 5 * time.Minute}),
 		grpc.WaitForHandlers(true),
 	)...)
-	c.Register(screen{server})
+	c.Register(sizeGuard{server})
 	w := watch{health: health.NewServer(), store: c.Book.Store(), log: c.Log, up: m.storageUp}
 	for name := range server.GetServiceInfo() {
 		w.services = append(w.services, name)
@@ -102,12 +102,12 @@ func Serve(ctx context.Context, c Config) error {
 	<-ctx.Done()
 	c.Log.Info("shutting down")
 	w.health.Shutdown()
-	impatient := time.AfterFunc(c.Grace, func() {
+	force := time.AfterFunc(c.Grace, func() {
 		c.Book.Close()
 		server.Stop()
 	})
 	server.GracefulStop()
-	impatient.Stop()
+	force.Stop()
 	c.Book.Close()
 	return errors.Join(scrapes.Close(), tasks.Wait())
 }

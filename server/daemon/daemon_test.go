@@ -20,6 +20,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/peer"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -196,22 +197,22 @@ func TestShutdown(t *testing.T) {
 
 func TestRateLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		type caller struct{}
-		limit := daemon.RateLimit(10, 3, func(ctx context.Context) string { return ctx.Value(caller{}).(string) })
-		admitted := func(name string) (calls int) {
-			for ctx := context.WithValue(t.Context(), caller{}, name); ; calls++ {
+		limit := daemon.PerHost(10).Intercept
+		admitted := func(host byte) (calls int) {
+			for ; ; calls++ {
+				ctx := peer.NewContext(t.Context(), &peer.Peer{Addr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, host), Port: calls}})
 				if _, err := limit(ctx, nil, new(grpc.UnaryServerInfo), func(context.Context, any) (any, error) { return "reply", nil }); err != nil {
 					wantRefusal(t, err, wire.Overloaded, codes.Unavailable)
 					return calls
 				}
 			}
 		}
-		got := []int{admitted("a"), admitted("a"), admitted("b")}
+		got := []int{admitted(1), admitted(1), admitted(2)}
 		for _, pause := range []time.Duration{200 * time.Millisecond, time.Hour} {
 			time.Sleep(pause)
-			got = append(got, admitted("a"))
+			got = append(got, admitted(1))
 		}
-		if want := []int{3, 0, 3, 2, 3}; !slices.Equal(got, want) {
+		if want := []int{10, 0, 10, 2, 10}; !slices.Equal(got, want) {
 			t.Errorf("admitted %v calls, want %v", got, want)
 		}
 	})

@@ -28,14 +28,14 @@ type request struct {
 	refusal error
 }
 
-// A screen registers services whose unary methods decode a [request].
-type screen struct{ grpc.ServiceRegistrar }
+// A sizeGuard registers services whose unary methods decode a [request].
+type sizeGuard struct{ grpc.ServiceRegistrar }
 
-func (s screen) RegisterService(service *grpc.ServiceDesc, server any) {
-	screened := *service
-	screened.Methods = slices.Clone(service.Methods)
+func (s sizeGuard) RegisterService(service *grpc.ServiceDesc, server any) {
+	guarded := *service
+	guarded.Methods = slices.Clone(service.Methods)
 	for i, m := range service.Methods {
-		screened.Methods[i].Handler = func(server any, ctx context.Context, decode func(any) error, chain grpc.UnaryServerInterceptor) (any, error) {
+		guarded.Methods[i].Handler = func(server any, ctx context.Context, decode func(any) error, chain grpc.UnaryServerInterceptor) (any, error) {
 			return m.Handler(server, ctx, func(message any) error {
 				r := request{message: message.(proto.Message)}
 				if err := decode(&r); err != nil {
@@ -45,7 +45,7 @@ func (s screen) RegisterService(service *grpc.ServiceDesc, server any) {
 			}, chain)
 		}
 	}
-	s.ServiceRegistrar.RegisterService(&screened, server)
+	s.ServiceRegistrar.RegisterService(&guarded, server)
 }
 
 // A codec is gRPC's own, but that it knows a [request].
@@ -58,7 +58,8 @@ func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
 	}
 	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
-	if r.refusal = measure(buffer.ReadOnlyData(), r.message); r.refusal == nil {
+	r.refusal = measure(buffer.ReadOnlyData(), r.message)
+	if r.refusal == nil {
 		if err := proto.Unmarshal(buffer.ReadOnlyData(), r.message); err != nil {
 			r.refusal = wire.Errorf(wire.BadRequest, "the request is not a %s: %v", proto.MessageName(r.message), err)
 		}

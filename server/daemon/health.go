@@ -39,7 +39,8 @@ func (w *watch) run(ctx context.Context) {
 		if ctx.Err() != nil || (err == nil) == working {
 			continue
 		}
-		if working = err == nil; working {
+		working = err == nil
+		if working {
 			w.log.Info("storage works again")
 		} else {
 			w.log.Error("storage has failed, and queries are refused until it works again", "cause", err)

@@ -1,8 +1,8 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"net"
 	"sync"
@@ -16,62 +16,48 @@ import (
 	"github.com/fallible/fallible/proto/wire"
 )
 
-// RateLimit gives each caller, as key names it, a bucket of calls. A call that
-// finds its bucket empty is refused as OVERLOADED, which clients retry.
-func RateLimit(perSecond float64, burst int, key func(context.Context) string) grpc.UnaryServerInterceptor {
-	limit := ratelimit.UnaryServerInterceptor(&buckets{rate: rate.Limit(perSecond), burst: burst, key: key, of: map[string]*rate.Limiter{}})
-	return func(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-		admitted := false
-		reply, err := limit(ctx, req, info, func(ctx context.Context, req any) (any, error) {
-			admitted = true
-			return handler(ctx, req)
-		})
-		if !admitted {
-			// The middleware's own code is RESOURCE_EXHAUSTED, which here means never to retry.
-			return nil, wire.Errorf(wire.Overloaded, "more than %g calls a second: wait, or ask in batches", perSecond)
-		}
-		return reply, err
-	}
-}
-
-// PeerHost is a key for [RateLimit]: the caller's address without its port.
-func PeerHost(ctx context.Context) string {
-	p, ok := peer.FromContext(ctx)
-	if !ok {
-		return ""
-	}
-	host, _, _ := net.SplitHostPort(p.Addr.String()) // callers with no host share a bucket
-	return host
-}
-
-type buckets struct {
-	rate  rate.Limit
-	burst int
-	key   func(context.Context) string
-
-	mu    sync.Mutex
-	of    map[string]*rate.Limiter
-	swept time.Time
-}
-
-var errEmpty = errors.New("the bucket is empty")
+// A Limiter returns the refusal of a call that comes too soon, or nil.
+type Limiter func(context.Context) error
 
 // Limit implements [ratelimit.Limiter].
-func (b *buckets) Limit(ctx context.Context) error {
-	key := b.key(ctx)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	now := time.Now()
-	if now.Sub(b.swept) > time.Minute {
-		b.swept = now
-		// A full bucket is as good as none.
-		maps.DeleteFunc(b.of, func(_ string, l *rate.Limiter) bool { return l.TokensAt(now) >= float64(b.burst) })
+func (l Limiter) Limit(ctx context.Context) error { return l(ctx) }
+
+// Intercept is a [grpc.UnaryServerInterceptor]. It passes the limiter's own refusal on,
+// as the middleware's code is RESOURCE_EXHAUSTED, which here means never to retry.
+func (l Limiter) Intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	var refusal error
+	reply, err := ratelimit.UnaryServerInterceptor(Limiter(func(ctx context.Context) error {
+		refusal = l(ctx)
+		return refusal
+	}))(ctx, req, info, handler)
+	return reply, cmp.Or(refusal, err)
+}
+
+// PerHost gives each calling host a token bucket that holds a second's calls. A call
+// that finds it empty is refused as OVERLOADED, which clients retry.
+func PerHost(perSecond int) Limiter {
+	var mu sync.Mutex
+	var swept time.Time
+	buckets := map[string]*rate.Limiter{}
+	return func(ctx context.Context) error {
+		var host string // callers with none share a bucket
+		if p, ok := peer.FromContext(ctx); ok {
+			host, _, _ = net.SplitHostPort(p.Addr.String())
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		now := time.Now()
+		if now.Sub(swept) > time.Minute {
+			swept = now
+			// A full bucket is as good as none.
+			maps.DeleteFunc(buckets, func(_ string, b *rate.Limiter) bool { return b.TokensAt(now) >= float64(perSecond) })
+		}
+		if buckets[host] == nil {
+			buckets[host] = rate.NewLimiter(rate.Limit(perSecond), perSecond)
+		}
+		if !buckets[host].AllowN(now, 1) {
+			return wire.Errorf(wire.Overloaded, "more than %d calls a second: wait, or ask in batches", perSecond)
+		}
+		return nil
 	}
-	if b.of[key] == nil {
-		b.of[key] = rate.NewLimiter(b.rate, b.burst)
-	}
-	if !b.of[key].AllowN(now, 1) {
-		return errEmpty
-	}
-	return nil
 }

@@ -34,7 +34,7 @@ func Backup(ctx context.Context, location, file string) error {
 	defer from.Close()
 
 	var origin []Append
-	if folder, err := filepath.Abs(location); err == nil && IsFolder(location) {
+	if folder, err := filepath.Abs(location); err == nil && isFolder(location) {
 		origin = append(origin, Append{Log: originLog, Record: []byte(folder)})
 	}
 	// The file gets its name only once it is whole.
@@ -64,7 +64,8 @@ func fill(ctx context.Context, file string, from *sql.DB, more []Append) error {
 	if err != nil {
 		return err
 	}
-	if err = migrate(ctx, to, goose.DialectSQLite3, "sqlite"); err == nil {
+	err = migrate(ctx, to, goose.DialectSQLite3, "sqlite")
+	if err == nil {
 		err = (&tables{writer: to}).load(ctx, from, more)
 	}
 	return errors.Join(err, to.Close())
@@ -82,7 +83,7 @@ func Peek(location string) (interface {
 	if err != nil {
 		return nil, err
 	}
-	return &view{tables{reader: db, patience: time.Minute}}, nil
+	return &view{tables{reader: db, timeout: time.Minute}}, nil
 }
 
 func (v *view) Close() error { return v.reader.Close() }

@@ -53,7 +53,8 @@ func (g *group) lead(write func([]*commit) error) {
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.led = len(g.waiting) > 0; g.led {
+	g.led = len(g.waiting) > 0
+	if g.led {
 		g.waiting[0].wake <- true
 	}
 }

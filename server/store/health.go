@@ -34,9 +34,10 @@ func (h *health) note(err error) error {
 const probeBytes = 256 << 10
 
 func (t *tables) Check(ctx context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, t.patience)
+	ctx, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
-	if failure := t.health.unreported.Swap(nil); failure != nil {
+	failure := t.health.unreported.Swap(nil)
+	if failure != nil {
 		err = *failure
 	} else if t.health.ailing.Load() {
 		filler := make([]byte, probeBytes)

@@ -23,9 +23,15 @@ func isPostgres(location string) bool {
 		keywords.MatchString(location) && !foreignKeywords.MatchString(location)
 }
 
-// IsFolder reports whether a location is a folder's name. Any other may hold a
-// password, and must not be shown.
-func IsFolder(location string) bool { return !isPostgres(location) && checkFolder(location) == nil }
+func isFolder(location string) bool { return !isPostgres(location) && checkFolder(location) == nil }
+
+// Describe names a location for a message. Any but a folder's may hold a password.
+func Describe(location string) string {
+	if !isFolder(location) {
+		return "the database"
+	}
+	return "the folder " + location
+}
 
 // checkFolder refuses what was meant as the address of a database. As a folder it
 // would keep the data on one machine, and show a password to whoever lists it.

@@ -42,7 +42,8 @@ func (m *memory) Commit(_ context.Context, appends ...Append) error {
 
 func (m *memory) undo(appends []Append) {
 	for _, a := range slices.Backward(appends) {
-		if m.logs[a.Log] = m.logs[a.Log][:a.At]; a.At == 0 {
+		m.logs[a.Log] = m.logs[a.Log][:a.At]
+		if a.At == 0 {
 			delete(m.logs, a.Log)
 		}
 	}

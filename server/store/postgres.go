@@ -20,8 +20,8 @@ import (
 const (
 	// postgresConnections lets six replicas share a server's default of 100.
 	postgresConnections = 16
-	// postgresPatience bounds a call, because a network may fail in silence.
-	postgresPatience = 10 * time.Second
+	// postgresTimeout bounds a call, because a network may fail in silence.
+	postgresTimeout = 10 * time.Second
 )
 
 // postgresSettings start every transaction that writes, whatever the server's defaults are.
@@ -51,7 +51,7 @@ func configurePostgres(location string) (*pgxpool.Config, error) {
 		return nil, err
 	}
 	config.MaxConns = postgresConnections
-	config.ConnConfig.ConnectTimeout = postgresPatience
+	config.ConnConfig.ConnectTimeout = postgresTimeout
 	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	return config, nil
 }
@@ -84,7 +84,7 @@ func openPostgres(ctx context.Context, location string) (Store, error) {
 			) AS last`,
 		deleteLogs: `DELETE FROM records WHERE log = ANY (ARRAY(SELECT json_array_elements_text($1::text::json)))`,
 		settings:   strings.Join(postgresSettings, ";"),
-		patience:   postgresPatience,
+		timeout:    postgresTimeout,
 	}}
 	// After a failover the open connections lead to the old primary, and stay read-only.
 	p.health.reconnect = pool.Reset

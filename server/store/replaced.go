@@ -15,11 +15,11 @@ const replacedFile = "REPLACED"
 // MarkReplaced has a data folder refused from now on, as a restore to another
 // location has taken its place. It reports whether old is such a folder.
 func MarkReplaced(old, location string) (bool, error) {
-	if _, err := os.Stat(filepath.Join(old, databaseFile)); err != nil || !IsFolder(old) || checkCurrent(old) != nil {
+	if _, err := os.Stat(filepath.Join(old, databaseFile)); err != nil || !isFolder(old) || checkCurrent(old) != nil {
 		return false, nil
 	}
 	successor := "a database"
-	if folder, err := filepath.Abs(location); err == nil && IsFolder(location) {
+	if folder, err := filepath.Abs(location); err == nil && isFolder(location) {
 		successor = "the folder " + folder
 	}
 	return true, whole.WriteFile(filepath.Join(old, replacedFile), []byte(successor+"\n"), 0o600)

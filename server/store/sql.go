@@ -15,14 +15,14 @@ type tables struct {
 	selectLast, deleteLogs string
 	// settings, unless empty, are the first statements of each transaction that writes.
 	settings string
-	// patience bounds a call.
-	patience time.Duration
-	health   health
+	// timeout bounds a call.
+	timeout time.Duration
+	health  health
 }
 
 // call runs a call on the database, and notes a failure that is not the caller's.
 func (t *tables) call(ctx context.Context, body func(context.Context) error) error {
-	bounded, cancel := context.WithTimeout(ctx, t.patience)
+	bounded, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
 	err := body(bounded)
 	if err != nil && ctx.Err() != nil {

@@ -68,7 +68,7 @@ func sqliteTables() tables {
 				SELECT log, position, record FROM json_each($1) CROSS JOIN records
 				ON records.rowid = (SELECT rowid FROM records WHERE log = value ORDER BY position DESC LIMIT 1)`,
 		deleteLogs: `DELETE FROM records WHERE log IN (SELECT value FROM json_each($1))`,
-		patience:   time.Minute,
+		timeout:    time.Minute,
 	}
 }
 
@@ -122,7 +122,8 @@ func (s *sqlite) Commit(_ context.Context, appends ...Append) error {
 // would leave up to 4 MB of replies out of it for as long as the daemon runs.
 func (s *sqlite) Check(ctx context.Context) error {
 	commits := s.commits.Load()
-	if quiet := s.seen.Swap(commits) == commits; quiet && s.folded.Load() != commits {
+	quiet := s.seen.Swap(commits) == commits
+	if quiet && s.folded.Load() != commits {
 		var busy, pages, done int
 		// A failure loses nothing, as the log stays, and the next Check tries again.
 		err := s.writer.QueryRowContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`).Scan(&busy, &pages, &done)

@@ -79,7 +79,7 @@ func TestPostgres(t *testing.T) {
 		must(t, err)
 		keywords := fmt.Sprintf("connect_timeout=9 host=%s port=%d user=fallible dbname=%s", config.Host, config.Port, config.Database)
 		must(t, open(t, keywords).Commit(t.Context(), record("a", 0)))
-		if n := length(t, open(t, location), "a"); n != 1 || store.IsFolder(keywords) {
+		if n := length(t, open(t, location), "a"); n != 1 || store.Describe(keywords) != "the database" {
 			t.Errorf("the database has %d records, want 1", n)
 		}
 	})

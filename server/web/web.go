@@ -4,7 +4,6 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"embed"
@@ -37,9 +36,9 @@ var (
 const longestPage = time.Minute
 
 type site struct {
-	contest  *contest.Contest
-	log      *slog.Logger
-	editions editions
+	contest *contest.Contest
+	log     *slog.Logger
+	cache   pageCache
 }
 
 // Serve serves the pages until ctx ends. Off loopback they need TLS.
@@ -62,7 +61,7 @@ func Serve(ctx context.Context, l net.Listener, c *contest.Contest, log *slog.Lo
 // Handler returns the pages of a contest.
 func Handler(c *contest.Contest, log *slog.Logger) http.Handler {
 	s, mux := &site{contest: c, log: log}, http.NewServeMux()
-	s.editions.latest = map[[2]string]*edition{}
+	s.cache.latest = map[[2]string]*cachedPage{}
 	mux.Handle("GET /{$}", s.public(html, scoreboardPage(false)))
 	mux.Handle("GET /projector", s.public(html, scoreboardPage(true)))
 	mux.Handle("GET /standings.json", s.public("application/json", standingsFeed))
@@ -118,7 +117,9 @@ func (s *site) page(handle func(http.ResponseWriter, *http.Request) error) http.
 			view.frame = frameOf(b, view.Title, r.URL.EscapedPath())
 		}
 		view.Live = wire.Reason(err) == wire.ChallengeNotFound // it may come back
-		_ = render(w, status, "problem.html", view)            // nothing is left to try
+		w.Header().Set("Content-Type", html)
+		w.WriteHeader(status)
+		_ = templates.ExecuteTemplate(w, "problem.html", view) // nothing is left to try
 	}
 }
 
@@ -146,14 +147,3 @@ func rootFrom(path string) string {
 }
 
 const html = "text/html; charset=utf-8"
-
-func render(w http.ResponseWriter, status int, name string, view any) error {
-	var page bytes.Buffer
-	if err := templates.ExecuteTemplate(&page, name, view); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", html)
-	w.WriteHeader(status)
-	_, _ = page.WriteTo(w) // fails only if the reader has left
-	return nil
-}

@@ -42,8 +42,8 @@ its ticket's file, or a member's id or e-mail address.`
 	return cmd
 }
 
-// An office is a connection to a running contest.
-type office struct {
+// A remote is a connection to a running contest.
+type remote struct {
 	*app
 	pb.InstructorServiceClient
 	pb.ContestServiceClient
@@ -53,8 +53,8 @@ type office struct {
 
 var errNoTicket = errors.New("there is no " + instructorTicket + " in this folder: name a ticket with --ticket FILE")
 
-// atOffice makes cmd run with a connection to the contest.
-func atOffice(app *app, cmd *cobra.Command, run func(ctx context.Context, o office, args []string) error) *cobra.Command {
+// connectToContest makes cmd run with a connection to the contest.
+func connectToContest(app *app, cmd *cobra.Command, run func(ctx context.Context, o remote, args []string) error) *cobra.Command {
 	server := addServerFlags(app, cmd)
 	cmd.PersistentFlags().Lookup("ticket").Usage = "the ticket `file` (default " + instructorTicket + " if it is here, or $FALLIBLE_TICKET)"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -64,12 +64,8 @@ func atOffice(app *app, cmd *cobra.Command, run func(ctx context.Context, o offi
 			return errNoTicket
 		}
 		return server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, args []string) error {
-			return run(cmd.Context(), newOffice(app, conn, server), args)
+			return run(cmd.Context(), remote{app, pb.NewInstructorServiceClient(conn), pb.NewContestServiceClient(conn), conn, server}, args)
 		})(cmd, args)
 	}
 	return cmd
-}
-
-func newOffice(app *app, conn *grpc.ClientConn, server *serverFlags) office {
-	return office{app, pb.NewInstructorServiceClient(conn), pb.NewContestServiceClient(conn), conn, server}
 }

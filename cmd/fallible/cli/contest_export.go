@@ -26,7 +26,7 @@ func newExport(app *app) *cobra.Command {
 	}
 	folder := cmd.Flags().String("out", "results", "write them to this `folder`")
 	practice := cmd.Flags().Bool("practice", false, "include the transcripts of the practice lessons that are still kept")
-	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, _ []string) error {
 		teams, err := gradebook.Teams(ctx, o.conn)
 		if err != nil {
 			return err

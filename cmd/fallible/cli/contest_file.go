@@ -83,19 +83,19 @@ func newCheck(app *app) *cobra.Command {
 		} else if err := cmp.Or(file.Fair(nil), file.Ready()); err != nil {
 			return err
 		}
-		printField(app.stdout, "contest", "%s", file.Name)
-		printField(app.stdout, "start", "%s", file.Start.Format(course.TimeLayout))
+		play.Printf(app.stdout, "contest", "%s", file.Name)
+		play.Printf(app.stdout, "start", "%s", file.Start.Format(course.TimeLayout))
 		if !file.Freeze.IsZero() {
-			printField(app.stdout, "freeze", "%s", file.Freeze.Format(course.TimeLayout))
+			play.Printf(app.stdout, "freeze", "%s", file.Freeze.Format(course.TimeLayout))
 		}
-		printField(app.stdout, "end", "%s", file.End.Format(course.TimeLayout))
+		play.Printf(app.stdout, "end", "%s", file.End.Format(course.TimeLayout))
 		for _, ch := range file.Challenges {
 			fmt.Fprintf(app.stdout, "\n%s: %s\n", ch.Name, either(ch.Graded(), "graded", "for practice only"))
-			printField(app.stdout, "target", "%s", show.Target(ch.Rules))
+			play.Printf(app.stdout, "target", "%s", show.Target(ch.Rules))
 			play.Print(app.stdout, play.Output(ch.Rules.Output), play.Letters(ch.Rules.Domain))
-			printField(app.stdout, "teacher", "%s", show.Teacher(ch.Rules))
+			play.Printf(app.stdout, "teacher", "%s", show.Teacher(ch.Rules))
 			for _, fact := range ch.Grading() {
-				printField(app.stdout, strings.ToLower(fact.Label), "%s", fact.Text)
+				play.Printf(app.stdout, strings.ToLower(fact.Label), "%s", fact.Text)
 			}
 		}
 		if doubt := file.LongFreeze(); doubt != "" {
@@ -165,7 +165,7 @@ func newUpdate(app *app) *cobra.Command {
 extended and weights corrected. Any other edit that would move points is turned down.`,
 		Args: arguments(0, 1),
 	}
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		file, err := course.Load(contestFile(args), app.Adversaries)
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ So does that of one who is excused, or who has a grade there and no attempt here
 	for _, name := range []string{"column", "max", "out"} {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
 	}
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		if !(0 < scale.Max && scale.Max <= math.MaxInt32 && 0 < scale.Full && scale.Full <= 100) {
 			return errors.New("--max must be more than 0, and --full more than 0 and at most 100")
 		}

@@ -12,7 +12,11 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
+	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/cmd/internal/tickets"
 	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest"
@@ -58,7 +62,7 @@ With --sync, those who are enrolled are moved, renamed and removed to fit the ro
 	f, reader := addPeopleFlags(cmd), addRosterFlags(cmd)
 	request := new(pb.EnrolRequest)
 	cmd.Flags().BoolVar(&request.Sync, "sync", false, "also move, rename and remove people")
-	enrol := atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	enrol := connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		return f.change(o, args[0]+": ", func() (*pb.EnrolResponse, error) { return o.Enrol(ctx, request) })
 	}).RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -114,15 +118,17 @@ func printPeople(w io.Writer, teams []*pb.Team) error {
 }
 
 // change makes a call, says after the prefix what came of it, and writes its tickets.
-func (f *peopleFlags) change(o office, prefix string, call func() (*pb.EnrolResponse, error)) error {
+func (f *peopleFlags) change(o remote, prefix string, call func() (*pb.EnrolResponse, error)) error {
 	if !f.dry {
-		if err := readyForTickets(f.folder); err != nil {
+		if err := tickets.Ready(f.folder); err != nil {
 			return err
 		}
 	}
 	reply, err := call()
-	if err != nil {
-		return fmt.Errorf("%s%w", prefix, plainly(err))
+	if status.Code(err) == codes.InvalidArgument {
+		return errors.New(prefix + client.Explain(err))
+	} else if err != nil {
+		return err
 	}
 	for _, note := range reply.GetNotes() {
 		fmt.Fprintln(o.stderr, prefix+note)
@@ -134,9 +140,9 @@ func (f *peopleFlags) change(o office, prefix string, call func() (*pb.EnrolResp
 		}
 		return printPeople(o.stdout, reply.GetTeams())
 	}
-	t, err := o.saveTickets(f.folder, slices.Concat(fresh, replaced)...)
+	address, err := tickets.Save(o.stdout, f.folder, slices.Concat(fresh, replaced)...)
 	if err != nil {
-		return err
+		return failure{err}
 	}
 	if len(fresh) > 0 {
 		fmt.Fprintf(o.stdout, "enrolled %s; give each its own ticket, and no other\n", show.Count(len(fresh), "new team"))
@@ -146,8 +152,8 @@ func (f *peopleFlags) change(o office, prefix string, call func() (*pb.EnrolResp
 	for _, m := range replaced {
 		fmt.Fprintf(o.stdout, "%s is replaced: give the new one to the team\n", m.GetFileName())
 	}
-	if name, _, _ := net.SplitHostPort(t.Address); host.IsLoopback(name) {
-		fmt.Fprintf(o.stdout, "the tickets name %s, so on other machines they need --server\n", t.Address)
+	if name, _, _ := net.SplitHostPort(address); host.IsLoopback(name) {
+		fmt.Fprintf(o.stdout, "the tickets name %s, so on other machines they need --server\n", address)
 	}
 	return nil
 }
@@ -156,7 +162,7 @@ func (f *peopleFlags) change(o office, prefix string, call func() (*pb.EnrolResp
 func personCommand(app *app, cmd *cobra.Command, request func(rest string) *pb.ChangePersonRequest) *cobra.Command {
 	cmd.Long = cmd.Short + ". PERSON is an id, an e-mail address or a name.\n" + leavingHelp
 	f := addPeopleFlags(cmd)
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		r := request(strings.Join(args[1:], ""))
 		r.Person, r.DryRun, r.KeepTickets = args[0], f.dry, f.keep
 		return f.change(o, "", func() (*pb.EnrolResponse, error) {

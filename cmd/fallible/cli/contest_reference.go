@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc"
 
 	"github.com/fallible/fallible/client"
+	"github.com/fallible/fallible/cmd/internal/tickets"
 	"github.com/fallible/fallible/learners/catalog"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
-	"github.com/fallible/fallible/proto/ticket"
 )
 
 func newReference(app *app) *cobra.Command {
@@ -34,23 +33,23 @@ A program given with --exec runs with your rights. Students' programs are for
 	folder := cmd.Flags().String("tickets", "", "play nothing, but write the team's ticket to this `folder`")
 	learner := addLearnerFlags(app, cmd)
 	cobra.CheckErr(cmd.Flags().MarkHidden("out"))
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		name := cmp.Or(strings.Join(args, ""), learner.name())
-		if name == "" || learner.out != "" {
+		if name == "" || learner.files.Out != "" {
 			return errors.New("with --exec give the team a name, and leave out --out")
 		}
 		if *folder != "" {
-			return o.handOver(ctx, name, *folder)
+			return o.issueTo(*folder, func() (*pb.Ticket, error) { return tickets.Reference(ctx, o.conn, name) })
 		}
 		fits, err := o.fitting(ctx, learner, *only)
 		if err != nil {
 			return err
 		}
-		entered, err := o.enterReference(ctx, name)
+		entered, err := tickets.Reference(ctx, o.conn, name)
 		if err != nil {
 			return err
 		}
-		conn, err := o.dialAs(entered)
+		conn, err := tickets.Dial(o.conn, entered)
 		if err != nil {
 			return err
 		}
@@ -83,7 +82,7 @@ func (f *learnerFlags) name() string {
 }
 
 // fitting returns the graded challenges that the learner can play.
-func (o office) fitting(ctx context.Context, learner *learnerFlags, only string) (names []string, err error) {
+func (o remote) fitting(ctx context.Context, learner *learnerFlags, only string) (names []string, err error) {
 	board, err := o.GetStandings(ctx, new(pb.GetStandingsRequest))
 	if err != nil {
 		return nil, err
@@ -92,8 +91,8 @@ func (o office) fitting(ctx context.Context, learner *learnerFlags, only string)
 		if only != "" && name != only {
 			continue
 		}
-		if err := learner.fits(ctx, o.conn, name); err != nil {
-			fmt.Fprintf(o.stderr, "%s is left out: %s\n", name, explain(err))
+		if _, err := learner.methodFor(ctx, o.conn, name); err != nil {
+			fmt.Fprintf(o.stderr, "%s is left out: %s\n", name, client.Explain(err))
 		} else {
 			names = append(names, name)
 		}
@@ -102,43 +101,4 @@ func (o office) fitting(ctx context.Context, learner *learnerFlags, only string)
 		return nil, fmt.Errorf("nothing is left to play of the graded challenges: %s", strings.Join(board.GetChallenges(), ", "))
 	}
 	return names, nil
-}
-
-// enterReference enrols a reference team, unless it is there, and returns a new ticket for it.
-func (o office) enterReference(ctx context.Context, name string) (*pb.Ticket, error) {
-	enrolled, err := o.Enrol(ctx, &pb.EnrolRequest{Rows: []*pb.RosterRow{{Line: 1, Team: name}}, Reference: true})
-	if err != nil {
-		return nil, err
-	}
-	if len(enrolled.GetTickets()) > 0 {
-		return enrolled.GetTickets()[0], nil
-	}
-	found, err := o.GetTeam(ctx, &pb.GetTeamRequest{Team: name})
-	if err != nil {
-		return nil, err
-	} else if !found.GetTeam().GetReference() {
-		return nil, fmt.Errorf("%s is a ranked team: choose another name", name)
-	}
-	reissued, err := o.ReissueTicket(ctx, &pb.ReissueTicketRequest{Holder: &pb.ReissueTicketRequest_Team{Team: name}})
-	return reissued.GetTicket(), err
-}
-
-func (o office) handOver(ctx context.Context, name, folder string) error {
-	if err := readyForTickets(folder); err != nil {
-		return err
-	}
-	entered, err := o.enterReference(ctx, name)
-	if err == nil {
-		_, err = o.saveTickets(folder, entered)
-	}
-	return err
-}
-
-// dialAs returns a second connection to where the office's leads, with another ticket.
-func (o office) dialAs(m *pb.Ticket) (*grpc.ClientConn, error) {
-	t, err := ticket.Parse(m.GetContent())
-	if err != nil {
-		return nil, err
-	}
-	return client.Dial(o.conn.Target(), t.DialOptions()...)
 }

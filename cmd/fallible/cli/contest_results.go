@@ -4,22 +4,21 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/client/attempt"
 	"github.com/fallible/fallible/client/gradebook"
 	"github.com/fallible/fallible/client/play"
-	"github.com/fallible/fallible/concepts/show"
 	pb "github.com/fallible/fallible/proto/fallible/v1"
 	"github.com/fallible/fallible/server/contest/course"
 )
 
 func newStandings(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "standings", Short: "Print the scoreboard; the instructor sees through a freeze", Args: arguments(0, 0)}
-	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, _ []string) error {
 		board, err := o.GetStandings(ctx, new(pb.GetStandingsRequest))
 		if err != nil {
 			return err
@@ -42,7 +41,7 @@ func newStandings(app *app) *cobra.Command {
 
 func newTeams(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "teams", Short: "List the teams with their members", Args: arguments(0, 0)}
-	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, _ []string) error {
 		teams, err := gradebook.Teams(ctx, o.conn)
 		if err != nil {
 			return err
@@ -68,71 +67,26 @@ func newStatus(app *app) *cobra.Command {
 		Example: "  fallible contest status --ticket team.ticket",
 		Args:    arguments(0, 1),
 	}
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		reply, err := o.GetTeam(ctx, &pb.GetTeamRequest{Team: strings.Join(args, "")})
 		if err != nil {
 			return err
 		}
 		t := reply.GetTeam()
-		printField(app.stdout, "team", "%s, shown as %s; %s", t.GetName(), t.GetAlias(), gradebook.Status(t))
+		play.Printf(app.stdout, "team", "%s, shown as %s; %s", t.GetName(), t.GetAlias(), gradebook.Status(t))
 		if t.GetDeadline() != nil {
-			printField(app.stdout, "deadline", "%s", t.GetDeadline().AsTime().Local().Format(course.TimeLayout))
+			play.Printf(app.stdout, "deadline", "%s", t.GetDeadline().AsTime().Local().Format(course.TimeLayout))
 		}
-		printField(app.stdout, "points", "%.3f", t.GetPoints())
+		play.Printf(app.stdout, "points", "%.3f", t.GetPoints())
 		for _, p := range t.GetProgress() {
-			fmt.Fprintf(app.stdout, "\n%s: %s\n", p.GetChallenge(), progressText(t, p))
+			fmt.Fprintf(app.stdout, "\n%s: %s\n", p.GetChallenge(), attempt.Standing(t, p))
 			if due := p.GetDeadline(); !due.AsTime().Equal(t.GetDeadline().AsTime()) {
 				fmt.Fprintln(app.stdout, "  due", due.AsTime().Local().Format(course.TimeLayout))
 			}
 			for _, a := range p.GetAttempts() {
-				printAttempt(app.stdout, a)
+				attempt.Print(app.stdout, a)
 			}
 		}
 		return nil
 	})
-}
-
-func progressText(t *pb.Team, p *pb.Progress) string {
-	switch {
-	case t.GetReference():
-		return fmt.Sprintf("%.3f points", p.GetPoints())
-	case p.GetSubmissionsOnly():
-		return fmt.Sprintf("%.3f points; only a program that is handed in counts", p.GetPoints())
-	}
-	return fmt.Sprintf("%.3f points, %s left", p.GetPoints(), show.Count(int(p.GetAttemptsLeft()), "attempt"))
-}
-
-func printAttempt(w io.Writer, a *pb.Attempt) {
-	remark := ""
-	if a.GetVoided() {
-		remark = ", void"
-	} else if a.GetOpen() {
-		remark = " so far"
-	}
-	remark += lateness(a)
-	if a.GetSubmitted() {
-		remark += " (the instructor's run of the submitted program)"
-	}
-	fmt.Fprintf(w, "  attempt %d: %.3f points%s\n", a.GetNumber(), a.GetPoints(), remark)
-	for i, l := range a.GetLessons() {
-		where := l.GetReplayUrl()
-		if where == "" {
-			where = l.GetLessonId()
-		}
-		fmt.Fprintln(w, show.Sprintf("    %2d  %-12s  cost %6d  %s", i+1, play.StateName(l.GetState()), l.GetTotalCost(), where))
-	}
-	printErrors(w, a)
-}
-
-func lateness(a *pb.Attempt) string {
-	if a.GetLatePenalty() == 0 {
-		return ""
-	}
-	return fmt.Sprintf(", after %.4g%% off for being late", 100*a.GetLatePenalty())
-}
-
-func printErrors(w io.Writer, a *pb.Attempt) {
-	for line := range strings.Lines(a.GetErrors()) {
-		fmt.Fprintln(w, "   ", strings.TrimSuffix(line, "\n"))
-	}
 }

@@ -26,7 +26,7 @@ open lessons end. The team does not get it back: 'fallible contest grant' does t
 		Args: arguments(3, 3),
 	}
 	undo := cmd.Flags().Bool("undo", false, "let the attempt count again")
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		number, err := strconv.ParseUint(args[2], 10, 32)
 		if err != nil {
 			return fmt.Errorf("%q is not the number of an attempt: 'fallible contest status TEAM' lists them", args[2])
@@ -38,15 +38,15 @@ open lessons end. The team does not get it back: 'fallible contest grant' does t
 
 func newGrant(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "grant TEAM CHALLENGE", Short: "Give a team one more attempt", Args: arguments(2, 2)}
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		reply, err := o.GrantAttempt(ctx, &pb.GrantAttemptRequest{Team: args[0], Challenge: args[1], RequestId: rand.Text()})
 		return o.printProgress(reply.GetTeam(), args[1], err)
 	})
 }
 
-func (o office) printProgress(t *pb.Team, challenge string, err error) error {
+func (o remote) printProgress(t *pb.Team, challenge string, err error) error {
 	if err == nil {
-		fmt.Fprintf(o.stdout, "%s on %s: %s\n", t.GetName(), challenge, progressText(t, attempt.ProgressAt(t, challenge)))
+		fmt.Fprintf(o.stdout, "%s on %s: %s\n", t.GetName(), challenge, attempt.Standing(t, attempt.ProgressAt(t, challenge)))
 	}
 	return err
 }
@@ -64,7 +64,7 @@ If the challenges are due at different times, name one.`,
 		Args: arguments(2, -1),
 	}
 	challenge := cmd.Flags().String("challenge", "", "extend only the challenge of this `name`")
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		deadline, err := o.parseDeadline(ctx, args[0], *challenge, strings.Join(args[1:], " "))
 		if err != nil {
 			return err
@@ -77,7 +77,7 @@ If the challenges are due at different times, name one.`,
 	})
 }
 
-func (o office) parseDeadline(ctx context.Context, team, challenge, text string) (time.Time, error) {
+func (o remote) parseDeadline(ctx context.Context, team, challenge, text string) (time.Time, error) {
 	more, err := course.ParseDuration(text)
 	if err != nil {
 		deadline, err := course.ParseTime(text)
@@ -99,7 +99,7 @@ func (o office) parseDeadline(ctx context.Context, team, challenge, text string)
 func newDisqualify(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "disqualify TEAM", Short: "Take a team off the scoreboard; it may still practise", Args: arguments(1, 1)}
 	undo := cmd.Flags().Bool("undo", false, "put the team back, with all its results")
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		reply, err := o.Disqualify(ctx, &pb.DisqualifyRequest{Team: args[0], Undo: *undo})
 		if err == nil {
 			fmt.Fprintf(app.stdout, "%s is %s\n", reply.GetTeam().GetName(), gradebook.Status(reply.GetTeam()))
@@ -111,7 +111,7 @@ func newDisqualify(app *app) *cobra.Command {
 func newThaw(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "thaw", Short: "Lift the scoreboard's freeze before the end", Args: arguments(0, 0)}
 	undo := cmd.Flags().Bool("undo", false, "let the freeze hold again")
-	return atOffice(app, cmd, func(ctx context.Context, o office, _ []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, _ []string) error {
 		_, err := o.Thaw(ctx, &pb.ThawRequest{Undo: *undo})
 		if err == nil {
 			fmt.Fprintln(app.stdout, "the scoreboard is", either(*undo, "frozen again", "live"))
@@ -123,7 +123,7 @@ func newThaw(app *app) *cobra.Command {
 func newReplays(app *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "replays [CHALLENGE]", Short: "Open the replays of graded lessons before their challenge closes", Args: arguments(0, 1)}
 	undo := cmd.Flags().Bool("undo", false, "let them wait again")
-	return atOffice(app, cmd, func(ctx context.Context, o office, args []string) error {
+	return connectToContest(app, cmd, func(ctx context.Context, o remote, args []string) error {
 		reply, err := o.OpenReplays(ctx, &pb.OpenReplaysRequest{Challenge: strings.Join(args, ""), Undo: *undo})
 		for _, name := range reply.GetChallenges() {
 			fmt.Fprintf(app.stdout, "%s: replays open once %s\n", name, either(*undo, "the challenge has closed", "a lesson has ended"))

@@ -43,7 +43,7 @@ func isContestFile(name string) bool {
 
 // check refuses a flag of serve that would have no effect on what is served.
 func (f *hostFlags) check(cmd *cobra.Command, served string) (err error) {
-	common := []string{"data", "listen", "metrics", "log-level", "log-json", "public"}
+	common := []string{"data", "listen", "metrics", "log-level", "log-json", "public", "attached"}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch own := f.set.Lookup(flag.Name) != nil; {
 		case own && !isContestFile(served):
@@ -64,7 +64,7 @@ func (f *hostFlags) serveFile(ctx context.Context, where *daemonFlags, path stri
 	}
 	return f.serve(ctx, where, file, func(_ context.Context, h *host.Host) error {
 		if h.Founded() {
-			fmt.Fprintf(where.app.stdout, "this is a new contest, with no teams yet, in %s; to go on with another, give its --data\n", where.described())
+			fmt.Fprintf(where.app.stdout, "this is a new contest, with no teams yet, in %s; to go on with another, give its --data\n", store.Describe(where.location()))
 		}
 		fmt.Fprintf(where.app.stdout, "the instructor's ticket is in %s; enrol teams with 'fallible contest enrol ROSTER.csv'\n", f.Ticket)
 		return nil

@@ -49,14 +49,6 @@ func addDaemonFlags(app *app, cmd *cobra.Command) *daemonFlags {
 
 func (f *daemonFlags) location() string { return cmp.Or(f.data, os.Getenv(dataVariable), defaultData) }
 
-// described names the location for a message, without a database's password.
-func (f *daemonFlags) described() string {
-	if !store.IsFolder(f.location()) {
-		return "the database"
-	}
-	return "the folder " + f.location()
-}
-
 func (f *daemonFlags) logger() *slog.Logger {
 	options := &slog.HandlerOptions{Level: f.level}
 	if f.json {
@@ -108,8 +100,5 @@ func (f *daemonFlags) serve(ctx context.Context, complete func(store.Store, *dae
 	for _, task := range f.alongside {
 		tasks.Go(func() error { return task(ctx) })
 	}
-	if err := tasks.Wait(); err != nil {
-		return failure{err}
-	}
-	return nil
+	return failed(tasks.Wait())
 }

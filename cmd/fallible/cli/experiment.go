@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/cmd/fallible/experiment"
+	"github.com/fallible/fallible/cmd/internal/progress"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/challenge"
 )
@@ -143,13 +145,13 @@ func addExperimentFlags(app *app, cmd *cobra.Command, e *experiment.Experiment) 
 		ctx, stop := limited(ctx, limit.Duration)
 		defer stop()
 		var played atomic.Int64
-		hide := showProgress(app.stderr, isTerminal(app.stderr), func() string {
+		hide := progress.Show(app.stderr, progress.IsTerminal(app.stderr), func() string {
 			return show.Sprintf("%s: %d of %d lessons", e.Name, played.Load(), plan.Lessons())
 		})
 		results, cutShort := plan.Run(ctx, func() { played.Add(1) })
 		hide()
 		if results == nil {
-			return failure{fmt.Errorf("not even one seed was completed: %s", explain(cutShort))}
+			return failure{fmt.Errorf("not even one seed was completed: %s", client.Explain(cutShort))}
 		}
 		printed := results.WriteTable(app.stdout)
 		paths, err := results.Save(*out)
@@ -158,7 +160,7 @@ func addExperimentFlags(app *app, cmd *cobra.Command, e *experiment.Experiment) 
 		}
 		fmt.Fprintf(app.stdout, "\nwrote %s\n", strings.Join(paths, ", "))
 		if cutShort != nil {
-			return failure{fmt.Errorf("only %d of %d seeds were completed: %s", results.Seeds, e.Seeds, explain(cutShort))}
+			return failure{fmt.Errorf("only %d of %d seeds were completed: %s", results.Seeds, e.Seeds, client.Explain(cutShort))}
 		}
 		return nil
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"io"
 
 	"github.com/fallible/fallible/server/challenge"
@@ -29,4 +30,10 @@ func (c *checkedWriter) Write(data []byte) (int, error) {
 		c.err = err
 	}
 	return n, err
+}
+
+func printJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +14,9 @@ import (
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/attempt"
-	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/cmd/internal/progress"
 	"github.com/fallible/fallible/concepts/show"
-	pb "github.com/fallible/fallible/proto/fallible/v1"
+	"github.com/fallible/fallible/learners/catalog"
 )
 
 // gradedFlags make learn play for points.
@@ -28,107 +29,74 @@ func addGradedFlags(cmd *cobra.Command) *gradedFlags {
 	return f
 }
 
-// learn plays the open attempt at a challenge, or else a new one.
+// learn plays the open attempt at a challenge, or else a new one. If the learner breaks
+// down in a lesson, that stays open and the next is tried.
 func (f *gradedFlags) learn(ctx context.Context, conn *grpc.ClientConn, learner *learnerFlags, challenge string) error {
-	team, progress, err := attempt.Find(ctx, conn, challenge)
+	app := learner.app
+	team, p, err := attempt.Find(ctx, conn, challenge)
 	if err != nil {
 		return err
 	}
-	challenge = progress.GetChallenge()
-	if err := learner.fits(ctx, conn, challenge); err != nil {
+	challenge = p.GetChallenge()
+	method, err := learner.methodFor(ctx, conn, challenge)
+	if err == nil && !f.yes {
+		err = attempt.Consent(p, app.confirm)
+	}
+	if err != nil {
 		return err
 	}
-	number, resumes := attempt.Next(progress)
-	if !f.yes {
-		if err := attempt.Consent(progress, learner.app.confirm); err != nil {
-			return err
-		}
-	}
+	number, resumes := attempt.Next(p)
 	a, err := attempt.Start(ctx, conn, challenge, number)
 	if err != nil {
 		return err
 	}
-	doing := "starting"
-	if resumes {
-		doing = "resuming"
-	}
-	fmt.Fprintf(learner.app.stderr, "%s: %s attempt %d at %s\n", team.GetName(), doing, number, challenge)
-	if err := learner.playAttempt(ctx, conn, a); err != nil {
+	fmt.Fprintf(app.stderr, "%s: %s attempt %d at %s\n", team.GetName(), either(resumes, "resuming", "starting"), number, challenge)
+	err = attempt.Play(ctx, conn, a, func(i int, lesson *client.Lesson) error {
+		r, err := learner.play(ctx, lesson, method)
+		if err != nil {
+			return err
+		}
+		outcome := show.Sprintf("solved at a cost of %d", r.Cost.Total(r.Rules.Price))
+		if !r.Solved {
+			outcome = "not solved: " + client.Explain(r.Failure)
+		}
+		fmt.Fprintf(app.stderr, "lesson %d of %d: %s\n", i+1, len(a.GetLessons()), outcome)
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	if team, progress, err = attempt.Find(ctx, conn, challenge); err != nil {
+	team, p, err = attempt.Find(ctx, conn, challenge)
+	if err != nil {
 		return err
 	}
-	return learner.concludeAttempt(team, progress, progress.GetAttempts()[number-1])
+	a = p.GetAttempts()[number-1]
+	if learner.json {
+		err = printJSON(app.stdout, attempt.JSON(p, a))
+	} else {
+		fmt.Fprintf(app.stdout, "%s: %s\n", challenge, attempt.Standing(team, p))
+		attempt.Print(app.stdout, a)
+	}
+	return cmp.Or(err, failed(attempt.Unsolved(a)))
 }
 
-// fits says why the learner cannot play a challenge, before that costs an attempt.
-func (f *learnerFlags) fits(ctx context.Context, conn *grpc.ClientConn, challenge string) error {
+// methodFor returns the learner for a challenge, or why there is none, before that costs an attempt.
+func (f *learnerFlags) methodFor(ctx context.Context, conn *grpc.ClientConn, challenge string) (catalog.Method, error) {
 	rules, err := attempt.Rules(ctx, conn, challenge)
-	if err == nil {
-		_, err = f.method(rules)
+	if err != nil {
+		return catalog.Method{}, err
 	}
-	return err
+	return f.method(rules)
 }
 
 func (app *app) confirm(warning string) error {
-	if !isTerminal(app.stdin) {
+	if !progress.IsTerminal(app.stdin) {
 		return errors.New(warning + ": add --yes to start one")
 	}
 	fmt.Fprintf(app.stderr, "%s. Start one? [y/N] ", warning)
 	answer, _ := bufio.NewReader(app.stdin).ReadString('\n') // no answer is a no
 	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 		return failure{errors.New("no attempt was started")}
-	}
-	return nil
-}
-
-// playAttempt runs the learner through each open lesson. If it breaks down in one,
-// that stays open and the next is tried.
-func (f *learnerFlags) playAttempt(ctx context.Context, conn *grpc.ClientConn, a *pb.Attempt) error {
-	return attempt.Play(ctx, conn, a, func(i int, lesson *client.Lesson) error {
-		r, err := f.play(ctx, lesson)
-		if err != nil {
-			return err
-		}
-		outcome := show.Sprintf("solved at a cost of %d", r.Cost.Total(r.Rules.Price))
-		if !r.Solved {
-			outcome = "not solved: " + explain(r.Failure)
-		}
-		fmt.Fprintf(f.app.stderr, "lesson %d of %d: %s\n", i+1, len(a.GetLessons()), outcome)
-		return nil
-	})
-}
-
-// concludeAttempt prints an attempt, and fails unless every lesson is solved.
-func (f *learnerFlags) concludeAttempt(team *pb.Team, p *pb.Progress, a *pb.Attempt) error {
-	solved, lessons := 0, []map[string]any{}
-	for _, l := range a.GetLessons() {
-		if l.GetState() == pb.LessonState_LESSON_STATE_SOLVED {
-			solved++
-		}
-		lessons = append(lessons, map[string]any{
-			"lesson": l.GetLessonId(), "state": play.StateName(l.GetState()), "cost": l.GetTotalCost(),
-			"membership": l.GetCost().GetMembership(), "equivalence": l.GetCost().GetEquivalence(),
-		})
-	}
-	if f.json {
-		err := printJSON(f.app.stdout, map[string]any{
-			"challenge": p.GetChallenge(), "attempt": a.GetNumber(), "attempts_left": p.GetAttemptsLeft(), "points": a.GetPoints(),
-			"solved": solved == len(lessons), "open": a.GetOpen(), "lessons": lessons,
-		})
-		if err != nil {
-			return err
-		}
-	} else {
-		fmt.Fprintf(f.app.stdout, "%s: %s\n", p.GetChallenge(), progressText(team, p))
-		printAttempt(f.app.stdout, a)
-	}
-	switch {
-	case a.GetOpen():
-		return failure{errors.New("the attempt is still open: run this again to resume it, or give a lesson up with 'fallible lesson finish --lesson ID'")}
-	case solved < len(lessons):
-		return failure{fmt.Errorf("solved %d of %s", solved, show.Count(len(lessons), "lesson"))}
 	}
 	return nil
 }

@@ -30,38 +30,39 @@ restart of the teacher. After a crash of its own, --lesson resumes it for free.`
 	cmd.Flags().StringVar(&id, "lesson", "", "resume the lesson with this `id`")
 	graded := addGradedFlags(cmd)
 	learner := addLearnerFlags(app, cmd)
-	cmd.RunE = server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, _ []string) (err error) {
-		if graded.on && (id != "" || learner.out != "" || learner.partial != "" || learner.replay != "") {
+	cmd.RunE = server.connected(func(cmd *cobra.Command, conn *grpc.ClientConn, _ []string) error {
+		if graded.on && (id != "" || learner.files != recap.Files{}) {
 			return errors.New("--graded plays the several lessons of an attempt, and --lesson, --out, --partial and --replay are for a single one")
 		} else if graded.on {
 			return graded.learn(cmd.Context(), conn, learner, challenge)
 		}
-		var lesson *client.Lesson
-		if id != "" {
-			lesson, err = client.Resume(cmd.Context(), conn, id)
-		} else {
-			lesson, err = learner.open(cmd.Context(), conn, challenge)
-		}
-		if err != nil {
-			return err
-		}
-		report, err := learner.play(cmd.Context(), lesson)
-		return learner.conclude(cmd.Context(), recap.Recap{Lesson: lesson, Report: report}, err)
+		return learner.learn(cmd.Context(), conn, challenge, id)
 	})
 	return cmd
 }
 
-// open starts a lesson and says how to resume it. One that the learner's flags
-// do not fit is closed again.
-func (f *learnerFlags) open(ctx context.Context, conn *grpc.ClientConn, challenge string) (*client.Lesson, error) {
-	lesson, err := client.Open(ctx, conn, challenge)
+// learn plays the lesson with that id, or else a new one. A new one that the flags do
+// not fit is closed again.
+func (f *learnerFlags) learn(ctx context.Context, conn *grpc.ClientConn, challenge, id string) (err error) {
+	var lesson *client.Lesson
+	if id == "" {
+		lesson, err = client.Open(ctx, conn, challenge)
+	} else {
+		lesson, err = client.Resume(ctx, conn, id)
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if _, err := f.method(lesson.Rules()); err != nil {
-		_ = lesson.Finish(ctx, nil) // failing that, it expires
-		return nil, err
+	method, err := f.method(lesson.Rules())
+	if err != nil {
+		if id == "" {
+			_ = lesson.Finish(ctx, nil) // failing that, it expires
+		}
+		return err
 	}
-	fmt.Fprintf(f.app.stderr, "lesson %s (resume it with --lesson)\n", lesson.ID())
-	return lesson, nil
+	if id == "" {
+		fmt.Fprintf(f.app.stderr, "lesson %s (resume it with --lesson)\n", lesson.ID())
+	}
+	report, err := f.play(ctx, lesson, method)
+	return f.conclude(ctx, recap.Recap{Lesson: lesson, Report: report}, err)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,8 +12,11 @@ import (
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/bridge"
 	"github.com/fallible/fallible/client/play"
+	"github.com/fallible/fallible/cmd/internal/progress"
+	"github.com/fallible/fallible/cmd/internal/recap"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners/catalog"
+	"github.com/fallible/fallible/proto/wire"
 )
 
 // learnerFlags say who learns, and what becomes of the result.
@@ -22,9 +26,7 @@ type learnerFlags struct {
 	program          bridge.Program
 	seed             uint64
 	limit            timeLimit
-	out, partial     string
-	replay           replayFile
-	upTo             int
+	files            recap.Files
 	json, trace      bool
 	// subject is nil unless the target is a program that this process runs.
 	subject *subject
@@ -32,14 +34,18 @@ type learnerFlags struct {
 
 func addLearnerFlags(app *app, cmd *cobra.Command) *learnerFlags {
 	f, set := addMethodFlags(app, cmd), cmd.Flags()
-	set.StringVar(&f.out, "out", "", "write the result to this `file`: .txt, .pla, .aig or .dot")
-	set.IntVar(&f.upTo, "terms-up-to", 0, "write to --out only the minimal terms with at most this `number` of variables")
-	set.StringVar(&f.partial, "partial", "", "if the lesson is not solved, write the last hypothesis to this `file`, marked as unproved")
-	f.replay.addFlag(cmd)
+	set.StringVar(&f.files.Out, "out", "", "write the result to this `file`: .txt, .pla, .aig or .dot")
+	set.IntVar(&f.files.UpTo, "terms-up-to", 0, "write to --out only the minimal terms with at most this `number` of variables")
+	set.StringVar(&f.files.Partial, "partial", "", "if the lesson is not solved, write the last hypothesis to this `file`, marked as unproved")
+	addReplayFlag(cmd, &f.files)
 	set.Var(&f.limit, "time-limit", "stop learning after this long, such as 90s, and report the cost so far")
 	set.BoolVar(&f.json, "json", false, "print the report as JSON")
 	set.BoolVar(&f.trace, "trace", false, "print each query and reply to standard error")
 	return f
+}
+
+func addReplayFlag(cmd *cobra.Command, files *recap.Files) {
+	cmd.Flags().StringVar(&files.Replay, "replay", "", "write a page that explains the lesson to this .html `file`")
 }
 
 // addMethodFlags adds only the flags that say who learns.
@@ -78,7 +84,7 @@ func (f *learnerFlags) method(rules concepts.Rules) (catalog.Method, error) {
 	if err != nil {
 		return method, err
 	}
-	return method, f.checkFiles(rules.Domain)
+	return method, f.files.Check(rules.Domain, f.app.inputs)
 }
 
 func (f *learnerFlags) choose(rules concepts.Rules) (catalog.Method, error) {
@@ -91,13 +97,9 @@ func (f *learnerFlags) choose(rules concepts.Rules) (catalog.Method, error) {
 	return f.program.Method(), nil
 }
 
-// play runs the learner through a lesson. If the lesson has been begun, the
-// learner starts afresh and gets the old replies for free.
-func (f *learnerFlags) play(ctx context.Context, lesson *client.Lesson) (play.Report, error) {
-	method, err := f.method(lesson.Rules())
-	if err != nil {
-		return play.Report{}, err
-	}
+// play runs a method through a lesson, within the limits, and shows how it goes. If the
+// lesson has been begun, the learner starts afresh and gets the old replies for free.
+func (f *learnerFlags) play(ctx context.Context, lesson *client.Lesson, method catalog.Method) (play.Report, error) {
 	if lesson.Cost() != (concepts.Cost{}) {
 		err := lesson.Rewind(ctx, func() {
 			fmt.Fprintln(f.app.stderr, "fallible: the learner is leaving the path that it took before, and new queries are charged. "+
@@ -107,5 +109,44 @@ func (f *learnerFlags) play(ctx context.Context, lesson *client.Lesson) (play.Re
 			return play.Report{}, err
 		}
 	}
-	return f.attend(ctx, lesson, method)
+	ctx, stop := limited(ctx, f.limit.Duration)
+	defer stop()
+	w, meter := f.app.stderr, new(play.Meter)
+	status, decorators := meter.String, []play.Decorator{meter.Watch}
+	if s := f.subject; s != nil {
+		status, decorators = s.status, []play.Decorator{play.Screen(s.proposed)}
+	}
+	if f.trace {
+		decorators = append(decorators, play.Trace(w))
+	} else {
+		defer progress.Show(w, progress.IsTerminal(w) && f.program.Command == "", status)() // a program shares the terminal
+	}
+	return play.Lesson(ctx, lesson, method, f.seed, decorators...)
+}
+
+// conclude writes the result and the replay, and prints the report, which play may have
+// returned along with the error that cut the lesson short. It fails if there is no result.
+func (f *learnerFlags) conclude(ctx context.Context, c recap.Recap, cutShort error) error {
+	r := c.Report
+	if r.Lesson == "" {
+		return cutShort
+	}
+	fields, err := f.files.Keep(ctx, r, f.json)
+	if causes := r.Causes(context.WithoutCancel(ctx)); causes != nil {
+		listed, unlisted := f.subject.causes(causes, f.json)
+		// They take the place of the result, which is the same in other words.
+		fields = append(slices.DeleteFunc(fields, func(field play.Field) bool { return field.Label == "result" }), listed...)
+		err = errors.Join(err, unlisted)
+	}
+	page, unwritten := f.files.WriteReplay(ctx, c)
+	r.Extra, err = append(r.Extra, append(fields, page)...), errors.Join(err, unwritten)
+	if f.json {
+		err = errors.Join(err, printJSON(f.app.stdout, r))
+	} else {
+		play.Print(f.app.stdout, r.Fields()...)
+	}
+	if err != nil && wire.Reason(r.Failure) != wire.ProgramFailed { // that is a mistake in the set-up
+		return failure{err}
+	}
+	return err
 }

@@ -23,7 +23,7 @@ type byHand struct {
 	*app
 	server           *serverFlags
 	json, transcript bool
-	replay           replayFile
+	files            recap.Files
 }
 
 func newLesson(app *app) *cobra.Command {
@@ -37,7 +37,7 @@ func newLesson(app *app) *cobra.Command {
 	show := h.command("show", "Print the rules, state and cost", arguments(0, 0), h.show)
 	show.Flags().BoolVar(&h.json, "json", false, "print them as JSON")
 	show.Flags().BoolVar(&h.transcript, "transcript", false, "print each charged query and its reply instead")
-	h.replay.addFlag(show)
+	addReplayFlag(show, &h.files)
 	show.MarkFlagsMutuallyExclusive("json", "transcript")
 	cmd.AddCommand(
 		h.open(),
@@ -126,14 +126,14 @@ func (h *byHand) finish(ctx context.Context, lesson *client.Lesson, args []strin
 
 func (h *byHand) show(ctx context.Context, lesson *client.Lesson, _ []string) error {
 	r, err := play.Describe(lesson)
-	if err := cmp.Or(err, h.replay.check(h.app)); err != nil {
+	if err := cmp.Or(err, h.files.Check(lesson.Rules().Domain, h.inputs)); err != nil {
 		return err
 	}
-	written, err := h.replay.write(ctx, recap.Recap{Lesson: lesson, Report: r})
+	written, err := h.files.WriteReplay(ctx, recap.Recap{Lesson: lesson, Report: r})
 	r.Extra = append(r.Extra, written)
 	switch {
 	case err != nil:
-		return err
+		return failure{err}
 	case h.json:
 		return printJSON(h.stdout, r)
 	case h.transcript:
@@ -155,7 +155,7 @@ func (h *byHand) printTranscript(ctx context.Context, lesson *client.Lesson) err
 		if err != nil {
 			return err
 		}
-		printAnswers(h.stdout, domain, e.Points, e.Answers, e.Traces)
+		play.PrintAnswers(h.stdout, domain, e.Points, e.Answers, e.Traces)
 		if e.RequestID != "" {
 			guesses++
 			fmt.Fprintf(h.stdout, "! (hypothesis %d) -> %s\n", guesses, e.Verdict.Format(domain))

@@ -21,6 +21,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/proto/wire"
 	"github.com/fallible/fallible/server/adversary"
@@ -81,7 +82,7 @@ func Run(ctx context.Context, algorithms Algorithms, args []string, stdin io.Rea
 		return 0
 	}
 	if !errors.Is(err, errQuiet) {
-		fmt.Fprintln(stderr, "fallible:", explain(err))
+		fmt.Fprintln(stderr, "fallible:", client.Explain(err))
 	}
 	return exitStatus(err)
 }
@@ -123,6 +124,14 @@ type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
 
+// failed makes a failure of err, unless that is nil.
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{err}
+}
+
 // errQuiet is a failure about which the command has said all there is to say.
 var errQuiet error = failure{errors.New("not solved")}
 
@@ -135,23 +144,6 @@ func exitStatus(err error) int {
 		return 1
 	}
 	return 2
-}
-
-// explain words an error for people, without gRPC's wrapping.
-func explain(err error) string {
-	if errors.Is(err, context.Canceled) || status.Code(err) == codes.Canceled {
-		return "interrupted"
-	}
-	s, ok := err.(interface{ GRPCStatus() *status.Status })
-	switch {
-	case !ok:
-		return err.Error()
-	case wire.AsRefusal(err) != nil:
-		return wire.AsRefusal(err).Message
-	case s.GRPCStatus().Code() == codes.Unavailable:
-		return "cannot reach the teacher: " + s.GRPCStatus().Message()
-	}
-	return s.GRPCStatus().Message()
 }
 
 // arguments accepts from least to most arguments, or any number more if most is

@@ -53,7 +53,7 @@ func newRun(app *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := learner.attend(cmd.Context(), lesson, method)
+		report, err := learner.play(cmd.Context(), lesson, method)
 		if report.Solved && (recipe.Rules.Region || concepts.HasOutputs(recipe.Rules.Domain)) { // the teacher discloses no omitted values
 			report.Told.Target = recipe.Draw(seed).Target
 		}

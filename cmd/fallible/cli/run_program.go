@@ -25,8 +25,8 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 		return err
 	}
 	defer subject.stop()
-	subject.Shared = true
-	recipe, err := t.compileProgram(app, subject)
+	subject.Shared, t.challenge.Program = true, &subject.Program
+	recipe, err := t.compile(app, "")
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func runProgram(ctx context.Context, app *app, t *teacherFlags, learner *learner
 		}
 	}
 	learner.subject = subject
-	report, cutShort := learner.play(ctx, lesson)
+	report, cutShort := learner.play(ctx, lesson, method)
 	if earlier == 0 {
 		report.Seed = &seed
 	}

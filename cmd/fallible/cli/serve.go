@@ -39,37 +39,30 @@ Given a contest's file, run that contest: see 'fallible contest'.
 	teacher.program = addProgramFlags(cmd)
 	cmd.Args = teacher.program.arguments
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if teacher.program.given() {
-			return serveProgram(cmd, app, teacher, open, hosting, where, args)
+		var target string // none for a program
+		if !teacher.program.given() {
+			target = args[0]
 		}
-		if err := hosting.check(cmd, args[0]); err != nil {
+		if err := hosting.check(cmd, target); err != nil {
 			return err
-		} else if isContestFile(args[0]) {
-			return hosting.serveFile(cmd.Context(), where, args[0])
+		} else if isContestFile(target) {
+			return hosting.serveFile(cmd.Context(), where, target)
 		}
-		recipe, err := teacher.compile(app, args[0])
+		if teacher.program.given() {
+			subject, err := teacher.program.subject(app, args)
+			if err != nil {
+				return err
+			}
+			defer subject.stop()
+			teacher.challenge.Program = &subject.Program
+		}
+		recipe, err := teacher.compile(app, target)
 		if err != nil {
 			return err
 		}
 		return open.serve(cmd.Context(), teacher, where, recipe)
 	}
 	return cmd
-}
-
-func serveProgram(cmd *cobra.Command, app *app, teacher *teacherFlags, open *openFlags, hosting *hostFlags, where *daemonFlags, words []string) error {
-	if err := hosting.check(cmd, ""); err != nil {
-		return err
-	}
-	subject, err := teacher.program.subject(app, words)
-	if err != nil {
-		return err
-	}
-	defer subject.stop()
-	recipe, err := teacher.compileProgram(app, subject)
-	if err != nil {
-		return err
-	}
-	return open.serve(cmd.Context(), teacher, where, recipe)
 }
 
 // openFlags bound what an open teacher, which asks for no ticket, does for its callers.
@@ -131,7 +124,7 @@ func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *dae
 		if held, err := contest.In(ctx, s); err != nil {
 			return err
 		} else if held {
-			return fmt.Errorf("%s holds a contest, whose lessons need tickets: serve its file, or give this teacher other --data", where.described())
+			return fmt.Errorf("%s holds a contest, whose lessons need tickets: serve its file, or give this teacher other --data", store.Describe(where.location()))
 		}
 		if recipe.Rules.Output != "" {
 			c.Log.Info("the target is one output of its file", "output", recipe.Rules.Output)
@@ -139,7 +132,7 @@ func (f *openFlags) serve(ctx context.Context, teacher *teacherFlags, where *dae
 		c.Book = lessons.New(s, lessons.Options{Adversaries: recipe.Adversaries, Program: recipe.Program, Work: lessons.Gate(f.workLimit), Log: c.Log})
 		c.Register = func(r grpc.ServiceRegistrar) { pb.RegisterTeacherServiceServer(r, service.New(c.Book, options)) }
 		if f.callsLimit > 0 {
-			c.Unary = append(c.Unary, daemon.RateLimit(float64(f.callsLimit), f.callsLimit, daemon.PeerHost))
+			c.Unary = append(c.Unary, daemon.PerHost(f.callsLimit).Intercept)
 		}
 		return nil
 	})

@@ -43,7 +43,7 @@ func (f *serverFlags) dial() (*grpc.ClientConn, error) {
 	const noticeable = 10 // tries, which take about four seconds
 	address, options := defaultAddress, []grpc.DialOption{client.OnRetry(func(tries int, err error) {
 		if tries == noticeable {
-			fmt.Fprintf(f.app.stderr, "fallible: still trying: %s\n", explain(err))
+			fmt.Fprintf(f.app.stderr, "fallible: still trying: %s\n", client.Explain(err))
 		}
 	})}
 	if name := f.ticketFile(); name != "" {

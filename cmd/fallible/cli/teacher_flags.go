@@ -52,22 +52,11 @@ func addTeacherFlags(app *app, cmd *cobra.Command) *teacherFlags {
 	return f
 }
 
-// compile returns the recipe for a target. Its lessons reveal their faults afterwards.
+// compile returns the recipe for a target, which is empty if the challenge has a
+// program. Its lessons reveal their faults afterwards.
 func (f *teacherFlags) compile(app *app, target string) (*challenge.Recipe, error) {
 	c := f.challenge
-	c.Target = target
-	return compile(app, c)
-}
-
-// compileProgram is compile for a real program.
-func (f *teacherFlags) compileProgram(app *app, s *subject) (*challenge.Recipe, error) {
-	c := f.challenge
-	c.Program = &s.Program
-	return compile(app, c)
-}
-
-func compile(app *app, c challenge.Challenge) (*challenge.Recipe, error) {
-	c.Name, c.Reveal = "default", teacher.RevealFaults
+	c.Name, c.Target, c.Reveal = "default", target, teacher.RevealFaults
 	recipe, err := challenge.Compile(c, challenge.Env{ReadFile: app.readFile, Adversaries: app.Adversaries})
 	if err != nil {
 		return nil, err

@@ -1,25 +1,21 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"strings"
-	"sync"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/cmd/fallible/worst"
-	"github.com/fallible/fallible/concepts"
-	"github.com/fallible/fallible/concepts/show"
-	"github.com/fallible/fallible/server/challenge"
+	"github.com/fallible/fallible/cmd/internal/progress"
 	"github.com/fallible/fallible/server/whole"
 )
 
@@ -60,16 +56,25 @@ most, or beat it. At the time limit or an interrupt, the worst so far is kept.
 		if err != nil {
 			return err
 		}
-		found, tried, cutShort := f.run(cmd.Context(), search)
+		ctx, stop := limited(cmd.Context(), f.limit.Duration)
+		defer stop()
+		tally := &worst.Tally{Tries: search.Tries}
+		search.Played = tally.Add
+		hide := progress.Show(app.stderr, progress.IsTerminal(app.stderr), tally.String)
+		found, cutShort := search.Run(ctx)
+		hide()
 		switch {
 		case found.Honest.Lesson == "":
-			return failure{fmt.Errorf("not even one lesson was played: %s", explain(cutShort))}
+			return failure{fmt.Errorf("not even one lesson was played: %s", client.Explain(cutShort))}
 		case !found.Honest.Solved:
-			return failure{fmt.Errorf("the learner fails with no fault told, as 'fallible run' will show: %s", explain(found.Honest.Failure))}
+			return failure{fmt.Errorf("the learner fails with no fault told, as 'fallible run' will show: %s", client.Explain(found.Honest.Failure))}
 		}
-		unwritten := f.save(found.Worst)
+		var unwritten error
+		if f.out != "" {
+			unwritten = failed(whole.WriteFile(f.out, found.Worst.File(), 0o666))
+		}
 		report := found.Worst.Report
-		report.Seed, report.Extra = &search.Seed, describeSearch(found, tried, cutShort)
+		report.Seed, report.Extra = &search.Seed, tally.Fields(found, cutShort)
 		if f.out == "" {
 			report.Extra = append(report.Extra, play.Field{Label: "repeat", Text: "--out FILE keeps the points, and gives the command that plays them again"})
 		} else if unwritten == nil {
@@ -108,68 +113,9 @@ func (f *worstFlags) prepare(target string) (worst.Search, error) {
 	}, err
 }
 
-// run searches within the limits, and shows how it goes.
-func (f *worstFlags) run(ctx context.Context, search worst.Search) (found worst.Result, tried int, cutShort error) {
-	ctx, stop := limited(ctx, f.limit.Duration)
-	defer stop()
-	var mu sync.Mutex
-	dearest, beaten := 0, false
-	search.Played = func(t worst.Trial) {
-		mu.Lock()
-		defer mu.Unlock()
-		tried, dearest, beaten = tried+1, max(dearest, t.Total()), beaten || !t.Solved
-	}
-	defer showProgress(f.app.stderr, isTerminal(f.app.stderr), func() string {
-		mu.Lock()
-		defer mu.Unlock()
-		if beaten {
-			return show.Sprintf("%d lessons; the learner is beaten, and fewer faults may do", tried)
-		}
-		return show.Sprintf("%d of about %d lessons; the dearest cost %d", tried, search.Tries, dearest)
-	})()
-	found, cutShort = search.Run(ctx)
-	return found, tried, cutShort
-}
-
-func (f *worstFlags) save(t worst.Trial) error {
-	if f.out == "" {
-		return nil
-	}
-	var text bytes.Buffer
-	for _, p := range t.Points {
-		fmt.Fprintln(&text, t.Rules.Domain.Format(p))
-	}
-	if err := whole.WriteFile(f.out, text.Bytes(), 0o666); err != nil {
-		return failure{err}
-	}
-	return nil
-}
-
-func describeSearch(found worst.Result, tried int, cutShort error) []play.Field {
-	honest, points := found.Honest.Total(), []string{}
-	for _, p := range found.Worst.Points {
-		points = append(points, found.Worst.Rules.Domain.Format(p))
-	}
-	verdict := play.Field{Label: "worst", JSON: map[string]any{"honest_cost": honest, "points": points}}
-	if found.Worst.Solved {
-		verdict.Text = show.Sprintf("%.2f times the cost of %d with no fault told", float64(found.Worst.Total())/float64(max(honest, 1)), honest)
-	} else {
-		verdict.Text = "beaten by " + show.Count(len(points), "fault") + ": " + explain(found.Worst.Failure)
-	}
-	search := play.Field{Label: "search", Text: show.Count(tried, "lesson"), JSON: map[string]any{"tries": tried, "complete": cutShort == nil}}
-	if cutShort != nil {
-		search.Text += ", then cut short: " + explain(cutShort)
-	}
-	if found.Unrepeatable {
-		search.Text += "; the same faults gave another cost, so the learner is not deterministic"
-		search.JSON["deterministic"] = false
-	}
-	return []play.Field{verdict, search}
-}
-
 // replay returns the command that plays the lesson with the points in --out.
 func (f *worstFlags) replay(cmd *cobra.Command, target string, search worst.Search) string {
-	words := []string{cmd.Root().Name(), "run", target, "--oracle", fixedOracle(search.Recipe, f.out), "--seed", fmt.Sprint(search.Seed)}
+	words := []string{cmd.Root().Name(), "run", target, "--oracle", search.FixedOracle(f.out), "--seed", fmt.Sprint(search.Seed)}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch flag.Name {
 		case "oracle", "seed", "out", "tries", "jobs", "time-limit", "patience", "json":
@@ -180,15 +126,4 @@ func (f *worstFlags) replay(cmd *cobra.Command, target string, search worst.Sear
 		}
 	})
 	return shellescape.QuoteCommand(words)
-}
-
-func fixedOracle(recipe *challenge.Recipe, file string) string {
-	oracle := fmt.Sprintf("mmq:lies=%d", recipe.Faults())
-	if recipe.Rules.Membership == concepts.LMQ {
-		oracle = fmt.Sprintf("lmq:omissions=%d", recipe.Faults())
-	}
-	if recipe.Rules.P != 0 {
-		oracle += fmt.Sprintf(",silence=%v", recipe.Rules.P)
-	}
-	return oracle + ",adversary=fixed,points=" + file
 }

@@ -29,34 +29,34 @@ type Trial struct {
 // Total returns the lesson's cost.
 func (t Trial) Total() int { return t.Cost.Total(t.Rules.Price) }
 
-// A patience says when a lesson is stopped as endless. The zero value never does.
-type patience struct {
+// A cutoff says when a lesson is stopped as endless. The zero value never does.
+type cutoff struct {
 	steps int
 	time  time.Duration
 }
 
-// patience returns the one for a learner that played so with no fault told.
+// cutoff returns the one for a learner that played so with no fault told.
 //
 // The papers' wrappers take a few hundred times their honest steps, so a thousand
 // times is a loop. Steps repeat from run to run, as seconds do not. But a program
 // may loop without asking, or ever more slowly, so it is timed as well.
-func (s Search) patience(honest Trial) patience {
-	p := patience{steps: max(1000*honest.steps, 10_000), time: s.Patience}
+func (s Search) cutoff(honest Trial) cutoff {
+	p := cutoff{steps: max(1000*honest.steps, 10_000), time: s.Patience}
 	if p.time == 0 && s.Method.Learner == bridge.Name {
 		p.time = max(100*honest.Elapsed, 5*time.Second).Round(time.Second)
 	}
 	return p
 }
 
-// An endless error stops a learner that has outlasted the patience. It counts as
+// An endless error stops a learner that has outlasted the cutoff. It counts as
 // [learners.ErrStuck], so that the lesson is given up and its faults are revealed.
 type endless string
 
 func (e endless) Error() string { return string(e) }
 func (endless) Unwrap() error   { return learners.ErrStuck }
 
-// timed returns a method that is m, but stuck if it outlasts the patience.
-func (p patience) timed(m catalog.Method) catalog.Method {
+// timed returns a method that is m, but stuck if it outlasts the cutoff.
+func (p cutoff) timed(m catalog.Method) catalog.Method {
 	if p.time == 0 {
 		return m
 	}
@@ -74,13 +74,13 @@ func (p patience) timed(m catalog.Method) catalog.Method {
 }
 
 // try plays one lesson.
-func (s Search) try(ctx context.Context, recipe *challenge.Recipe, p patience) (Trial, error) {
+func (s Search) try(ctx context.Context, recipe *challenge.Recipe, p cutoff) (Trial, error) {
 	if ctx.Err() != nil {
 		return Trial{}, context.Cause(ctx)
 	}
 	conn, stop := daemon.Embedded(s.Seed, recipe)
 	defer stop()
-	r := &recorder{patience: p.steps, seen: map[concepts.Point]bool{}}
+	r := &recorder{cutoff: p.steps, seen: map[concepts.Point]bool{}}
 	report, err := play.Open(ctx, conn, p.timed(s.Method), s.LearnerSeed, func(_ *client.Lesson, o learners.Oracle) learners.Oracle {
 		r.Oracle = o
 		return r
@@ -101,15 +101,15 @@ func (s Search) try(ctx context.Context, recipe *challenge.Recipe, p patience) (
 // A recorder notes the points that a learner asks, and ends a loop.
 type recorder struct {
 	learners.Oracle
-	asked           []concepts.Point
-	seen            map[concepts.Point]bool
-	steps, patience int
+	asked         []concepts.Point
+	seen          map[concepts.Point]bool
+	steps, cutoff int
 }
 
 func (r *recorder) step(n int) error {
 	r.steps += n
-	if r.patience > 0 && r.steps > r.patience {
-		return endless(fmt.Sprintf("it was still asking after %d queries, repeats included", r.patience))
+	if r.cutoff > 0 && r.steps > r.cutoff {
+		return endless(fmt.Sprintf("it was still asking after %d queries, repeats included", r.cutoff))
 	}
 	return nil
 }

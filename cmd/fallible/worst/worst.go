@@ -68,17 +68,17 @@ type Result struct {
 // Run searches until its tries are used up, or the learner is beaten. If ctx ends
 // first it returns the cause, along with what it had found by then.
 func (s Search) Run(ctx context.Context) (Result, error) {
-	honest, err := s.try(ctx, s.Recipe.SpentOn(nil), patience{})
+	honest, err := s.try(ctx, s.Recipe.SpentOn(nil), cutoff{})
 	if err != nil {
 		return Result{}, err
 	}
-	c := &climb{Search: s, random: concepts.Rand(s.Seed, "worst"), patience: s.patience(honest), worst: honest}
+	c := &climb{Search: s, random: concepts.Rand(s.Seed, "worst"), cutoff: s.cutoff(honest), worst: honest}
 	err = c.run(ctx, honest)
 	r := Result{Honest: honest, Worst: c.worst}
 	if err != nil || !r.Worst.Solved {
 		return r, err
 	}
-	again, err := s.try(ctx, s.Recipe.SpentOn(r.Worst.Points), c.patience)
+	again, err := s.try(ctx, s.Recipe.SpentOn(r.Worst.Points), c.cutoff)
 	r.Unrepeatable = err == nil && compare(again, r.Worst) != 0
 	return r, err
 }
@@ -86,9 +86,9 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 // A climb is a search in progress.
 type climb struct {
 	Search
-	random   *rand.Rand
-	patience patience
-	worst    Trial
+	random *rand.Rand
+	cutoff cutoff
+	worst  Trial
 }
 
 func (c *climb) run(ctx context.Context, honest Trial) error {
@@ -138,7 +138,7 @@ func (c *climb) blindStarts(ctx context.Context) ([]Trial, error) {
 		if err != nil {
 			continue // it is for another domain, or needs settings
 		}
-		blind, err := c.try(ctx, recipe, c.patience)
+		blind, err := c.try(ctx, recipe, c.cutoff)
 		if err != nil {
 			return nil, err
 		}
@@ -199,7 +199,7 @@ func (c *climb) tryAll(ctx context.Context, sets [][]concepts.Point) ([]Trial, e
 	group.SetLimit(c.Jobs)
 	for i := 0; i < len(sets) && !beaten.Load(); i++ {
 		group.Go(func() (err error) {
-			trials[i], err = c.try(ctx, c.Recipe.SpentOn(sets[i]), c.patience)
+			trials[i], err = c.try(ctx, c.Recipe.SpentOn(sets[i]), c.cutoff)
 			trials[i].Points = sets[i]
 			if !trials[i].Solved {
 				beaten.Store(true)

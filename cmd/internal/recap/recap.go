@@ -1,5 +1,5 @@
-// Package recap writes the replay of a lesson as one file, from what its learner's
-// side knows: the transcript, and whatever the teacher has revealed.
+// Package recap writes the files of a lesson: its result or last hypothesis, and its
+// replay. It has what the learner's side knows, and whatever the teacher has revealed.
 package recap
 
 import (
@@ -28,13 +28,24 @@ type Recap struct {
 	Setup func() teacher.Setup
 }
 
-// WriteFile writes the page whole, or not at all.
-func (c Recap) WriteFile(ctx context.Context, path string) error {
-	page, err := replay.Read(c.lesson(ctx))
-	if err != nil {
-		return err
+// WriteReplay writes the page, even after an interrupt, and returns what a report says of it.
+func (f Files) WriteReplay(ctx context.Context, c Recap) (play.Field, error) {
+	if f.Replay == "" {
+		return play.Field{}, nil
 	}
-	return whole.Write(path, 0o666, func(w io.Writer) error { return page.Write(ctx, w) })
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), briefWork)
+		defer cancel()
+	}
+	page, err := replay.Read(c.lesson(ctx))
+	if err == nil {
+		err = whole.Write(f.Replay, 0o666, func(w io.Writer) error { return page.Write(ctx, w) })
+	}
+	if err != nil {
+		return play.Field{}, fmt.Errorf("%s was not written: %s", f.Replay, client.Explain(err))
+	}
+	return play.Field{Label: "replay", Text: f.Replay, JSON: map[string]any{"replay_file": f.Replay}}, nil
 }
 
 func (c Recap) lesson(ctx context.Context) *replay.Lesson {

@@ -75,7 +75,8 @@ func set(key string, value any) setting { return setting{key: key, value: fmt.Sp
 
 func differences(before, after []setting) (changed []setting) {
 	for i, s := range after {
-		if s.was = before[i].value; s.was != s.value {
+		s.was = before[i].value
+		if s.was != s.value {
 			changed = append(changed, s)
 		}
 	}

@@ -180,7 +180,7 @@ func (m *merger) finish(anonymous bool) Change {
 			m.notef("team %s has no one left, and is withdrawn; its results return if someone does", t.Name)
 		}
 	}
-	m.christen(anonymous)
+	m.nameNewTeams(anonymous)
 	return Change{m.teams, m.notes, m.left}
 }
 

@@ -237,8 +237,8 @@ func (m *merger) find(row Row) *seat {
 	return best
 }
 
-// christen gives each new team a name, an alias and a file of its own.
-func (m *merger) christen(anonymous bool) {
+// nameNewTeams gives each new team a name, an alias and a file of its own.
+func (m *merger) nameNewTeams(anonymous bool) {
 	aliases, files := map[string]bool{}, map[string]bool{"instructor": true}
 	names := map[string]bool{}
 	for name := range m.named {

@@ -92,7 +92,8 @@ func Rank[T any](teams []T, place func(T) *Place) {
 			continue
 		}
 		ranked++
-		if p.Rank = ranked; above != nil && compare(above, p) == 0 {
+		p.Rank = ranked
+		if above != nil && compare(above, p) == 0 {
 			p.Rank = above.Rank
 		}
 		above = p

@@ -1,8 +1,8 @@
-package cli
+// Package progress says how long work stands, on a terminal or in a log.
+package progress
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,8 +11,6 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-
-	"github.com/fallible/fallible/client/memory"
 )
 
 const (
@@ -22,15 +20,15 @@ const (
 	firstLog, rarestLog = 5 * time.Second, time.Minute
 )
 
-// isTerminal reports whether a reader or writer is a terminal.
-func isTerminal(stream any) bool {
+// IsTerminal reports whether a reader or writer is a terminal.
+func IsTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-// showProgress keeps saying how work stands until stop is called: on one line
+// Show keeps saying how work stands until stop is called: on one line
 // that it redraws, or else as a log. It calls status on a goroutine of its own.
-func showProgress(w io.Writer, oneLine bool, status func() string) (stop func()) {
+func Show(w io.Writer, oneLine bool, status func() string) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var shown sync.WaitGroup
 	if oneLine {
@@ -66,31 +64,4 @@ func pause(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// limited returns a context that ends at the time limit, unless that is 0, and
-// before the memory is gone. Its cause says which.
-func limited(ctx context.Context, limit time.Duration) (_ context.Context, stop func()) {
-	ctx, stopWatch := memory.Watch(ctx)
-	if limit == 0 {
-		return ctx, stopWatch
-	}
-	// Not a deadline, which gRPC would pass on to a teacher with another clock.
-	ctx, cancel := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(limit, func() { cancel(failure{fmt.Errorf("the time limit of %v is up", limit)}) })
-	return ctx, func() { timer.Stop(); cancel(nil); stopWatch() }
-}
-
-// A timeLimit is the value of a flag, and refuses to be negative.
-type timeLimit struct{ time.Duration }
-
-func (l *timeLimit) Type() string { return "duration" }
-
-func (l *timeLimit) Set(text string) error {
-	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 {
-		return errors.New("want a duration such as 30s, 5m or 2h, or 0 for no limit")
-	}
-	l.Duration = d
-	return nil
 }

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-func TestMeterSpendsItsCreditAndThenPaces(t *testing.T) {
+func TestABucketSpendsItsCreditAndThenPaces(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var m meter
+		var m bucket
 		time.Sleep(time.Hour) // being idle earns no more than the credit
 		began := time.Now()
 		for range 301 {

@@ -1,4 +1,4 @@
-package cli
+package play
 
 import (
 	"context"
@@ -7,41 +7,20 @@ import (
 	"sync"
 
 	"github.com/fallible/fallible/client"
-	"github.com/fallible/fallible/client/play"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format"
 	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/learners"
-	"github.com/fallible/fallible/learners/catalog"
 )
 
-// attend runs a lesson under the limits that the flags set, and shows how it goes.
-func (f *learnerFlags) attend(ctx context.Context, lesson *client.Lesson, method catalog.Method) (play.Report, error) {
-	ctx, stop := limited(ctx, f.limit.Duration)
-	defer stop()
-	w, m := f.app.stderr, &meter{lesson: lesson}
-	status, decorators := m.String, []play.Decorator{m.watch}
-	if s := f.subject; s != nil {
-		status, decorators = s.status, []play.Decorator{s.watch}
-	}
-	if f.trace {
-		decorators = append(decorators, func(l *client.Lesson, o learners.Oracle) learners.Oracle {
-			return tracer{o, l.Rules().Domain, w, concepts.NewTraceTree(l.Rules().Domain)}
-		})
-	} else {
-		defer showProgress(w, isTerminal(w) && f.program.Command == "", status)() // a program shares the terminal
-	}
-	return play.Lesson(ctx, lesson, method, f.seed, decorators...)
+// Screen shows each hypothesis to proposed first, whose error keeps it from the teacher.
+func Screen(proposed func(concepts.Concept) error) Decorator {
+	return func(_ *client.Lesson, o learners.Oracle) learners.Oracle { return screen{o, proposed} }
 }
 
-// A screen shows each hypothesis to proposed first, whose error keeps it from the teacher.
 type screen struct {
 	learners.Oracle
 	proposed func(concepts.Concept) error
-}
-
-func (s *subject) watch(_ *client.Lesson, o learners.Oracle) learners.Oracle {
-	return screen{o, s.proposed}
 }
 
 func (s screen) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
@@ -51,37 +30,40 @@ func (s screen) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, 
 	return s.Oracle.Guess(ctx, h)
 }
 
-// A meter lets another goroutine read the running cost.
-type meter struct {
-	learners.Oracle
+// A Meter lets another goroutine read the running cost.
+type Meter struct {
+	oracle learners.Oracle
 	lesson *client.Lesson
 
 	mu   sync.Mutex
 	cost concepts.Cost
 }
 
-func (m *meter) watch(_ *client.Lesson, o learners.Oracle) learners.Oracle {
-	m.Oracle = o
+// Watch is a [Decorator].
+func (m *Meter) Watch(l *client.Lesson, o learners.Oracle) learners.Oracle {
+	m.lesson, m.oracle = l, o
 	return m
 }
 
-func (m *meter) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
+// Ask implements [learners.Oracle].
+func (m *Meter) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
 	defer m.update()
-	return m.Oracle.Ask(ctx, points...)
+	return m.oracle.Ask(ctx, points...)
 }
 
-func (m *meter) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
+// Guess implements [learners.Oracle].
+func (m *Meter) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
 	defer m.update()
-	return m.Oracle.Guess(ctx, h)
+	return m.oracle.Guess(ctx, h)
 }
 
-func (m *meter) update() {
+func (m *Meter) update() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.cost = m.lesson.Cost()
 }
 
-func (m *meter) String() string {
+func (m *Meter) String() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if c := m.cost; c.Resets > 0 {
@@ -90,7 +72,13 @@ func (m *meter) String() string {
 	return show.Sprintf("%d membership, %d equivalence", m.cost.Membership, m.cost.Equivalence)
 }
 
-// A tracer prints the dialogue, in the notation of --exec.
+// Trace prints the dialogue, in the notation of --exec.
+func Trace(w io.Writer) Decorator {
+	return func(l *client.Lesson, o learners.Oracle) learners.Oracle {
+		return tracer{o, l.Rules().Domain, w, concepts.NewTraceTree(l.Rules().Domain)}
+	}
+}
+
 type tracer struct {
 	learners.Oracle
 	domain concepts.Domain
@@ -101,7 +89,7 @@ type tracer struct {
 func (t tracer) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.Answer, error) {
 	answers, err := t.Oracle.Ask(ctx, points...)
 	if t.shown == nil || err != nil {
-		printAnswers(t.w, t.domain, points, answers, nil)
+		PrintAnswers(t.w, t.domain, points, answers, nil)
 		return answers, err
 	}
 	words := t.shown.Missing(points)
@@ -109,7 +97,7 @@ func (t tracer) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.A
 	for i, trace := range traces {
 		t.shown.Add(words[i], trace)
 	}
-	printAnswers(t.w, t.domain, words, nil, traces)
+	PrintAnswers(t.w, t.domain, words, nil, traces)
 	return answers, err
 }
 
@@ -131,4 +119,11 @@ func (t tracer) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, 
 		return "", false, learners.ErrUndecided
 	}
 	return v.Counterexample, v.Outcome.Accepts(), nil
+}
+
+// PrintAnswers prints a line for each membership query, as [Trace] does.
+func PrintAnswers(w io.Writer, domain concepts.Domain, points []concepts.Point, answers []concepts.Answer, traces []concepts.Trace) {
+	for i, reply := range concepts.FormatReplies(domain, answers, traces) {
+		fmt.Fprintf(w, "? %s -> %v\n", domain.Format(points[i]), reply)
+	}
 }

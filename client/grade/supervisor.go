@@ -37,9 +37,9 @@ const (
 	tailBytes = 2 << 10
 )
 
-// A warden keeps a program within its limits for one lesson. It stands between the
+// A supervisor keeps a program within its limits for one lesson. It stands between the
 // program and the teacher, and takes its standard error.
-type warden struct {
+type supervisor struct {
 	Limits
 	lesson *client.Lesson
 	cmd    *exec.Cmd
@@ -58,7 +58,7 @@ type warden struct {
 }
 
 // learn is a [learners.Func].
-func (w *warden) learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+func (w *supervisor) learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 	w.calls, w.deadline = ctx, time.Now().Add(w.Time)
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
@@ -70,7 +70,7 @@ func (w *warden) learn(ctx context.Context, o learners.Oracle, rules concepts.Ru
 	return h, err
 }
 
-func (w *warden) watch(ctx context.Context, p *os.Process) {
+func (w *supervisor) watch(ctx context.Context, p *os.Process) {
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -83,7 +83,7 @@ func (w *warden) watch(ctx context.Context, p *os.Process) {
 	_ = p.Kill() // it may have ended
 }
 
-func (w *warden) check(pid int) error {
+func (w *supervisor) check(pid int) error {
 	w.mu.Lock()
 	late := !w.waiting && time.Now().After(w.deadline)
 	w.mu.Unlock()
@@ -116,7 +116,7 @@ func usage(pid int) (processes, memory int) {
 	return processes, memory
 }
 
-func (w *warden) Write(p []byte) (int, error) {
+func (w *supervisor) Write(p []byte) (int, error) {
 	w.written += len(p)
 	if w.written > w.Output {
 		w.stop(fmt.Errorf("the program wrote more than %d MiB to standard error", w.Output>>20))
@@ -128,7 +128,7 @@ func (w *warden) Write(p []byte) (int, error) {
 
 // await runs a call to the teacher, and gives the time back if it was charged. Free
 // repeats are not given back, or a program could go on for ever.
-func (w *warden) await(call func() error) {
+func (w *supervisor) await(call func() error) {
 	began, before := time.Now(), w.lesson.Cost()
 	w.mu.Lock()
 	w.waiting = true
@@ -148,11 +148,13 @@ func (w *warden) await(call func() error) {
 	}
 }
 
-func (w *warden) late() error { return fmt.Errorf("the program passed its time limit of %v", w.Time) }
+func (w *supervisor) late() error {
+	return fmt.Errorf("the program passed its time limit of %v", w.Time)
+}
 
 // timed is the teacher as the program meets it.
 type timed struct {
-	*warden
+	*supervisor
 	oracle learners.Oracle
 }
 

@@ -17,17 +17,17 @@ import (
 // A writer makes a public page from the board, and the name in its address if any.
 type writer func(w io.Writer, b *contest.Board, name string) error
 
-// An edition is a public page as one board gives it. A whole class keeps fetching the
+// A cachedPage is a public page as one board gives it. A whole class keeps fetching the
 // same few, so each is written and compressed once, and sent only if it has changed.
-type edition struct {
+type cachedPage struct {
 	board         *contest.Board
 	plain, packed []byte
 	tag           string
 }
 
-type editions struct {
+type pageCache struct {
 	mu     sync.Mutex
-	latest map[[2]string]*edition // by pattern and name
+	latest map[[2]string]*cachedPage // by pattern and name
 }
 
 func (s *site) public(contentType string, write writer) http.HandlerFunc {
@@ -36,7 +36,7 @@ func (s *site) public(contentType string, write writer) http.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		e, err := s.editions.get(r.Pattern, r.PathValue("name"), b, write)
+		e, err := s.cache.get(r.Pattern, r.PathValue("name"), b, write)
 		if err != nil {
 			return err
 		}
@@ -58,7 +58,7 @@ func takesGzip(r *http.Request) bool {
 	return strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
 }
 
-func (all *editions) get(pattern, name string, b *contest.Board, write writer) (*edition, error) {
+func (all *pageCache) get(pattern, name string, b *contest.Board, write writer) (*cachedPage, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	key := [2]string{pattern, name}
@@ -72,7 +72,7 @@ func (all *editions) get(pattern, name string, b *contest.Board, write writer) (
 	packer := gzip.NewWriter(&packed)
 	_, _ = packer.Write(plain.Bytes()) // a buffer cannot fail
 	_ = packer.Close()
-	e := &edition{b, plain.Bytes(), packed.Bytes(), fmt.Sprintf(`W/"%.12x"`, sha256.Sum256(plain.Bytes()))}
+	e := &cachedPage{b, plain.Bytes(), packed.Bytes(), fmt.Sprintf(`W/"%.12x"`, sha256.Sum256(plain.Bytes()))}
 	all.latest[key] = e
 	return e, nil
 }
