@@ -60,7 +60,8 @@ func TestASignalThatArrivesSeveralTimesCostsNoReport(t *testing.T) {
 			t.Parallel()
 			var report strings.Builder
 			cmd, _ := startStubborn(t, &report)
-			for range 2000 {
+			// A signal that came a second after the first would be a second interrupt.
+			for sent, began := 0, time.Now(); sent < 2000 && time.Since(began) < 100*time.Millisecond; sent++ {
 				_ = cmd.Process.Signal(ending)
 			}
 			_ = cmd.Wait()

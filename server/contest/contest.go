@@ -43,9 +43,11 @@ type Options struct {
 	Identity *certificate.Identity
 	// Adversaries must have all those that the contest's file names.
 	Adversaries adversary.Catalog
-	// Now is the clock.
-	Now func() time.Time
-	Log *slog.Logger
+	// Now is the clock, and Random the source of the contest's secret and of its
+	// lessons' seeds. They default to the system's.
+	Now    func() time.Time
+	Random func([]byte)
+	Log    *slog.Logger
 }
 
 // A Contest is safe for concurrent use.
@@ -72,6 +74,9 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 	if o.Now == nil {
 		o.Now = time.Now
 	}
+	if o.Random == nil {
+		o.Random = func(b []byte) { rand.Read(b) }
+	}
 	if o.Log == nil {
 		o.Log = slog.Default()
 	}
@@ -83,7 +88,9 @@ func Open(ctx context.Context, s store.Store, file *course.Course, o Options) (*
 			if err != nil {
 				return nil, err
 			}
-			return &event{Keys: &keys{[]byte(rand.Text()), pem}, File: revisionOf(file)}, cmp.Or(file.Fair(nil), file.Ready())
+			secret := make([]byte, sha256.Size)
+			o.Random(secret)
+			return &event{Keys: &keys{secret, pem}, File: revisionOf(file)}, cmp.Or(file.Fair(nil), file.Ready())
 		}
 		if slices.ContainsFunc(now.sources, file.Source.Equal) {
 			return nil, nil

@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"crypto/rand"
 	"encoding/binary"
 	"fmt"
 	"strconv"
@@ -48,7 +47,7 @@ func (c *Contest) prepare(s *state, ch *course.Challenge, id string) ([]store.Ap
 	var setup teacher.Setup
 	for try := 1; ; try++ {
 		var seed [8]byte
-		rand.Read(seed[:])
+		c.options.Random(seed[:])
 		setup = ch.Draw(binary.LittleEndian.Uint64(seed[:]))
 		forGrading := c.sign("half", setup.Target.Shape().Digest.String()) < "8"
 		if forGrading == graded || !ch.Generated || !ch.Graded() && try == redraws {

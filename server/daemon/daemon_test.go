@@ -63,10 +63,12 @@ func TestHealthFollowsTheStore(t *testing.T) {
 	const serving, notServing = healthpb.HealthCheckResponse_SERVING, healthpb.HealthCheckResponse_NOT_SERVING
 	s, log := &moody{Store: store.NewMemory()}, new(bytes.Buffer)
 	c := configure(s, small, lessons.Options{})
-	c.Log, c.Grace = slog.New(slog.NewTextHandler(log, nil)), 200*time.Millisecond
+	c.Log, c.Grace = slog.New(slog.NewTextHandler(log, nil)), time.Minute
 	stop := start(t, c)
 	health := healthpb.NewHealthClient(dialPlain(t, c.Listener))
-	changes := must(health.Watch(t.Context(), &healthpb.HealthCheckRequest{Service: pb.TeacherService_ServiceDesc.ServiceName}))
+	watching, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	changes := must(health.Watch(watching, &healthpb.HealthCheckRequest{Service: pb.TeacherService_ServiceDesc.ServiceName}))
 	next := func(want healthpb.HealthCheckResponse_ServingStatus) {
 		t.Helper()
 		if got := must(changes.Recv()).GetStatus(); got != want {
@@ -83,8 +85,10 @@ func TestHealthFollowsTheStore(t *testing.T) {
 	}
 	s.failing.Store(false)
 	next(serving)
-	stop()
+	go stop()
 	next(notServing)
+	hangUp()
+	stop()
 	if strings.Count(log.String(), "the disk is full") != 1 || !strings.Contains(log.String(), "works again") {
 		t.Errorf("the log should tell once of the failure, and of the recovery:\n%s", log)
 	}

@@ -299,7 +299,7 @@ func TestFindingTheWayThroughALongReplay(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a browser is slow to start")
 	}
-	s := newSite(t, contesttest.File+"  - {name: long, attempts: 0, target: 'mdnf:n=16,terms=4,width=3', oracle: 'imq:p=0.01'}\n")
+	s := newSite(t, contesttest.File+"  - {name: long, attempts: 0, target: 'mdnf:n=16,terms=4,width=3', oracle: 'imq:p=0.02'}\n")
 	ash := s.Team("Ash")
 	lesson := ok(client.Resume(t.Context(), ash.Conn, ash.Practise("long")))
 	var points []concepts.Point

@@ -5,7 +5,9 @@ package contesttest
 import (
 	"context"
 	"log/slog"
+	"math/rand/v2"
 	"net"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -59,35 +61,49 @@ type Server struct {
 	// Book reads the lessons with their secrets.
 	Book *lessons.Book
 
-	t     testing.TB
-	clock *atomic.Int64
+	t testing.TB
+	*world
+}
+
+// A world is the time and the chance that the replicas of a contest share, so that
+// a test which makes one call at a time meets the same targets in every run.
+type world struct {
+	clock  atomic.Int64
+	mu     sync.Mutex
+	random rand.ChaCha8
+}
+
+func (w *world) read(b []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, _ = w.random.Read(b) // it never fails
 }
 
 // New serves a contest's file from a store.
 func New(t testing.TB, s store.Store, file string) *Server {
 	t.Helper()
-	clock := new(atomic.Int64)
-	clock.Store(Start.UnixNano())
-	return serve(t, s, file, clock)
+	w := &world{random: *rand.NewChaCha8([32]byte{})}
+	w.clock.Store(Start.UnixNano())
+	return serve(t, s, file, w)
 }
 
 // Replica serves the same contest, by the same clock, through another store.
 func (s *Server) Replica(other store.Store, file string) *Server {
 	s.t.Helper()
-	return serve(s.t, other, file, s.clock)
+	return serve(s.t, other, file, s.world)
 }
 
-func serve(t testing.TB, s store.Store, text string, clock *atomic.Int64) *Server {
+func serve(t testing.TB, s store.Store, text string, w *world) *Server {
 	t.Helper()
 	file, err := course.Parse(course.Source{Name: "contest.yaml", Text: []byte(text)}, adversary.Builtin())
 	must(t, err)
 	config := daemon.Config{Log: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))}
 	config.Listener, err = net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	server := &Server{t: t, clock: clock}
+	server := &Server{t: t, world: w}
 	server.Contest, err = contest.Open(t.Context(), s, file, contest.Options{
 		Address: config.Listener.Addr().String(), Adversaries: adversary.Builtin(), Log: config.Log,
-		Now: func() time.Time { return time.Unix(0, clock.Add(int64(time.Microsecond))) },
+		Now: func() time.Time { return time.Unix(0, w.clock.Add(int64(time.Microsecond))) }, Random: w.read,
 	})
 	must(t, err)
 	server.Configure(&config)
