@@ -42,9 +42,9 @@ func Sync(old []Team, r Roster) (Change, error) {
 	if err := m.addAll(r.Rows); err != nil {
 		return Change{}, err
 	}
-	if len(m.seats) > 0 && !slices.ContainsFunc(m.seats, func(s *seat) bool { return s.Line > 0 }) {
-		return Change{}, errors.New("no row fits anyone who is enrolled, so all would lose their tickets and points: if the ids are of another kind, " +
-			"add --column id= to compare the names; if the class is a new one, enrol it without --sync first")
+	if len(m.seats) > 0 && !m.anyListed() {
+		return Change{}, errors.New("no row fits anyone who is enrolled, so all would lose their tickets and points: " +
+			compareNames + " or, if the class is a new one, enrol it without --sync first")
 	}
 	for _, s := range m.seats {
 		if s.Line == 0 {

@@ -138,3 +138,14 @@ func TestAPhraseAmongFreelyNamedTeams(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExportWithOtherIDsEnrolsNoOneTwice(t *testing.T) {
+	old, _, _, _ := enrol(nil, "Identifier,Full name\nParticipant 1,Ash\nParticipant 2,Elm\n", roster.Options{})
+	const next = "Identifier,Full name\nParticipant 7,Ash\nParticipant 8,Elm\nParticipant 9,Oak\n"
+	if got := shape(old, next, roster.Options{}); !strings.Contains(got, "--column id=") {
+		t.Errorf("got %s", got)
+	}
+	if got := shape(old, next, column("id", "")); got != "Ash:1 Elm:1 Oak:1" {
+		t.Errorf("by names: got %s", got)
+	}
+}

@@ -2,8 +2,10 @@ package roster
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -45,7 +47,30 @@ func Merge(old []Team, r Roster) (Change, error) {
 	if err := m.addAll(r.Rows); err != nil {
 		return Change{}, err
 	}
+	if !m.anyListed() && m.mostlyNamesakes(r.Rows) {
+		return Change{}, errors.New("most rows have the name of someone who is enrolled, and none the id or address, so they would be enrolled twice: " + compareNames)
+	}
 	return m.finish(r.Anonymous || mostlyAliased(old)), nil
+}
+
+// compareNames is the advice for two exports of one class that have nothing else in
+// common, as Moodle numbers the participants of each assignment anew.
+const compareNames = "add --column id= --column email= to compare the names alone"
+
+// anyListed reports whether a row has named someone who was enrolled.
+func (m *merger) anyListed() bool {
+	return slices.ContainsFunc(m.seats, func(s *seat) bool { return s.Line > 0 })
+}
+
+// mostlyNamesakes reports whether most rows, and more than chance's one, have an enrolled person's name.
+func (m *merger) mostlyNamesakes(rows []Row) bool {
+	count := 0
+	for _, row := range rows {
+		if len(m.people[strings.Join(row.words(), " ")]) > 0 {
+			count++
+		}
+	}
+	return count > 1 && 2*count > len(rows)
 }
 
 // mostlyAliased reports whether the scoreboard hides most teams' names. A later
