@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/fallible/fallible/cmd/fallible/direct"
 	"github.com/fallible/fallible/cmd/fallible/suite"
+	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/learners"
 	"github.com/fallible/fallible/learners/catalog"
 	"github.com/fallible/fallible/server/challenge"
 )
@@ -108,6 +111,23 @@ func TestAutoHeedsPriceAndSilence(t *testing.T) {
 		if m, err := catalog.Builtin().Choose(direct.Open(t, c, 0).Rules, catalog.Auto, catalog.Auto, nil); m.Learner != want {
 			t.Errorf("%+v gets %q (%v), want %q", c, m.Learner, err, want)
 		}
+	}
+}
+
+// The product of six sums has 4,096 terms, so the rival wins.
+func TestRunCallsTheLearnThatItIsGiven(t *testing.T) {
+	l := direct.Open(t, lesson{Target: "(a|b|c|d) & (e|f|g|h) & (i|j|k|l) & (m|n|o|p) & (q|r|s|t) & (u|v|w|x)"}, 0)
+	m, err := catalog.Builtin().Choose(l.Rules, catalog.Auto, catalog.Auto, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	learn, called := m.Learn, false
+	m.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+		called = true
+		return learn(ctx, o, rules, seed)
+	}
+	if _, winner, err := m.Run(t.Context(), l, l.Rules, 0); err != nil || !called || winner.Learner != "diagram" {
+		t.Errorf("called: %v, and %s won: %v", called, winner.Learner, err)
 	}
 }
 

@@ -18,35 +18,30 @@ import (
 type Method struct {
 	Learner, Wrapper string
 	Learn            learners.Func
-	// race, if the pair has a rival, is Learn with word of which found the result.
-	race func(context.Context, learners.Oracle, concepts.Rules, uint64) (concepts.Concept, Method, error)
 }
+
+// credit keys, in the context of [Method.Run], the method that deserves it.
+type credit struct{}
 
 // Run calls m.Learn, and also returns the method that deserves the credit: m, or
 // the rival that overtook it.
 func (m Method) Run(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, Method, error) {
-	if m.race != nil {
-		return m.race(ctx, o, rules, seed)
-	}
-	h, err := m.Learn(ctx, o, rules, seed)
-	return h, m, err
+	winner := m
+	h, err := m.Learn(context.WithValue(ctx, credit{}, &winner), o, rules, seed)
+	return h, winner, err
 }
 
 // against returns m with a rival beside it.
 func (m Method) against(rival Method) Method {
-	both := m
-	both.race = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, Method, error) {
-		h, overtaken, err := race.Rivals(ctx, o, rules, seed, m.Learn, rival.Learn)
-		if overtaken {
-			return h, rival, err
+	favourite := m.Learn
+	m.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
+		h, overtaken, err := race.Rivals(ctx, o, rules, seed, favourite, rival.Learn)
+		if winner, ok := ctx.Value(credit{}).(*Method); ok && overtaken {
+			*winner = rival
 		}
-		return h, m, err
-	}
-	both.Learn = func(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-		h, _, err := both.race(ctx, o, rules, seed)
 		return h, err
 	}
-	return both
+	return m
 }
 
 // Choose returns the named learner under the wrapper, which may have settings, as
