@@ -35,6 +35,12 @@ func (c *Cache) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.A
 	return answers, nil
 }
 
+// Answer returns what is known of p, and asks nothing.
+func (c *Cache) Answer(p concepts.Point) (a concepts.Answer, known bool) {
+	a, known = c.answers[p]
+	return a, known
+}
+
 // Knows reports whether p has been asked or recorded.
 func (c *Cache) Knows(p concepts.Point) bool {
 	_, known := c.answers[p]

@@ -7,6 +7,9 @@
 // class and so does 00, but 000 does not: the new node tests x3. The guess x3 gets
 // 110, which parts the root from that node, and so on. No node is ever taken back.
 //
+// A monotone target costs several times less. Most labels follow from earlier ones, and
+// most mistakes show as places where the hypothesis is not monotone.
+//
 // The size of a diagram can depend exponentially on the order of its variables. Where
 // the given order proves dear, a survey of the target suggests others, and they compete.
 package diagram
@@ -23,8 +26,8 @@ import (
 // order has N nodes, the two constants included, then a tree in that order takes at most
 // N-1 equivalence queries and 4N²(1+log n) membership queries: every counterexample
 // adds a node, each of 2N edges meets each of N tests once, and placing a node meets
-// them 4 log n times. The search for a better order multiplies the given order's sum
-// of the two by at most 33.
+// them 4 log n times. The search for a better order multiplies the sum of the two
+// bounds by at most 33.
 //
 // A lie, or the label that a vote gives to an omitted point, makes the target look
 // like one with an exception. That has at most n more nodes, and at most n nodes go
@@ -55,12 +58,11 @@ func (solved) Error() string { return "solved" }
 func learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
 	domain := rules.Domain.(concepts.Assignments)
 	err := newSearch(teacher{
-		ctx: ctx, oracle: o, domain: domain, price: max(1, rules.Price),
+		ctx: ctx, domain: domain, price: max(1, rules.Price),
 		monotone: rules.Class == concepts.ClassMonotone,
-		truthful: learners.FaultsOf(rules)&learners.Lies == 0,
 		random:   concepts.Rand(seed, "diagram"),
 		pivots:   make([]concepts.Point, domain.N()),
-	}).run()
+	}, o, learners.FaultsOf(rules)).run()
 	if result, ok := errors.AsType[solved](err); ok {
 		return result.h, nil
 	}

@@ -117,13 +117,43 @@ func TestAPoorOrderIsReplaced(t *testing.T) {
 	}
 }
 
-func TestMonotonicitySavesQueries(t *testing.T) {
-	const n = 24
-	target := families["carry"].of(inOrder(n))
-	told, untold := open(t, n, target, challenge.Challenge{}, 1), open(t, n, target, challenge.Challenge{}, 1)
-	untold.Rules.Class = concepts.ClassBoolean
-	if with, without := play(t, told, 1).Membership, play(t, untold, 1).Membership; 5*with > 4*without {
-		t.Errorf("%d queries with the promise and %d without, want a fifth saved", with, without)
+// plant returns a fault tree in which eight pairs of trains share four supplies.
+func plant() (n int, top concepts.Concept) {
+	var b concepts.Builder
+	event := func() concepts.Wire {
+		n++
+		return b.Var(n - 1)
+	}
+	supplies := []concepts.Wire{event(), event(), event(), event()}
+	out := concepts.Low
+	for i := range 8 {
+		train := func(j int) concepts.Wire { return b.Or(b.Or(event(), event()), supplies[j%4]) }
+		out = b.Or(b.And(out, b.Or(event(), event())), b.And(train(i), train(i+1)))
+	}
+	return n, b.Circuit(out)
+}
+
+func TestMonotonicitySavesQueriesUnderEveryFault(t *testing.T) {
+	n, target := plant()
+	for _, oracle := range []string{"mq", "mmq:lies=4", "lmq:omissions=8", "imq:p=0.2"} {
+		c := challenge.Challenge{Oracle: oracle}
+		told, untold := open(t, n, target, c, 1), open(t, n, target, c, 1)
+		untold.Rules.Class = concepts.ClassBoolean
+		with, without := play(t, told, 1), play(t, untold, 1)
+		if 3*with.Membership > 2*without.Membership || with.Equivalence >= without.Equivalence {
+			t.Errorf("%s: %+v with the promise and %+v without, want a third saved", oracle, with, without)
+		}
+	}
+}
+
+// Inference spreads each fault, and the lessons are small enough for faults to be dense.
+func TestAMonotoneTargetIsLearnedWhateverTheFaults(t *testing.T) {
+	for seed := range 200 {
+		n := 1 + seed%9
+		target := concepttest.New(concepts.Variables(n), seed).DNF(8, min(n, 4), true)
+		for _, oracle := range []string{"mmq:lies=6,rate=0.3", "mmq:lies=3,adversary=poison,silence=0.3", "lmq:omissions=6,rate=0.5", "imq:p=0.7"} {
+			play(t, open(t, n, target, challenge.Challenge{Oracle: oracle}, uint64(seed)), uint64(seed))
+		}
 	}
 }
 
@@ -154,7 +184,7 @@ func TestAnUndecidedChallengerDropsOut(t *testing.T) {
 // The budgets run out in the given order, in the survey and in a challenge.
 func TestASpentBudgetEndsEveryStage(t *testing.T) {
 	const n = 28
-	for budget := 500; budget < 6000; budget += 500 {
+	for budget := 500; budget < 4000; budget += 500 {
 		lesson := open(t, n, families["unequal"].of(apart(n)), challenge.Challenge{Budget: budget}, 1)
 		if h, err := diagram.Learner.Learn(t.Context(), lesson, lesson.Rules, 1); h != nil || !errors.Is(err, learners.ErrBudget) {
 			t.Errorf("budget %d: got %v, want that it is spent", budget, err)

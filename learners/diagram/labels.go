@@ -3,37 +3,41 @@ package diagram
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 )
 
 // A teacher is the oracle with what its rules allow us to assume. Each tree, and the
-// survey, has a copy that counts its own queries.
+// survey, has a copy that keeps and counts its own answers.
 type teacher struct {
 	ctx    context.Context
-	oracle learners.Oracle
+	oracle *learners.Cache
 	domain concepts.Assignments
 	price  int
-	// monotone says that the target is, and truthful that no answer is a lie.
-	monotone, truthful bool
-	random             *rand.Rand
+	// monotone says that the target is, so that one label implies others.
+	monotone bool
+	random   *rand.Rand
 
 	// pivots has, by variable, a false point that a flip of that variable makes
 	// true, or "" if none has been seen.
 	pivots []concepts.Point
 
-	spent int
+	spent int // on queries, and on nodes
 	// err ends the learner. Once it is set nothing is asked, and answers mean nothing.
 	err error
 }
 
-// infers reports whether one answer proves others.
-func (t *teacher) infers() bool { return t.monotone && t.truthful }
+// through returns a copy of t that asks o.
+func (t teacher) through(o learners.Oracle) teacher {
+	t.oracle = learners.NewCache(o)
+	return t
+}
 
 func (t *teacher) ask(p concepts.Point) concepts.Answer {
-	if t.err != nil {
+	if a, known := t.oracle.Answer(p); known {
+		return a
+	} else if t.err != nil {
 		return concepts.False
 	}
 	t.spent++
@@ -45,122 +49,109 @@ func (t *teacher) ask(p concepts.Point) concepts.Answer {
 	return answers[0]
 }
 
+// labels is the target in one order, as far as it has been asked or inferred. A
+// word keeps its label until the next counterexample. So whatever the teacher
+// says, the learner faces one fixed function between two of those.
+type labels struct {
+	teacher
+	order    order
+	h        *concepts.Diagram // the latest hypothesis
+	bounds   bounds            // empty unless the target is monotone
+	examples *learners.Cache   // the counterexamples, which nothing overrules
+}
+
+// label returns the value at w. It keeps in likely the block of bounds that settled it.
+func (l *labels) label(w word, likely **block) bool {
+	if k := l.bounds.find(w, *likely); k != nil {
+		*likely = k
+		return k.label
+	}
+	p := l.order.point(w)
+	a := l.ask(p)
+	if a == concepts.Unanswered {
+		a = concepts.AnswerOf(l.vote(p))
+		l.oracle.Overrule(p, a)
+	}
+	if l.monotone {
+		l.bounds.add(w, a == concepts.True)
+	}
+	return a == concepts.True
+}
+
 // The limits of a vote on a point that went unanswered.
 const (
 	majority = 2  // one neighbour may lie across the boundary, but seldom two
 	maxVotes = 16 // a point that so many leave open is on the boundary in most directions
+	// Such a point is a minimal true or a maximal false one. If it has this many times as many
+	// zeros as ones, or the reverse, that tells which. It saves a quarter under IMQ at p = 0.2.
+	lopsided = 3
 )
 
 // vote returns a label for an unanswered point, from neighbours to which the
-// hypothesis h gives the same value as to the point. Under a monotone target it
-// looks for proof: a true neighbour below the point, or a false one above.
-func (t *teacher) vote(p concepts.Point, h concepts.Concept) bool {
-	predicted := h.Eval(p)
-	belief, votes, total := predicted, [2]int{}, 0
-	for _, v := range t.random.Perm(len(p)) {
-		if t.infers() && p.Bit(v) != belief || h.Eval(p.Flip(v)) != predicted {
+// hypothesis gives the same value as to the point.
+func (l *labels) vote(p concepts.Point) bool {
+	predicted := l.h.Eval(p)
+	if l.monotone {
+		return l.prove(l.order.word(p), predicted)
+	}
+	var votes [2]int
+	for _, v := range l.random.Perm(len(p)) {
+		if l.h.Eval(p.Flip(v)) != predicted {
 			continue
 		}
-		a := t.ask(p.Flip(v))
+		a := l.ask(p.Flip(v))
 		if a == concepts.Unanswered {
 			continue
 		}
 		label := a == concepts.True
 		votes[bit(label)]++
-		total++
-		if t.infers() && label == belief || !t.infers() && votes[bit(label)]-votes[bit(!label)] == majority {
+		if votes[bit(label)]-votes[bit(!label)] == majority {
 			return label
-		} else if total == maxVotes {
+		} else if votes[0]+votes[1] == maxVotes {
 			break
 		}
-		belief = label
 	}
 	return predicted
 }
 
-// How many words a [bounds] holds of each label. Half as many cost some 5% more
-// queries on fault trees, and twice as many take longer than they save.
-const (
-	boundsOfTest = 64
-	boundsOfAll  = 32
-)
-
-// bounds holds, by label, words that settle others under a monotone target: all
-// below a false one are false, and all above a true one true. The last used is first.
-type bounds [2][]word
-
-func settles(known, w word, label bool) bool {
-	if label {
-		return known.below(w)
+// prove is the vote under a monotone target. It looks in turn for a true neighbour below w
+// and a false one above. One that is settled is neither, or w would be settled too.
+func (l *labels) prove(w word, predicted bool) bool {
+	var left [2][]int // by the value that a flip takes away, and so would prove
+	for _, level := range l.random.Perm(len(w)) {
+		left[w[level]&1] = append(left[w[level]&1], level)
 	}
-	return w.below(known)
-}
-
-func (b *bounds) infer(w word) (label, ok bool) {
-	for side, words := range b {
-		for i, known := range words {
-			if settles(known, w, side == 1) {
-				copy(words[1:], words[:i])
-				words[0] = known
-				return side == 1, true
-			}
+	if zeros, ones := len(left[0]), len(left[1]); max(zeros, ones) > lopsided*min(zeros, ones) {
+		predicted = ones < zeros
+	}
+	votes := 0
+	for label := predicted; votes < maxVotes && len(left[0])+len(left[1]) > 0; label = !label {
+		if len(left[bit(label)]) == 0 {
+			continue
 		}
-	}
-	return false, false
-}
-
-func (b *bounds) add(w word, label bool, most int) {
-	words := slices.DeleteFunc(b[bit(label)], func(old word) bool { return settles(w, old, label) })
-	b[bit(label)] = slices.Insert(words[:min(len(words), most-1)], 0, w)
-}
-
-// labels is the target in one order, as far as it has been asked or inferred. A
-// word keeps its label unless a counterexample overrules it. So whatever the
-// teacher says, the learner faces one fixed function between two such events.
-type labels struct {
-	teacher
-	order order
-	h     *concepts.Diagram // the latest hypothesis
-
-	known    map[word]bool
-	examples map[word]bool
-	recent   bounds
-}
-
-// label returns the value at w. Near holds words that are likely to settle it.
-func (l *labels) label(w word, near *bounds) bool {
-	label, ok := l.known[w]
-	if ok {
-		return label
-	}
-	if label, ok = near.infer(w); !ok {
-		label = l.find(w, near)
-	}
-	l.known[w] = label
-	return label
-}
-
-func (l *labels) find(w word, near *bounds) bool {
-	label, ok := l.recent.infer(w)
-	if !ok {
-		p := l.order.point(w)
-		a := l.ask(p)
+		neighbour := w.Flip(left[bit(label)][0])
+		left[bit(label)] = left[bit(label)][1:]
+		if l.bounds.find(neighbour, nil) != nil {
+			continue
+		}
+		a := l.ask(l.order.point(neighbour))
 		if a == concepts.Unanswered {
-			return l.vote(p, l.h)
+			continue
 		}
-		label = a == concepts.True
+		votes++
+		l.bounds.add(neighbour, a == concepts.True)
+		if a == concepts.AnswerOf(label) {
+			return label
+		}
 	}
-	if l.infers() {
-		near.add(w, label, boundsOfTest)
-		l.recent.add(w, label, boundsOfAll)
-	}
-	return label
+	return predicted
 }
 
 // overrule takes in the label of a counterexample.
-func (l *labels) overrule(w word, label bool) {
-	if old, ok := l.examples[w]; ok && old != label {
-		l.err = learners.ErrStuck
+func (l *labels) overrule(p concepts.Point, label bool) {
+	l.err = l.examples.Record(p, concepts.AnswerOf(label))
+	l.oracle.Overrule(p, concepts.AnswerOf(label))
+	if l.monotone {
+		l.bounds.overrule(l.order.word(p), label)
 	}
-	l.known[w], l.examples[w] = label, label
 }

@@ -13,7 +13,7 @@ import (
 // order from the survey challenge it. The size of a diagram is known only once it has
 // been learned, so they are judged by how much they get right for the same cost.
 //
-// It is the oracle of the survey and of all trees but that of the given order.
+// It is the oracle of the survey and of all trees but the first, whose bound is proved.
 type search struct {
 	oracle  learners.Oracle
 	teacher teacher // for new trees
@@ -25,14 +25,19 @@ type search struct {
 	asked           int // through the search
 }
 
-func newSearch(t teacher) *search {
+func newSearch(t teacher, o learners.Oracle, faults learners.Faults) *search {
 	given := make(order, t.domain.N())
 	for v := range given {
 		given[v] = v
 	}
-	s := &search{oracle: t.oracle, teacher: t, given: newTree(t, given)}
-	s.teacher.oracle, s.champion = s, s.given
-	s.survey = survey{teacher: s.teacher, visits: make([]int, len(given))}
+	s := &search{oracle: o, teacher: t, given: newTree(t.through(o), given)}
+	s.champion = s.given
+	if t.monotone && faults&(learners.Lies|learners.Omissions) != 0 {
+		// Inference is far cheaper, but has no polynomial bound here: it spreads a wrong
+		// label, and each may double the diagram. So the tree with the bound does without.
+		s.given.monotone, s.champion = false, newTree(t.through(s), given)
+	}
+	s.survey = survey{teacher: t.through(s), visits: make([]int, len(given))}
 	return s
 }
 
@@ -74,9 +79,9 @@ func (s *search) allowance() int {
 	return int(odds*spent + 2*(math.Sqrt(spent*cost)-cost))
 }
 
-// firstSweeps is how often each variable is swept before the first challenge. With 2,
-// shuffled fault trees cost a quarter more.
-const firstSweeps = 3
+// firstSweeps is how often each variable is swept before the first challenge. With 3,
+// shuffled fault trees cost a third more. With 1, those of over 100 variables do.
+const firstSweeps = 2
 
 // explore takes one step towards a better order. Challengers come in pairs, one for each
 // direction, and before each pair every variable is swept once more.
@@ -85,7 +90,7 @@ func (s *search) explore() error {
 		s.survey.sweep(v)
 		return s.survey.err
 	}
-	challenger := newTree(s.teacher, s.survey.order(s.challenges%2 == 1))
+	challenger := newTree(s.teacher.through(s), s.survey.order(s.challenges%2 == 1))
 	s.challenges++
 	won, err := s.challenge(challenger)
 	if won {

@@ -116,10 +116,10 @@ func (s *survey) effect(p concepts.Point, v int, block []int) effect {
 	sets, e := !p.Bit(block[0]), harmless
 	p = p.Flip(block...)
 	low, high := concepts.False, concepts.True
-	if !s.infers() || sets {
+	if !s.monotone || sets {
 		low = s.ask(p)
 	}
-	if !s.infers() || !sets {
+	if !s.monotone || !sets {
 		high = s.ask(p.Flip(v))
 	}
 	if low == concepts.Unanswered || high == concepts.Unanswered {

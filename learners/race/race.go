@@ -94,14 +94,12 @@ func proved(base learners.Learner, rules concepts.Rules) (learners.Wrapper, bool
 	return w, w.Fits(base, rules) == nil
 }
 
-// A pace says when the rival has its turns, and how long they are.
+// A pace says when the rival has its turns.
 type pace struct {
 	// The first turn waits for so many steps of the fast method, and so many guesses.
 	steps, guesses int
 	// growth is the factor by which those steps grow from one turn to the next.
 	growth float64
-	// share is the steps that the rival may take for each of them.
-	share float64
 }
 
 // A Race is the oracle of a fast method. Now and then it gives a rival a turn, and
@@ -114,14 +112,14 @@ type Race struct {
 	won    bool        // by the rival
 
 	steps, guesses int // of the fast method
-	// census, if set, is the rival's oracle. It may foresee more steps of the fast method.
+	// census, if set, is the rival's oracle. It also says how long the turns are.
 	census *census
 }
 
 // Run runs fast beside the paper's wrapper, if one fits. If fast gets stuck,
 // the wrapper runs on alone.
 func Run(ctx context.Context, o learners.Oracle, base learners.Learner, rules concepts.Rules, seed uint64, fast func(*Race) (concepts.Concept, error)) (concepts.Concept, error) {
-	r := &Race{oracle: o, price: max(1, rules.Price), next: pace{steps: HeadStart, growth: 2, share: 1.0 / Lead}}
+	r := &Race{oracle: o, price: max(1, rules.Price), next: pace{steps: HeadStart, growth: 2}}
 	if w, ok := proved(base, rules); ok {
 		r.rival = driver.Start(ctx, w.Wrap(base), rules, seed, driver.Options{})
 		defer r.rival.Close()
@@ -149,13 +147,13 @@ func (r *Race) Count(ctx context.Context, steps int) error {
 		return ctx.Err()
 	}
 	r.next.steps = int(r.next.growth * float64(r.steps))
-	o, due := r.oracle, r.next.share*float64(r.steps)
+	o, due := r.oracle, float64(r.steps)/Lead
 	if r.census != nil {
-		perTerm := caution * float64(r.steps) / float64(r.guesses)
-		if err := r.census.update(ctx, r.rival.Steps().Total(r.price), perTerm); err != nil {
+		var err error
+		if due, err = r.census.due(ctx, r.rival.Steps().Total(r.price), r.steps, r.guesses); err != nil {
 			return err
 		}
-		o, due = r.census, min(max(due, r.next.share*r.census.terms*perTerm), Lead*float64(r.steps))
+		o = r.census
 	}
 	for !r.rival.Done() && float64(r.rival.Steps().Total(r.price)) <= due {
 		r.rival.Forward(ctx, o)
@@ -184,6 +182,9 @@ func (r *Race) Ask(ctx context.Context, points ...concepts.Point) ([]concepts.An
 // Guess implements [learners.Oracle].
 func (r *Race) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
 	r.guesses++
+	if f, ok := h.(*concepts.DNF); ok && r.census != nil {
+		r.census.found = f
+	}
 	if err := r.Count(ctx, r.price); err != nil {
 		return "", false, err
 	}

@@ -26,16 +26,17 @@ const (
 //
 // The favourite is taken to pay for each term of the target. Where the rival's
 // hypotheses show that it has far to go, it gets as little as one step for every
-// [Lead] of the rival.
+// [Lead] of the rival. Where they show no promise for long, the rival gets one for five.
 //
 // If the favourite needs F steps and the rival R, the two need at most R plus the larger
-// of 1.33·R and the head start. They need at most (1+Lead)·F, and 1.85·F unless the
-// terms were overestimated. The estimates cost a few hundred steps more.
+// of 1.33·R and the head start, with 5.7·R for 1.33·R if the rival showed no promise. They
+// need at most (1+Lead)·F, and 1.85·F unless the terms were overestimated. The estimates
+// cost a few percent more.
 func Rivals(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64, favourite, rival learners.Func) (h concepts.Concept, overtaken bool, err error) {
 	d, _ := rules.Domain.(concepts.Assignments)
 	r := &Race{
 		oracle: o, price: max(1, rules.Price),
-		next:   pace{aloneSteps * d.N(), aloneGuesses, rivalGrowth, rivalShare},
+		next:   pace{aloneSteps * d.N(), aloneGuesses, rivalGrowth},
 		rival:  driver.Start(ctx, rival, rules, seed, driver.Options{}),
 		census: &census{Oracle: o, domain: d, random: concepts.Rand(seed, "census")},
 	}

@@ -3,6 +3,7 @@ package race_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/fallible/fallible/cmd/fallible/direct"
@@ -47,13 +48,20 @@ func TestAFavouriteThatWinsPaysLessThanDouble(t *testing.T) {
 	}
 }
 
-// An adder's carry has 2⁶⁴-1 terms. Taking turns evenly would cost over twice the rival's own steps.
+// A product of ten sums has 4¹⁰ terms. Taking turns evenly would cost over twice the rival's own steps.
 func TestAHopelessFavouriteIsHeldBack(t *testing.T) {
-	carry := "x1&x2"
-	for i := 3; i < 128; i += 2 {
-		carry = fmt.Sprintf("x%[1]d&x%[2]d | (x%[1]d | x%[2]d) & (%[3]s)", i, i+1, carry)
+	var sums []string
+	for i := 1; i <= 10; i++ {
+		sums = append(sums, fmt.Sprintf("(x%d | x%d | x%d | x%d)", i, i+10, i+20, i+30))
 	}
-	if alone, both := rivals(t, carry, diagram.Learner); 4*both > 7*alone {
+	if alone, both := rivals(t, strings.Join(sums, "&"), diagram.Learner); 4*both > 7*alone {
 		t.Errorf("%d steps, and %d for the rival alone", both, alone)
+	}
+}
+
+// Taking turns evenly would cost 1.85 times the favourite's own steps.
+func TestARivalWithNoPromiseIsHeldBack(t *testing.T) {
+	if alone, both := rivals(t, "mdnf:n=20,terms=1200,width=7", monotone.Group); 2*both > 3*alone {
+		t.Errorf("%d steps, and %d with no rival", both, alone)
 	}
 }
