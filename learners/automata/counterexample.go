@@ -12,8 +12,6 @@ import (
 type counterexample struct {
 	word  word
 	truth output
-	// overruled says that the teacher had said otherwise, or nothing, on the way.
-	overruled bool
 }
 
 // wrong reports whether the machine as it is now gets x wrong.
@@ -50,14 +48,13 @@ func (m *machine) guess(ctx context.Context) (accepted concepts.Concept, x count
 		truth := m.number(answer)
 		if n.asked() && n.output != truth {
 			_, owner := m.sourceAt(w[:i])
-			x.overruled, m.changed[owner] = true, true
+			m.changed[owner] = true
 		}
 		if err := m.certify(n, truth); err != nil {
 			return nil, x, err
 		}
 		if answer != said[i] {
-			x.word, x.truth = w[:i], truth
-			return nil, x, nil
+			return nil, counterexample{w[:i], truth}, nil
 		}
 	}
 	return nil, x, learners.ErrStuck
@@ -91,15 +88,10 @@ type blame struct {
 	presumption bool
 }
 
-const (
-	// scanned is how many jumps at the end of a counterexample [machine.blame] tries
-	// one by one. A short suffix makes later queries coincide with known ones, and
-	// on a random automaton each try succeeds half the time.
-	scanned = 8
-	// Each try may also meet a lie. So where there may be one, and more than manyJumps
-	// make it likely that the fault is far from the end, only a few are tried.
-	manyJumps, scannedWarily = 24, 2
-)
+// scanned is how many jumps at the end of a counterexample [machine.blame] tries
+// one by one. A short suffix makes later queries coincide with known ones, and
+// on a random automaton each try succeeds half the time.
+const scanned = 8
 
 // blame traces a counterexample that the machine gets wrong (Rivest and Schapire 1993).
 //
@@ -128,13 +120,9 @@ func (m *machine) blame(ctx context.Context, x counterexample) (blame, error) {
 	if !source.known() {
 		high++
 	}
-	oneByOne := scanned
-	if m.mayLie && len(jumps) > manyJumps {
-		oneByOne = scannedWarily
-	}
 	for tried := 0; len(cuts) > 0; tried++ {
 		i := (len(cuts) - 1) / 2
-		if tried < oneByOne {
+		if tried < scanned {
 			i = len(cuts) - 1
 		}
 		j := jumps[cuts[i]-1]

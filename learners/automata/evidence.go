@@ -10,9 +10,8 @@ const (
 	// One above ceiling is cut to it, to stay in the range of a float.
 	hopeless, ceiling = 1e-12, 1e30
 
-	// An output that is read from the hypothesis is never trusted more than
-	// bestPrediction, as a state may be missing. Below worstPrediction it is not read.
-	worstPrediction, bestPrediction = 0.1, 0.95
+	// The hypothesis predicts nothing from a state that it is less sure of than worstPrediction.
+	worstPrediction = 0.1
 )
 
 // evidence is what the observation tree says on whether a word reaches a state.
@@ -47,8 +46,8 @@ func (h *hunch) likelihood(b *belief, q *state) float64 {
 // t/½ + 1 − t = 1.94. With honest answers t = 1, and one difference is the
 // apartness of L#.
 //
-// Under silence the state's own output is often missing. The hypothesis then
-// predicts it, trusted as far as the transitions on the way.
+// Under faults the outputs that the state lacks count too. The hypothesis predicts
+// them, trusted as far as the transitions on the way.
 func (h *hunch) compare(n *node, q *state) evidence {
 	e := evidence{likelihood: 1, dissent: 1}
 	if h.domain.Kind != concepts.Mealy && n.known() && q.node.known() {
@@ -56,7 +55,7 @@ func (h *hunch) compare(n *node, q *state) evidence {
 		h.observe(&e, n, q.node.output, h.trust(q.node.certain))
 	}
 	var p prediction
-	if h.maySilence {
+	if h.maySilence || h.mayLie {
 		p = prediction{state: q, trustInState: 1}
 	}
 	h.compareBelow(&e, n, q.node, p, 0)
@@ -112,7 +111,7 @@ func (h *hunch) predict(from prediction, letter byte) (p prediction) {
 	if !source.known() && h.domain.Kind != concepts.Mealy {
 		source, trust = t.to.node, p.trustInState
 	}
-	p.output, p.trustInOutput = source.output, min(trust, bestPrediction)*h.trust(false)
+	p.output, p.trustInOutput = source.output, trust*h.trust(false)
 	if !source.known() {
 		p.output = h.presumed[source]
 	}

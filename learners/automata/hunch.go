@@ -93,14 +93,6 @@ func (h *hunch) refine(ctx context.Context, x counterexample) error {
 	if h.traces {
 		h.losses += h.price(len(x.word))
 	}
-	if jumps := h.jumps(x.word); x.overruled && len(jumps) > 0 {
-		b := h.belief(jumps[0].transition) // the word lies below it in the tree
-		b.doubts = nil
-		h.reopen(b)
-	}
-	if err := h.close(ctx); err != nil {
-		return err
-	}
 	for changed := true; changed && h.wrong(x); {
 		suspects, err := h.trace(ctx, x)
 		if err != nil {
@@ -153,7 +145,7 @@ const (
 	mostLies = 0.05
 	// horizon is how many times the answers so far a lesson is taken to last.
 	horizon = 4
-	// hiddenLies stands in for a secret bound, and is added for each lie exposed.
+	// hiddenLies stands in for a secret bound.
 	hiddenLies = 16
 )
 
@@ -164,7 +156,7 @@ func (h *hunch) estimateLies() {
 	}
 	lies := h.lies
 	if lies == concepts.Undisclosed {
-		lies = hiddenLies * (1 + h.exposed)
+		lies = hiddenLies
 	}
 	h.lieRate = min(mostLies, float64(lies)/float64(horizon*(h.total+1)))
 }

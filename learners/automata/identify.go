@@ -21,10 +21,10 @@ const (
 	// rivalry is the share of a settled target's weight at which a new state is
 	// worth a second look.
 	rivalry = 0.1
-	// caution is the odds at which a transition that is apart from every state is
-	// promoted, though lies or predictions may be all that keeps it apart. A false
-	// state costs as much as identifying all its transitions.
-	caution = 60
+	// A transition that is apart from every state is promoted only at odds between
+	// these, since lies or predictions may be all that keeps it apart. A false state
+	// costs as much as identifying all its transitions.
+	leastCaution, mostCaution = 5, 35
 	// waste is the least chance that a query is taken to be wasted, even if the
 	// favourite is unlikely: a counterexample would tell as much, and is no lie.
 	waste = 0.3
@@ -86,7 +86,7 @@ func (h *hunch) identify(b *belief) (query word, wanted bool) {
 		}
 		old = h.weigh(b, len(h.states)) // a sample may choose a query, but not a target
 	}
-	if old*h.promotionOdds() <= unseen {
+	if old*h.caution() <= unseen {
 		if !afresh {
 			b.candidates = shortlist{}
 			return h.identify(b)
@@ -141,12 +141,11 @@ func (h *hunch) regret() float64 {
 // priceOfAnswer is the mean cost of getting an answer on a word of that length.
 func (h *hunch) priceOfAnswer(length int) float64 { return float64(h.price(length)) / (1 - h.silence) }
 
-// promotionOdds scales [caution] by the square of the share of counterexamples
+// caution returns the odds for a promotion. They follow the share of counterexamples
 // that took a query to trace. Where few do, they keep close to the frontier, and
 // soon hit a lie itself, before a false state has cost much.
-func (h *hunch) promotionOdds() float64 {
-	share := float64(h.traced+1) / float64(h.rounds+1)
-	return caution * share * share
+func (h *hunch) caution() float64 {
+	return max(leastCaution, mostCaution*float64(h.traced+1)/float64(h.rounds+1))
 }
 
 // apartFromAll reports whether an answer or a blame stands against each candidate.

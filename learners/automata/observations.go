@@ -82,7 +82,6 @@ type observations struct {
 	answers []concepts.Answer // by output
 	counts  []int             // by output, the words that have it
 	total   int               // words with a real output
-	exposed int               // lies that a counterexample has overruled
 	spent   int               // on membership queries
 }
 
@@ -165,11 +164,9 @@ func (o *observations) record(n *node, said output) {
 // certify records an output that came with a counterexample. It may overrule an
 // answer, if that could be a lie.
 func (o *observations) certify(n *node, truth output) error {
-	if n.known() && n.output != truth {
-		if !o.mayLie || n.certain && !o.tested {
-			return learners.ErrStuck
-		}
-		o.exposed++
+	revocable := o.mayLie && (!n.certain || o.tested)
+	if n.known() && n.output != truth && !revocable {
+		return learners.ErrStuck
 	}
 	o.record(n, truth)
 	n.certain = true
