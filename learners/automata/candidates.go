@@ -1,15 +1,12 @@
 package automata
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A shortlist has the states to which a transition may go. It is filled as it
 // thins out, since a few candidates are enough to choose a query by, and each
 // answer spares weighing half of the others.
 type shortlist struct {
-	list     []candidate // the likeliest first
+	list     []candidate // it starts with the [sampled] likeliest, in order
 	favoured [3]*state   // by the prior, and so looked at first
 	scanned  int         // the other states that have been looked at are the first so many
 }
@@ -57,8 +54,20 @@ func (h *hunch) weigh(b *belief, enough int) (total float64) {
 	}
 	floor := total * negligible / float64(len(kept))
 	c.list = slices.DeleteFunc(kept, func(e candidate) bool { return e.weight < floor })
-	slices.SortFunc(c.list, func(d, e candidate) int { return cmp.Or(cmp.Compare(e.weight, d.weight), d.number-e.number) })
+	c.rank()
 
 	left := 1 - float64(c.scanned)/float64(len(h.states))
 	return total + left*(h.credit[anywhere]+h.credit[popular])*sum/float64(c.scanned)
+}
+
+// rank is an insertion sort that orders only the head of the list. Ties go to the older state.
+func (c *shortlist) rank() {
+	before := func(d, e candidate) bool { return d.weight > e.weight || d.weight == e.weight && d.number < e.number }
+	for i, e := range c.list {
+		hole := i
+		for j := min(i, sampled) - 1; j >= 0 && before(e, c.list[j]); j-- {
+			c.list[hole], hole = c.list[j], j
+		}
+		c.list[hole] = e
+	}
 }

@@ -83,5 +83,5 @@ func ExampleHunch() {
 	show(automata.Hunch, counters(3, 4, 5))
 	// Output:
 	// kv: 60 states, 3787 MQ, 56 EQ
-	// hunch: 60 states, 1813 MQ, 102 EQ
+	// hunch: 60 states, 1733 MQ, 132 EQ
 }

@@ -37,7 +37,7 @@ func (h *hunch) extend(q *state) {
 	beliefs := make([]belief, len(q.transitions))
 	h.beliefs = append(h.beliefs, beliefs)
 	h.signatures.states = append(h.signatures.states, h.signatureOf(q.node))
-	h.signatures.transitions = append(h.signatures.transitions, make([]signature, len(beliefs))...)
+	h.signatures.transitions = append(h.signatures.transitions, make([]watch, len(beliefs))...)
 	for a := range beliefs {
 		beliefs[a] = belief{transition: &q.transitions[a], open: true}
 		h.open = append(h.open, &beliefs[a])
@@ -84,7 +84,9 @@ func (h *hunch) identify(b *belief) (query word, wanted bool) {
 		if query, wanted := h.inquire(b, old, unseen); wanted {
 			return query, true
 		}
-		old = h.weigh(b, len(h.states)) // a sample may choose a query, but not a target
+		if b.candidates.list[0].weight < (old+unseen)/2 { // a state outside the sample may be likelier
+			old = h.weigh(b, len(h.states))
+		}
 	}
 	if old*h.caution() <= unseen {
 		if !afresh {
@@ -173,7 +175,7 @@ func (h *hunch) promote(b *belief) {
 	h.extend(q)
 	own := h.signatures.states[q.number]
 	for i, theirs := range h.signatures.transitions {
-		if h.plainlyApart(own, theirs) {
+		if !theirs.contested || h.plainlyApart(own, theirs.signature) {
 			continue
 		}
 		other := &h.beliefs[i/len(q.transitions)][i%len(q.transitions)]

@@ -32,7 +32,7 @@ type prior struct {
 
 // A step is a transition's letter and output.
 type step struct {
-	letter byte
+	letter int32
 	output output
 }
 
@@ -66,7 +66,7 @@ type hunches struct {
 }
 
 func (h *hunch) hunches(b *belief) hunches {
-	said := hunches{looping: b.from, arrivals: h.arrivals[step{b.letter, b.node.output}]}
+	said := hunches{looping: b.from, arrivals: h.arrivals[step{int32(b.letter), b.node.output}]}
 	if ub := b.from.parent; ub != nil {
 		ua := ub.from.transitions[b.letter].to
 		if uab := h.belief(&ua.transitions[ub.letter]); uab != b && !uab.open {
@@ -106,7 +106,7 @@ func (h *hunch) learn(b *belief, said hunches) {
 		b.credit[i] = share / shares.sum()
 		h.credit[i] += b.credit[i]
 	}
-	key := step{b.letter, b.node.output}
+	key := step{int32(b.letter), b.node.output}
 	if h.arrivals[key] == nil {
 		h.arrivals[key] = new(arrivals)
 	}

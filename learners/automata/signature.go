@@ -17,7 +17,15 @@ type signature struct {
 // signatures has them side by side, for scanning. One that is out of date tells less.
 type signatures struct {
 	states      []signature // by number
-	transitions []signature // by source, then letter
+	transitions []watch     // by source, then letter
+}
+
+// A watch is what a new state is first held against, for a settled transition.
+type watch struct {
+	signature
+	// contested is false if a hunch gave the target so much of its prior that a new
+	// state, which no hunch favours yet, is no rival for agreeing as well.
+	contested bool
 }
 
 func (h *hunch) signatureOf(n *node) signature {
@@ -46,7 +54,8 @@ func (s *signature) add(n *node, rank, letters int) {
 
 // sign brings up to date the signatures of a settled belief and of its target.
 func (h *hunch) sign(b *belief) {
-	h.signatures.transitions[b.from.number*len(h.domain.Letters)+int(b.letter)] = h.signatureOf(b.node)
+	contested := b.credit[anywhere] >= rivalry || b.confidence <= 0.5
+	h.signatures.transitions[b.from.number*len(h.domain.Letters)+int(b.letter)] = watch{h.signatureOf(b.node), contested}
 	h.signatures.states[b.to.number] = h.signatureOf(b.to.node)
 }
 
