@@ -52,7 +52,8 @@ func (r *Recipe) spend(env Env, s *spec.Spec, key string) error {
 	if s.Has("points") {
 		name = "fixed"
 	}
-	if name = s.Text("adversary", name); name == "fixed" {
+	name = s.Text("adversary", name)
+	if name == "fixed" {
 		return r.spendOnListed(env, s, key)
 	}
 	s.Require(key)

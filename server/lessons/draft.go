@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strings"
 	"time"
@@ -29,9 +30,8 @@ type Draft struct {
 // Prepare returns the appends that open a lesson, for the caller to commit along
 // with its own. They conflict if the id is taken.
 func (b *Book) Prepare(d Draft) (id string, appends []store.Append, err error) {
-	if id = d.ID; id == "" {
-		id = strings.ToLower(rand.Text())
-	} else if !validID(id) {
+	id = cmp.Or(d.ID, strings.ToLower(rand.Text()))
+	if !validID(id) {
 		return "", nil, wire.Errorf(wire.Internal, "the teacher chose a malformed lesson id")
 	}
 	header, err := encodeHeader(d)
