@@ -3,13 +3,12 @@
 package adapter
 
 import (
-	"bufio"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
+	"net"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +18,8 @@ import (
 
 	"github.com/fallible/fallible/cmd/internal/command"
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/formula"
+	"github.com/fallible/fallible/concepts/show"
 	"github.com/fallible/fallible/server/systems"
 	"github.com/fallible/fallible/server/teacher"
 )
@@ -53,11 +54,11 @@ func (s Settings) Fingerprint() (string, error) {
 // It is safe for concurrent use, and must be closed.
 type Adapter struct {
 	Settings
-	// Stderr is told of the first crash and the first hang.
+	// Stderr is told of the first crash, the first hang and the first long wait.
 	Stderr io.Writer
 
-	replied  atomic.Bool   // to any input
-	restarts atomic.Uint64 // the words that were run to their end under Restart
+	replied            atomic.Bool // to any input
+	crash, hang, stall sync.Once
 	progress
 
 	mu   sync.Mutex
@@ -85,9 +86,12 @@ func (a *Adapter) Run(ctx context.Context, w concepts.Point) (teacher.Run, error
 	} else if err != nil {
 		return teacher.Run{}, fmt.Errorf("%w: %w", teacher.ErrProgram, err)
 	}
-	novel := a.count(r)
-	if novel && systems.BreaksOff(last(r)) {
-		a.tell(r)
+	const goesOn = "%v at the word %s. The run goes on; if that recurs there, it is part of the machine."
+	switch last(r) {
+	case systems.Crashed:
+		a.tell(&a.crash, goesOn+"\n%s", last(r), a.Domain.Format(r.Point[:len(r.Outputs)]), r.Printed)
+	case systems.Hung:
+		a.tell(&a.hang, goesOn+" %s.\n%s", last(r), a.Domain.Format(r.Point[:len(r.Outputs)]), a.duties(), r.Printed)
 	}
 	return r, nil
 }
@@ -95,6 +99,16 @@ func (a *Adapter) Run(ctx context.Context, w concepts.Point) (teacher.Run, error
 func last(r teacher.Run) concepts.Answer { return r.Outputs[len(r.Outputs)-1] }
 
 func failedAtOnce(r teacher.Run) bool { return systems.BreaksOff(r.Outputs[0]) }
+
+// ending spells the last steps of a run, as in "USER/331 PASS/230".
+func (a *Adapter) ending(r teacher.Run) string {
+	const shown = 6 // they fit on a line
+	var steps []string
+	for i := max(0, len(r.Outputs)-shown); i < len(r.Outputs); i++ {
+		steps = append(steps, a.Domain.Format(r.Point[i:i+1])+"/"+show.Output(r.Outputs[i]))
+	}
+	return strings.Join(steps, " ")
+}
 
 // probes is how many inputs a system may fail at before its first reply.
 const probes = 3
@@ -112,19 +126,32 @@ func (a *Adapter) probe(ctx context.Context, r teacher.Run) error {
 	fmt.Fprint(a.Stderr, r.Printed)
 	switch {
 	case r.Outputs[0] == systems.Hung:
-		return fmt.Errorf("it has never replied within %v. It must write and flush a line for each input", a.Timeout)
+		return fmt.Errorf("it has never replied within %v. %s", a.Timeout, a.duties())
 	case a.Address != "":
 		return errors.New("it closes the connection before its first reply")
 	}
 	return errors.New("it ends before its first reply")
 }
 
-// tell explains the first run that broke off in each way.
-func (a *Adapter) tell(r teacher.Run) {
+// duties says what a system that keeps us waiting may have left undone.
+func (a *Adapter) duties() string {
+	duties := "It must write and flush a line for each input"
+	if a.Greeting {
+		duties += ", one at its start (--greeting)"
+	}
+	if a.ResetReply {
+		duties += ", and one for " + a.Reset + " (--reset-reply)"
+	}
+	if a.Address != "" {
+		duties += ". Under --jobs it must serve several connections at once"
+	}
+	return duties
+}
+
+func (a *Adapter) tell(once *sync.Once, format string, args ...any) {
 	a.mu.Lock() // a crash and a hang may come at once
 	defer a.mu.Unlock()
-	fmt.Fprintf(a.Stderr, "fallible: %v at the word %s. The run goes on; if that recurs there, it is part of the machine.\n%s",
-		last(r), a.Domain.Format(r.Point[:len(r.Outputs)]), r.Printed)
+	once.Do(func() { fmt.Fprintf(a.Stderr, "fallible: "+format, args...) })
 }
 
 // try runs w once, and reports whether its link had been used before.
@@ -138,53 +165,58 @@ func (a *Adapter) try(ctx context.Context, w concepts.Point) (r teacher.Run, use
 	r.Point = w
 	r.Outputs, err = a.converse(l, w)
 	l.used = true
+	if err == nil {
+		err = a.review(l, r, time.Since(began))
+	}
 	switch {
-	case !intact() || err != nil:
+	case !intact():
 		l.end()
-		return r, used, errors.Join(err, ctx.Err())
+		return r, used, ctx.Err()
+	case err != nil:
+		l.end()
+		return r, used, fmt.Errorf("after %s, %w", a.ending(r), err)
 	case systems.BreaksOff(last(r)):
 		r.Printed = l.end()
 	case a.Restart:
-		err = a.linger(l, time.Since(began))
 		l.end()
 	default:
 		a.mu.Lock()
 		a.idle = append(a.idle, l)
 		a.mu.Unlock()
 	}
-	return r, used, err
+	return r, used, nil
 }
 
-// leastLinger is how long even a quick system gets to write a line too many.
-const leastLinger = 50 * time.Millisecond
+const (
+	// linger is how long even a quick system gets to write a line too many.
+	linger = 20 * time.Millisecond
+	// mostOutputs, of one input, admits any value of a byte. More come from a counter,
+	// whose machine has no end.
+	mostOutputs = 256
+	// stalled is how long a reply may take before a person begins to wonder.
+	stalled = 10 * time.Second
+)
 
-// linger waits for a line too many before a link is ended, as long again as its word
-// took. Such a line delays each output by a step, alike in every run, and that would
-// pass for a machine. Only the 1st, 2nd, 4th, 8th… word pays for the wait.
-func (a *Adapter) linger(l *link, took time.Duration) error {
-	if bits.OnesCount64(a.restarts.Add(1)) != 1 {
+// review counts a run that took some time, and looks for a line too many. That delays
+// each later output by a step, alike in every run, which would pass for a machine or for
+// a leak. But then some input has an output that it never had before. So after such a
+// run, the line is awaited for as long again.
+func (a *Adapter) review(l *link, r teacher.Run, took time.Duration) error {
+	novel, letter, outputs := a.count(r)
+	switch {
+	case outputs > mostOutputs:
+		return fmt.Errorf("%s has had more than %d outputs, so the machine seems to have no end. Have the adapter leave out counters, ids and contents",
+			a.Domain.Format(concepts.Letter(letter)), mostOutputs)
+	case systems.BreaksOff(last(r)):
 		return nil
+	case novel:
+		l.await(took + linger)
 	}
-	found := make(chan error, 1)
-	go func() {
-		_, _ = l.replies.Peek(1) // it fails once the link is ended
-		found <- a.surplus(l)
-	}()
-	select {
-	case err := <-found:
-		return err
-	case <-time.After(max(took, leastLinger)):
-		return nil
-	}
-}
-
-// surplus returns an error if a line has come that no input has asked for.
-func (a *Adapter) surplus(l *link) error {
-	text, _ := l.replies.Peek(l.replies.Buffered())
+	text := l.unread()
 	if len(text) == 0 {
 		return nil
 	}
-	return fmt.Errorf("it wrote more lines than it was sent inputs, such as %.60q. It must write one for each, and all else to "+
+	return fmt.Errorf("it wrote %.60q as well. It must write one line for each input, and all else to "+
 		"standard error. If it begins with a line of its own, add --greeting; if it replies to %s, --reset-reply", text, a.Reset)
 }
 
@@ -215,37 +247,35 @@ func (a *Adapter) converse(l *link, w concepts.Point) (outputs []concepts.Answer
 
 // exchange writes a line with its end, or nothing, and reads the reply if one is due.
 func (a *Adapter) exchange(l *link, line string, due bool) (concepts.Answer, error) {
-	if err := a.surplus(l); err != nil {
-		return "", err
-	}
 	inTime := func() bool { return true }
 	if a.Timeout > 0 {
 		inTime = time.AfterFunc(a.Timeout, l.cut).Stop
 	}
-	a.waiting.Store(time.Now().UnixMilli())
-	defer a.waiting.Store(0)
+	defer time.AfterFunc(stalled, func() {
+		a.tell(&a.stall, "no reply for %v. %s. Only --timeout ends the wait.\n", stalled, a.duties())
+	}).Stop()
 	var reply []byte
 	_, err := io.WriteString(l.inputs, line)
 	if err == nil && due {
-		reply, err = l.replies.ReadSlice('\n')
+		reply, err = l.readLine()
 	}
-	switch {
+	switch output := a.output(strings.TrimRight(string(reply), "\r\n")); {
 	case !inTime():
 		return systems.Hung, nil
-	case errors.Is(err, bufio.ErrBufferFull):
-		return "", fmt.Errorf("its reply to %q has more than %d bytes. Have the adapter give a short name to each kind of reply",
-			strings.TrimSpace(line), longestReply)
+	case len(output.String()) > formula.MaxName: // a file could not hold it
+		return concepts.Output("…"), fmt.Errorf("its reply had more than %d bytes. Have the adapter give a short name to each kind of reply", formula.MaxName)
 	case err != nil:
 		return systems.Crashed, nil
+	default:
+		return output, nil
 	}
-	return a.output(strings.TrimRight(string(reply), "\r\n")), nil
 }
 
 func (a *Adapter) output(text string) concepts.Answer {
 	switch {
 	case text == a.Unanswered && text != "":
 		return concepts.Unanswered
-	case !utf8.ValidString(text):
+	case !utf8.ValidString(text), strings.ContainsRune(text, 0): // Graphviz takes neither
 		return concepts.Output(strconv.Quote(text))
 	}
 	return concepts.Output(text)
@@ -268,9 +298,16 @@ func (a *Adapter) take(ctx context.Context) (*link, error) {
 		return start(a.Words)
 	}
 	for since := time.Now(); ; time.Sleep(redial) {
-		l, err := dial(ctx, a.Address)
-		if err == nil || ctx.Err() != nil || !a.replied.Load() || time.Since(since) > comeback {
-			return l, err
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", a.Address)
+		switch {
+		case err == nil:
+			return connected(conn), nil
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case !a.replied.Load():
+			return nil, fmt.Errorf("%w. Start the server first", err)
+		case time.Since(since) > comeback:
+			return nil, fmt.Errorf("it has not listened again within %v: %w. Start it in a loop, so that it comes back from a crash", comeback, err)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func system(in io.Reader, out io.Writer, quirk string) {
 			return
 		default:
 			fmt.Fprintf(out, "%v\r\n", map[string]any{
-				"count": count, "age": age, "shrug": "?", "bytes": "\xff", "twice": "one\ntwo", "long": strings.Repeat("x", 5000),
+				"count": count, "age": age, "shrug": "?", "bytes": "\xff", "twice": "one\ntwo", "long": strings.Repeat("x", 1025),
 			}[line])
 		}
 	}
@@ -142,17 +142,6 @@ func TestAGreetingIsNoOutput(t *testing.T) {
 		a.Greeting = true
 		expect(t, a, "count count", "1 2", "count", "1", "die", "(crashed)", "age", "2")
 	})
-	// The greeting comes in the place of the one output, and that comes after the word.
-	overBoth(t, "polite", func(t *testing.T, a *adapter.Adapter) {
-		a.Restart = true
-		var err error
-		for i := 0; i < 64 && err == nil; i++ { // a busy machine may miss one wait
-			_, err = run(t.Context(), a, "count")
-		}
-		if !errors.Is(err, teacher.ErrProgram) || !strings.Contains(err.Error(), "--greeting") {
-			t.Errorf("the error is %v", err)
-		}
-	})
 }
 
 func TestACrashedSystemIsRestarted(t *testing.T) {
@@ -169,8 +158,8 @@ func TestACrashedSystemIsRestarted(t *testing.T) {
 func TestAHungSystemIsRestarted(t *testing.T) {
 	overBoth(t, "", func(t *testing.T, a *adapter.Adapter) {
 		expect(t, a, "count", "1") // it has started
-		a.Timeout = time.Second
-		expect(t, a, "count hang count", "1 (no reply)")
+		a.Timeout = 20 * time.Millisecond
+		expect(t, a, "hang count", "(no reply)")
 		a.Timeout = 0
 		expect(t, a, "age", "2")
 	})
@@ -193,8 +182,9 @@ func TestMistakesInTheSetUp(t *testing.T) {
 		expectError(t, a, "count", "flush")
 	})
 	overBoth(t, "", func(t *testing.T, a *adapter.Adapter) {
-		expectError(t, a, "twice count", "more lines")
-		expectError(t, a, "long", "more than 4096 bytes")
+		expectError(t, a, "count twice", `after count/1 twice/one, it wrote "two\r\n" as well`)
+		expectError(t, a, "long", "more than 1024 bytes")
+		expectError(t, a, strings.Repeat("count ", 257), "count has had more than 256 outputs")
 	})
 }
 

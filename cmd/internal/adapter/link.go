@@ -2,7 +2,6 @@ package adapter
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"net"
@@ -14,12 +13,8 @@ import (
 	"github.com/fallible/fallible/cmd/internal/command"
 )
 
-const (
-	// longestReply is in bytes, with the line's end. An output labels an edge.
-	longestReply = 4096
-	// grace is how long a program may take to tidy up once its input has ended.
-	grace = 2 * time.Second
-)
+// grace is how long a program may take to tidy up once its input has ended.
+const grace = 2 * time.Second
 
 // A link is one process or one connection.
 type link struct {
@@ -31,15 +26,45 @@ type link struct {
 	end func() (printed string)
 	// used says that a word has been run on it.
 	used bool
+	// peeking is held while a read that await began is waiting for the system.
+	peeking sync.Mutex
 }
 
-func dial(ctx context.Context, address string) (*link, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
-	if err != nil {
-		return nil, err
+// await returns once there is something to read, or else after the given time.
+func (l *link) await(limit time.Duration) {
+	came := make(chan struct{})
+	l.peeking.Lock()
+	go func() {
+		_, _ = l.replies.Peek(1) // the next read fails too, if this does
+		l.peeking.Unlock()
+		close(came)
+	}()
+	select {
+	case <-came:
+	case <-time.After(limit):
 	}
+}
+
+// unread returns what has come, without a wait.
+func (l *link) unread() []byte {
+	if !l.peeking.TryLock() {
+		return nil
+	}
+	defer l.peeking.Unlock()
+	text, _ := l.replies.Peek(l.replies.Buffered())
+	return text
+}
+
+// readLine returns only the start of a line that is longer than any output may be.
+func (l *link) readLine() ([]byte, error) {
+	l.peeking.Lock()
+	defer l.peeking.Unlock()
+	return l.replies.ReadSlice('\n')
+}
+
+func connected(conn net.Conn) *link {
 	cut := func() { conn.Close() }
-	return &link{inputs: conn, replies: bufio.NewReaderSize(conn, longestReply), cut: cut, end: func() string { cut(); return "" }}, nil
+	return &link{inputs: conn, replies: bufio.NewReader(conn), cut: cut, end: func() string { cut(); return "" }}
 }
 
 func start(words []string) (*link, error) {
@@ -64,5 +89,5 @@ func start(words []string) (*link, error) {
 		reaped.Wait()
 		return fmt.Sprintf("%s[%v]\n", tail.String(), cmd.ProcessState)
 	}
-	return &link{inputs: inputs, replies: bufio.NewReaderSize(p.Output, longestReply), cut: p.Kill, end: end}, nil
+	return &link{inputs: inputs, replies: bufio.NewReader(p.Output), cut: p.Kill, end: end}, nil
 }
