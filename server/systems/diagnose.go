@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// A step is contested while at least contestedVotes, and contestedShare of the
-	// fair ones, are upsets. If it still is after mostVotes, it has no true output.
+	// A step is contested while at least contestedVotes, and contestedShare of
+	// all, are fair dissent. If it still is after mostVotes, it has no true output.
 	// Noise of 0.1 gets that far once in 75,000 times.
 	contestedVotes, contestedShare, mostVotes = 3, 0.25, 100
 
@@ -26,8 +26,7 @@ const (
 )
 
 func (n *node) contested() bool {
-	votes, upsets := n.fairVotes()
-	return upsets >= contestedVotes && float64(upsets) >= contestedShare*float64(votes)
+	return n.fair == n.votes && n.dissent() >= contestedVotes && float64(n.dissent()) >= contestedShare*float64(n.votes)
 }
 
 // changing reports whether the latest vote goes against the node's established output.
@@ -45,11 +44,11 @@ func (t *target) diagnose(ctx context.Context, words []concepts.Point) error {
 	}
 	for _, w := range words {
 		for i, n := range t.tree.path(w) {
-			switch votes, _ := n.fairVotes(); {
+			switch {
 			case n.changing() && n.streak.votes >= longStreak:
 				return unlearnable("its reset leaks state, or it has changed. The last output of %s was %s %d times in a row, and later %s as often",
 					t.quote(w[:i+1]), show.Output(n.established), longStreak, show.Output(n.streak.output))
-			case n.contested() && votes >= mostVotes:
+			case n.contested() && n.votes >= mostVotes:
 				return t.explain(ctx, w[:i+1], n)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/show"
+	"github.com/fallible/fallible/server/teacher"
 )
 
 // findings says what lies behind a hypothesis that has passed.
@@ -14,7 +15,7 @@ func (t *target) findings(h *hypothesis) *concepts.Findings {
 		tests++
 	}
 	complete := show.Sprintf("No other machine of up to %s passes the same %s", show.Count(h.Len()+t.ExtraStates, "state"), show.Count(tests, "systematic test"))
-	givenUp := t.tree.givenUpWord(h.Machine)
+	givenUp := t.tree.shortest(h.Machine, func(n *node, _ concepts.Answer) bool { return n.givenUp() })
 	switch {
 	case givenUp != "":
 		complete += show.Sprintf(", but some steps never had an answer, such as the last of %s. There the result is a guess", t.quote(givenUp))
@@ -26,59 +27,86 @@ func (t *target) findings(h *hypothesis) *concepts.Findings {
 		show.Sprintf("A larger one may differ. If that shows in 1 random walk of %d, the %d that passed had a chance of %.6g%% to find it.",
 			rarity, t.walks(), 100*t.Confidence),
 	}
-	if p := t.flakiest(h); p.dissent > 0 {
+	a := t.account(h)
+	if p := a.flakiest(); p.wrong > 0 {
 		sentences = append(sentences, show.Sprintf("The flakiest transition went wrong %d of %d times. The last output of %s is %s, but was also %s.",
-			p.dissent, p.votes, t.quote(p.word), show.Output(h.Answer(p.word)), show.Output(p.other)))
+			p.wrong, p.taken, t.quote(p.word), show.Output(h.Answer(p.word)), show.Output(p.other)))
+		if !a.relapsed && !t.Restarts {
+			sentences = append(sentences, "No transition went wrong again once it had gone right. Unless the system was warming up, its reset leaks state, "+
+				"and the result shows it only as those first runs left it.")
+		}
 	}
-	return &concepts.Findings{RulesOut: sentences, Flakiness: t.flakes(h)}
+	return &concepts.Findings{RulesOut: sentences, Flakiness: []concepts.Flake{
+		{Kind: "wrong outputs", Seen: a.wrong, Of: a.runs},
+		{Kind: "crashes", Seen: a.crashed, Of: a.runs},
+		{Kind: "hangs", Seen: a.hung, Of: a.runs},
+	}}
 }
 
-// flakiest returns the poll of the transition that is surest to be the noisiest: that
-// with most dissent for its votes, after two standard deviations are taken off.
-func (t *target) flakiest(h *hypothesis) (worst poll) {
-	worstNoise := math.Inf(-1)
-	for _, polls := range t.tree.polls(h.Machine) {
-		for _, p := range polls {
-			noise := (float64(p.dissent) - 2*math.Sqrt(float64(p.dissent))) / float64(p.votes)
-			if p.dissent > 0 && noise > worstNoise {
-				worst, worstNoise = p, noise
-			}
+// An account holds all runs against a hypothesis. Each counts up to its first wrong
+// output, after which the system may have been in any state.
+type account struct {
+	runs, wrong, crashed, hung int
+	polls                      []poll // by state, and then by letter
+	// relapsed says that a transition went wrong after it had gone right, as noise does.
+	relapsed bool
+}
+
+// A poll counts how often a transition was taken, and how often it went wrong.
+type poll struct {
+	taken, wrong int
+	// word is the shortest that ended by going wrong there, and other its last output.
+	word  concepts.Point
+	other concepts.Answer
+}
+
+func (t *target) account(h *hypothesis) *account {
+	a := &account{polls: make([]poll, h.Len()*h.Letters())}
+	for _, r := range t.runner.Record() {
+		if r.Point != Restart {
+			a.add(h, r)
+		}
+	}
+	return a
+}
+
+func (a *account) add(h *hypothesis, r teacher.Run) {
+	a.runs++
+	states := h.states(r.Point)
+	for i, output := range r.Outputs {
+		if output == concepts.Unanswered {
+			continue
+		}
+		p := &a.polls[states[i]*h.Letters()+int(r.Point[i])]
+		p.taken++
+		if _, expected := h.Step(states[i], int(r.Point[i])); output == expected {
+			continue
+		}
+		p.wrong++
+		a.relapsed = a.relapsed || p.wrong < p.taken
+		if p.word == "" || i < len(p.word)-1 {
+			p.word, p.other = r.Point[:i+1], output
+		}
+		switch output {
+		case Crashed:
+			a.crashed++
+		case Hung:
+			a.hung++
+		default:
+			a.wrong++
+		}
+		return
+	}
+}
+
+// flakiest returns the poll that is surest to be the noisiest: that which went wrong
+// most often for the times it was taken, after two standard deviations are taken off.
+func (a *account) flakiest() (worst poll) {
+	noise := func(p poll) float64 { return (float64(p.wrong) - 2*math.Sqrt(float64(p.wrong))) / float64(p.taken) }
+	for _, p := range a.polls {
+		if p.wrong > 0 && (worst.wrong == 0 || noise(p) > noise(worst)) {
+			worst = p
 		}
 	}
 	return worst
-}
-
-// flakes counts the runs that disagree with h, by the first output that does.
-func (t *target) flakes(h *hypothesis) []concepts.Flake {
-	var runs, wrong, crashed, hung int
-	for _, r := range t.runner.Record() {
-		if r.Point == Restart {
-			continue
-		}
-		runs++
-		switch firstDifference(r.Outputs, h.Trace(r.Point)[1:]) {
-		case concepts.Unanswered:
-		case Crashed:
-			crashed++
-		case Hung:
-			hung++
-		default:
-			wrong++
-		}
-	}
-	return []concepts.Flake{
-		{Kind: "wrong outputs", Seen: wrong, Of: runs},
-		{Kind: "crashes", Seen: crashed, Of: runs},
-		{Kind: "hangs", Seen: hung, Of: runs},
-	}
-}
-
-// firstDifference returns the first output that is not as expected, or else [concepts.Unanswered].
-func firstDifference(outputs, expected []concepts.Answer) concepts.Answer {
-	for i, output := range outputs {
-		if output != expected[i] && output != concepts.Unanswered {
-			return output
-		}
-	}
-	return concepts.Unanswered
 }

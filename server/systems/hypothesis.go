@@ -19,21 +19,30 @@ type hypothesis struct {
 	chances [][]float64
 }
 
-// newHypothesis takes a machine as [concepts.Machine.Minimal] numbers it.
 func newHypothesis(m *concepts.Machine) *hypothesis {
-	h := &hypothesis{Machine: m, access: make([]concepts.Point, 1, m.Len()), identifiers: make([][]concepts.Point, m.Len())}
+	h := &hypothesis{Machine: m, identifiers: make([][]concepts.Point, m.Len())}
 	all := make([]track, m.Len())
 	for q := range m.Len() {
 		all[q] = track{q, q}
 		h.chances = append(h.chances, chances(m.State(q)))
-		for a, next := range m.State(q).Next {
-			if int(next) == len(h.access) {
-				h.access = append(h.access, h.access[q]+concepts.Letter(a))
+	}
+	h.access = h.paths(0)
+	h.identify(all, "")
+	return h
+}
+
+// paths returns a shortest word from one state to each. It is empty for a state that
+// is out of reach, as it is for the state itself.
+func (h *hypothesis) paths(from int) []concepts.Point {
+	paths := make([]concepts.Point, h.Len())
+	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
+		for a, next := range h.State(queue[0]).Next {
+			if q := int(next); q != from && paths[q] == "" {
+				paths[q], queue = paths[queue[0]]+concepts.Letter(a), append(queue, q)
 			}
 		}
 	}
-	h.identify(all, "")
-	return h
+	return paths
 }
 
 // breakOffWeight weighs a letter at which runs break off. Each try takes a restart or a

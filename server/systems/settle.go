@@ -110,10 +110,10 @@ func (t *target) judge(h *hypothesis, w concepts.Point) (counterexample, rerun c
 	return "", suspect
 }
 
-// confirmed reports whether n, the node of w, has the lead that a counterexample needs.
+// confirmed reports whether n, the node of w, has the lead in fair votes that a counterexample needs.
 func (t *target) confirmed(h *hypothesis, w concepts.Point, n *node) bool {
 	risk := counterexampleRisk / float64(t.tree.steps)
-	if n.lead() < max(2, leadFor(t.tree.noise(), risk)) {
+	if n.fair < n.votes || n.lead() < max(2, leadFor(t.tree.noise(), risk)) {
 		return false
 	}
 	if t.tree.dissent == 0 {
@@ -121,7 +121,7 @@ func (t *target) confirmed(h *hypothesis, w concepts.Point, n *node) bool {
 	}
 	// One transition may be far flakier than the rest.
 	last := len(w) - 1
-	return n.lead() >= leadFor(t.tree.polls(h.Machine)[h.Run(0, w[:last])][w[last]].noise(), risk)
+	return n.lead() >= leadFor(t.tree.noiseAt(h.Machine, h.Run(0, w[:last]), w[last]), risk)
 }
 
 // run runs each of the words once, leaving out the empty one, and reports whether

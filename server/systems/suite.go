@@ -3,9 +3,48 @@ package systems
 import (
 	"context"
 	"iter"
+	"strings"
 
 	"github.com/fallible/fallible/concepts"
 )
+
+func (t *target) runLoops(ctx context.Context, h *hypothesis) (concepts.Point, error) {
+	return t.testAll(ctx, h, h.loops)
+}
+
+// laps passes the usual limits on retries: 3 for a PIN, 6 for a login by SSH, 10 for an unlock code.
+const laps = 12
+
+// loops yields words that go round a shortest loop through each transition, [laps] times.
+// A system that hangs up at the sixth wrong password has five more states, which only
+// that one word shows. No random walk is likely to be it, and the suite is too shallow.
+func (h *hypothesis) loops(yield func(concepts.Point) bool) {
+	type transition struct{ from, letter int }
+	entering := make([][]transition, h.Len())
+	for q := range h.Len() {
+		for a, next := range h.State(q).Next {
+			entering[next] = append(entering[next], transition{q, a})
+		}
+	}
+	done := map[transition]bool{}
+	for q, transitions := range entering {
+		paths := h.paths(q)
+		for _, last := range transitions {
+			if done[last] || last.from != q && paths[last.from] == "" {
+				continue
+			}
+			loop := paths[last.from] + concepts.Letter(last.letter)
+			at := q
+			for _, a := range []byte(loop) {
+				done[transition{at, int(a)}] = true
+				at, _ = h.Step(at, int(a))
+			}
+			if !yield(h.access[q] + concepts.Point(strings.Repeat(string(loop), laps)) + h.identifiers[q][0]) {
+				return
+			}
+		}
+	}
+}
 
 func (t *target) runSuite(ctx context.Context, h *hypothesis) (concepts.Point, error) {
 	return t.testAll(ctx, h, h.suite(t.ExtraStates))

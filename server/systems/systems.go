@@ -12,7 +12,8 @@
 //  2. Random walks that are chosen to try what is new. They find nearly all (explore.go).
 //  3. A few walks on a system that has just been restarted.
 //  4. Plain random walks, which bound how often a difference can show (walk.go).
-//  5. A test suite that is complete for a number of extra states (suite.go).
+//  5. Each loop many times over, which shows a limit on retries (suite.go).
+//  6. A test suite that is complete for a number of extra states (suite.go).
 //
 // The tests are a function of the hypothesis, the seed and the runs so far, and one
 // that is in the tree is not run again. So a lesson that is rebuilt goes on where it was.
@@ -103,7 +104,7 @@ func (t *target) Compare(ctx context.Context, c concepts.Concept, _ equiv.Search
 	t.tree.catchUp(t.runner.Record())
 	h := newHypothesis(concepts.Automaton(c, len(t.domain.Letters)).Minimal())
 	// The tree is read again at the end, as a rerun may overturn a test that had passed.
-	stages := []stage{t.recall, t.shortened(t.explore), t.walkAfresh, t.shortened(t.walk), t.runSuite, t.recall}
+	stages := []stage{t.recall, t.shortened(t.explore), t.walkAfresh, t.shortened(t.walk), t.runLoops, t.runSuite, t.recall}
 	for _, stage := range stages {
 		w, err := stage(ctx, h)
 		if err != nil {
@@ -119,7 +120,7 @@ func (t *target) Compare(ctx context.Context, c concepts.Concept, _ equiv.Search
 // recall returns the shortest counterexample in the tree that reruns confirm, or "".
 func (t *target) recall(ctx context.Context, h *hypothesis) (concepts.Point, error) {
 	for {
-		suspect := t.tree.contradiction(h.Machine)
+		suspect := t.tree.shortest(h.Machine, (*node).contradicts)
 		if suspect == "" {
 			return "", nil
 		}

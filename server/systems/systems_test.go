@@ -195,6 +195,54 @@ func TestFindingsNameADoubtfulTransition(t *testing.T) {
 	}
 }
 
+// With no restart, nothing tells a first use that leaves its mark from a slow start.
+func TestFindingsNameAnOutputThatNeverCameAgain(t *testing.T) {
+	for _, noisy := range []bool{false, true} {
+		s, tester, takes := load(t, small, 3), usual, 0
+		tester.Restarts = false
+		s.tamper = func(from, letter int, output concepts.Answer) concepts.Answer {
+			if from == 3 && letter == 1 {
+				takes++
+				if takes == 1 || noisy && takes == 50 {
+					return concepts.Output("created")
+				}
+			}
+			return output
+		}
+		said := strings.Join(learn(t, s.challenge(tester), 3).Testing.Findings.RulesOut, " ")
+		s.checkWord(t, said, 3, 1)
+		if strings.Contains(said, "its reset leaks state") == noisy {
+			t.Errorf("noisy: %v, and the findings are %q", noisy, said)
+		}
+	}
+}
+
+// A name and a wrong password may be tried ten times. Any other input starts the count again.
+func TestALimitOnRetriesIsFound(t *testing.T) {
+	const name, password, closed = 0, 1, 20
+	states := make([]concepts.State, closed+1)
+	for q := range states {
+		next, outputs := make([]int32, 6), slices.Repeat([]concepts.Answer{concepts.Output("no")}, 6)
+		switch {
+		case q == closed:
+			next, outputs = slices.Repeat([]int32{closed}, 6), slices.Repeat([]concepts.Answer{timeout}, 6)
+		case q%2 == 0:
+			next[name] = int32(q + 1)
+		default:
+			next[password], outputs[password] = int32(q+1), concepts.Output("wrong")
+		}
+		states[q] = concepts.State{Next: next, Outputs: outputs}
+	}
+	s := load(t, "mealy:letters=6", 1)
+	var err error
+	if s.machine, err = concepts.NewMachine(concepts.Mealy, states); err != nil {
+		t.Fatal(err)
+	}
+	if r := learn(t, s.challenge(usual), 1); !s.is(t, r.Hypothesis) {
+		t.Errorf("state %v with %v, want all %d states", r.State, r.Failure, len(states))
+	}
+}
+
 func TestTheBudgetBoundsTheTests(t *testing.T) {
 	s := load(t, small, 1)
 	c := s.challenge(usual)

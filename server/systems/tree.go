@@ -34,6 +34,7 @@ type node struct {
 	letter   byte
 	tallies  []tally // the leader first
 	votes    int
+	fair     int // of the votes
 	silences int // runs that gave no answer here
 	// streak has the output of the latest vote, and how many in a row were for it.
 	streak tally
@@ -45,9 +46,7 @@ type node struct {
 type tally struct {
 	output concepts.Answer
 	votes  int
-	// fair counts those of runs that went against no earlier step. Any other run may
-	// have been in the wrong state, as after a lost input.
-	fair int
+	fair   int
 }
 
 // child returns nil if the letter has not been run after n.
@@ -91,16 +90,16 @@ func (n *node) lead() int {
 	return n.tallies[0].votes - n.tallies[1].votes
 }
 
-// fairVotes counts them, and the upsets: those that are not for the output that has most.
-func (n *node) fairVotes() (all, upsets int) {
-	most := 0
-	for _, t := range n.tallies {
-		all, most = all+t.fair, max(most, t.fair)
-	}
-	return all, all - most
-}
+// A vote is fair if its run went against no earlier step. Any other run may have been in
+// the wrong state, as after a lost input, and on a long word most may be. So other votes
+// only stand in until a node has enoughFair, the fewest that can outvote an accident.
+// Without them, a long word would wait for ever for runs with no late reply.
+const enoughFair = 3
 
 func (n *node) vote(output concepts.Answer, fair bool) {
+	if !fair && n.fair >= enoughFair {
+		return
+	}
 	i := slices.IndexFunc(n.tallies, func(t tally) bool { return t.output == output })
 	if i < 0 {
 		i, n.tallies = len(n.tallies), append(n.tallies, tally{output: output})
@@ -108,11 +107,16 @@ func (n *node) vote(output concepts.Answer, fair bool) {
 	n.votes++
 	n.tallies[i].votes++
 	if fair {
+		n.fair++
 		n.tallies[i].fair++
 	}
-	for ; i > 0 && n.tallies[i].votes > n.tallies[i-1].votes; i-- {
-		n.tallies[i], n.tallies[i-1] = n.tallies[i-1], n.tallies[i]
+	if n.fair == enoughFair {
+		n.votes, n.tallies = n.fair, slices.DeleteFunc(n.tallies, func(t tally) bool { return t.fair == 0 })
+		for i, t := range n.tallies {
+			n.tallies[i].votes = t.fair
+		}
 	}
+	slices.SortStableFunc(n.tallies, func(a, b tally) int { return b.votes - a.votes })
 	if n.streak.output != output {
 		n.streak = tally{output: output}
 	}
@@ -215,11 +219,6 @@ func (n *node) contradicts(expected concepts.Answer) bool {
 	return output != expected && output != concepts.Unanswered
 }
 
-// contradiction returns a shortest word whose last output is not that of m, or "".
-func (t *tree) contradiction(m *concepts.Machine) concepts.Point {
-	return t.shortest(m, (*node).contradicts)
-}
-
 // shortest returns a shortest word whose node is wanted, given the output of m there.
 func (t *tree) shortest(m *concepts.Machine, wanted func(n *node, expected concepts.Answer) bool) (shortest concepts.Point) {
 	t.follow(m, func(n *node, word []byte, from int) bool {
@@ -234,38 +233,15 @@ func (t *tree) shortest(m *concepts.Machine, wanted func(n *node, expected conce
 	return shortest
 }
 
-// givenUpWord returns a shortest word whose last step was given up for lack of answers, or "".
-func (t *tree) givenUpWord(m *concepts.Machine) concepts.Point {
-	return t.shortest(m, func(n *node, _ concepts.Answer) bool { return n.givenUp() })
-}
-
-// A poll sums the votes at all the nodes that one transition of a machine explains.
-type poll struct {
-	votes, dissent int
-	// word is the shortest of those with dissent, and other an output of that dissent.
-	word  concepts.Point
-	other concepts.Answer
-}
-
-// noise is that of [tree.noise], for one transition.
-func (p poll) noise() float64 { return float64(p.dissent) / float64(max(1, p.votes)) }
-
-// polls returns the poll of each transition, by state and letter.
-func (t *tree) polls(m *concepts.Machine) [][]poll {
-	polls := make([][]poll, m.Len())
-	for q := range polls {
-		polls[q] = make([]poll, m.Letters())
-	}
-	t.follow(m, func(n *node, word []byte, from int) bool {
+// noiseAt is [tree.noise] for the nodes that one transition of m explains.
+func (t *tree) noiseAt(m *concepts.Machine, state int, letter byte) float64 {
+	votes, dissent := 0, 0
+	t.follow(m, func(n *node, _ []byte, from int) bool {
 		_, expected := m.Step(from, int(n.letter))
-		if n.output() == expected {
-			p := &polls[from][n.letter]
-			p.votes, p.dissent = p.votes+n.votes, p.dissent+n.dissent()
-			if n.dissent() > 0 && (p.word == "" || len(word) < len(p.word)) {
-				p.word, p.other = concepts.Point(word), n.tallies[1].output
-			}
+		if from == state && n.letter == letter && n.output() == expected {
+			votes, dissent = votes+n.votes, dissent+n.dissent()
 		}
 		return !n.contradicts(expected)
 	})
-	return polls
+	return float64(dissent) / float64(max(1, votes))
 }
