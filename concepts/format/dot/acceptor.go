@@ -98,11 +98,12 @@ var notLetters = []struct {
 	*regexp.Regexp
 	why string
 }{
-	{regexp.MustCompile(`[\pL\pN)]\s*(&&?|∧|∨|\|\|)\s*[\pL\pN(!~¬]|^[~¬]\s*[\pL(]|\S\s*[<>!=]=\s*\S|\w\s+[<>≤≥≠]\s+\w`), "looks like a condition"},
+	{regexp.MustCompile(`[\pL\pN)]\s*(&&?|∧|∨|\|\|)\s*[\pL\pN(!~¬]|^([~¬]\s*|not )[\pL(]|\S\s*[<>!=]=\s*\S|\w\s+[<>≤≥≠]\s+\w`), "looks like a condition"},
 	{regexp.MustCompile(`\S\s*(->|→|;)\s*\S`), "looks like the move of a machine with a stack, a tape or outputs"},
 	{regexp.MustCompile(`\S[:\s]\s*\(?0?\.\d+\)?$`), "seems to have a probability"},
 	{regexp.MustCompile(`^(\S|\\u\w{4})\s?[-–]\s?(\S|\\u\w{4})$|^\[(\^.+|.*\w-\w.*)\]$|\.\.|…|^\\[dws]$`), "looks like a range"},
-	{regexp.MustCompile(`^(Σ|∑|(?i:(any|else|others?|otherwise)$))|^\(?\w\)?\*$|\)\*`), "seems to stand for several letters"},
+	{regexp.MustCompile(`^[\[{]['"].*,|^\[.*, .*\]$|^\S( or |，)\S`), "looks like a list"},
+	{regexp.MustCompile(`^(Σ|∑|DEF$|(?i:(any|else|others?|otherwise)$))|^\(?\w\)?\*$|\)\*`), "seems to stand for several letters"},
 	{regexp.MustCompile(`^(τ|tau)$`), "could be a letter or a silent step"},
 }
 

@@ -11,14 +11,15 @@ import (
 var (
 	tag       = regexp.MustCompile(`<[^>]*>`)
 	lineBreak = regexp.MustCompile(`(?i)<br\b[^>]*>`)
+	rowBreak  = regexp.MustCompile(`(?i)</tr>\s*<tr\b[^>]*>`)
 	entity    = regexp.MustCompile(`&#?\w+;`)
 	escapes   = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\l`, "\n", `\r`, "\n")
 )
 
-// verbatim returns the text of a label, without any HTML.
+// verbatim returns the text of a label, without any HTML. Each row of a table is a line.
 func verbatim(label token) string {
 	if label.kind == markup {
-		return unmark(lineBreak.ReplaceAllString(label.text, "\n"))
+		return unmark(rowBreak.ReplaceAllString(lineBreak.ReplaceAllString(label.text, "\n"), "\n"))
 	}
 	return label.text
 }

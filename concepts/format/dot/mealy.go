@@ -1,6 +1,7 @@
 package dot
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,11 +26,7 @@ type pair struct {
 }
 
 func (d *drawing) readMealy(output string) (concepts.Domain, concepts.Concept, error) {
-	read := d.mealy
-	if d.literal() {
-		read = d.literalMealy
-	}
-	m, err := read()
+	m, err := d.mealy(output == "")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -93,10 +90,14 @@ func (n notation) cut(text string) (input, output string, ok bool) {
 	return strings.TrimSpace(input), strings.TrimSpace(output), ok
 }
 
-// mealy reads each label as inputs and their outputs.
-func (d *drawing) mealy() (*machine.Machine, error) {
+// mealy reads each label as inputs and their outputs. A whole machine must have an edge
+// for each input, which exposes any shorthand. Otherwise inputs are doubted as letters are.
+func (d *drawing) mealy(whole bool) (*machine.Machine, error) {
+	if d.literal() {
+		return d.literalMealy()
+	}
 	n, read := d.notation(), map[token][]pair{} // most labels come many times
-	m, channels := d.machine(), newMeaning(n.inputs).channels
+	m, meaning := d.machine(), newMeaning(n.inputs)
 	for _, e := range d.transitions {
 		label := token{kind: e.label.kind, text: e.label.text}
 		if read[label] == nil {
@@ -108,8 +109,11 @@ func (d *drawing) mealy() (*machine.Machine, error) {
 		}
 		for _, p := range read[label] {
 			for _, input := range p.inputs {
-				if negation.MatchString(input) && !channels || strings.Contains(input, " & ") {
+				if negation.MatchString(input) && !meaning.channels || strings.Contains(input, " & ") {
 					return nil, source.Errorf(e.line, "%.40q looks like a condition: draw an edge for each input", input)
+				}
+				if !whole && meaning.doubt(input) != "" {
+					return nil, source.Errorf(e.line, "%.40q %s: draw an edge for each input", input, meaning.doubt(input))
 				}
 				if machine.MeansEmpty(input) {
 					input = ""
@@ -122,6 +126,9 @@ func (d *drawing) mealy() (*machine.Machine, error) {
 	}
 	return m, nil
 }
+
+// nextPair matches the "b/" in "a/0 b/1" or "a/0|b/1".
+var nextPair = regexp.MustCompile(`[\s|]\S/`)
 
 // pairs reads "in/out", several of those on lines of their own or between commas,
 // "in1, in2/out", or <in1 | in2<br/>out> as LearnLib draws it. The output of a
@@ -143,7 +150,7 @@ func (n notation) pairs(label token) (pairs []pair, ok bool) {
 			if alternatives, _ := split(input, "|"); n.inputs.covers(alternatives) {
 				inputs = alternatives
 			}
-			if !slash || !ok {
+			if !slash || !ok || nextPair.MatchString(output) {
 				return nil, false
 			}
 			pairs = append(pairs, pair{inputs, output})

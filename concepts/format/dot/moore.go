@@ -19,8 +19,8 @@ func (d *drawing) speaking() (count int) {
 	return count
 }
 
-// recordEscape matches a character that would otherwise shape a record.
-var recordEscape = regexp.MustCompile(`\\([{}|<> ])`)
+// recordEscape matches a character that would otherwise shape a record, or a field's port.
+var recordEscape = regexp.MustCompile(`\\([{}|<> ])|^\s*<\w+> `)
 
 // outputOf reads a state's label. AALpy draws a record "name|output", and LearnLib
 // writes "name / output".

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/format/internal/source"
@@ -112,17 +111,19 @@ func (m *Machine) choice(among func(letter string) bool) (later, earlier *Edge) 
 	return nil, nil
 }
 
-// emptyWord matches its signs, and their names in TeX, FAdo and OpenFst.
-var emptyWord = regexp.MustCompile(`^([εϵɛ𝜀𝜖λΛ𝜆]|[$<]?[\\@]?(?i:eps|(var)?epsilon|lambda)[$>]?)$`)
+// emptyWord matches its signs, those that look like them, and their names in TeX, JSON,
+// FAdo and OpenFst.
+var emptyWord = regexp.MustCompile(`^([εϵɛƐℇ∈𝜀𝜖λΛ𝜆]|\\u03[bB][5bB]|[$<]?[\\@]?(?i:eps|(var)?epsilon|lambda)[$>]?)$`)
 
 // MeansEmpty reports whether a label is a way to write the empty word.
 func MeansEmpty(label string) bool { return emptyWord.MatchString(label) }
 
+var standIn = regexp.MustCompile(`^([eE$&#_~^!є€]|None|null|empty)$`)
+
 // RefuseStandIns returns an error if a state has a choice of edges for a sign that
 // people type in place of ε. That is how an empty move is used.
 func (m *Machine) RefuseStandIns(advice string) error {
-	standsIn := func(letter string) bool { return len(letter) == 1 && strings.Contains("eE$&#_~^!", letter) }
-	if e, _ := m.choice(standsIn); e != nil {
+	if e, _ := m.choice(standIn.MatchString); e != nil {
 		return source.Errorf(e.Line, "state %.40q has several edges for %q, which could be a letter or the empty word: %s", e.From, e.Letter, advice)
 	}
 	return nil
