@@ -6,7 +6,6 @@
 package culprit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -29,18 +28,17 @@ const (
 	// priorShare is the share of the first belief about the noise that each search
 	// starts with, since one cause can be flakier than the last.
 	priorShare = 0.05
-	// searches is how often one mistake is searched. Then it is repaired in the
-	// narrowest way, so that refining ends whatever the tests say.
+	// searches is how often one mistake is searched. Then it is repaired with no
+	// test, so that refining ends whatever the tests say.
 	searches = 4
-	// A plain bisection keeps a switch for each failure that a test misses. So it is given
-	// up if it keeps more than longestCrowded, of an effect that seems to be oftenMissed.
-	longestCrowded, oftenMissed = 6, 0.25
 	// widestBatch is as many tests as are worth making at once: they yield four
 	// bits, and twice as many would yield five.
 	widestBatch = 16
 )
 
-// A Theory is a set of causes, which counterexamples refine.
+// A Theory is a set of causes, which counterexamples refine. Say the effect is a&b&!c.
+// The counterexample abd shows it, and is shrunk to the cause a&b. Then abce does not,
+// and is shrunk to abc, which narrows the cause to a&b&!c.
 type Theory struct {
 	// Test says whether the effect shows at each point. It may err, or give no
 	// answer, and is taken to give the same answer at a point every time.
@@ -54,14 +52,16 @@ type Theory struct {
 	Random   *rand.Rand
 
 	causes   *concepts.DNF
-	learned  Belief                             // about the noise, from the searches so far
-	blamed   map[int]bool                       // the switches that have been in a cause
-	examples map[concepts.Point]concepts.Answer // the counterexamples, which overrule Test
-	searched map[mistake]int                    // how often each was searched
-	repaired map[concepts.Point]int             // how often it was repaired since the last search
-	again    bool                               // the current mistake has been searched before
-	// crowded says that searches take every answer at its word: see [Theory.refute].
-	crowded bool
+	learned  Belief       // about the noise, from the searches so far
+	blamed   map[int]bool // the switches that have been in a cause
+	examples []example
+	mistakes map[mistake]int
+}
+
+// An example is a counterexample, and whether the effect is there. It overrules any test.
+type example struct {
+	at    concepts.Point
+	shows bool
 }
 
 // A mistake is a counterexample, and the causes that held there. One setting, above
@@ -74,9 +74,7 @@ type mistake struct {
 // Causes returns the function that is true where the effect is expected.
 func (t *Theory) Causes() *concepts.DNF {
 	if t.causes == nil {
-		t.causes, t.learned = concepts.NewDNF(), t.Noise
-		t.blamed, t.examples = map[int]bool{}, map[concepts.Point]concepts.Answer{}
-		t.searched, t.repaired = map[mistake]int{}, map[concepts.Point]int{}
+		t.causes, t.learned, t.blamed, t.mistakes = concepts.NewDNF(), t.Noise, map[int]bool{}, map[mistake]int{}
 	}
 	return t.causes
 }
@@ -85,20 +83,27 @@ func (t *Theory) Causes() *concepts.DNF {
 // they are not, it leaves them as they are, until x has come a few times.
 func (t *Theory) Refine(ctx context.Context, x concepts.Point) error {
 	wrong := slices.Collect(t.Causes().Satisfied(x))
-	t.examples[x] = concepts.AnswerOf(wrong == nil)
+	t.examples = slices.DeleteFunc(t.examples, func(e example) bool { return e.at == x })
+	t.examples = append(t.examples, example{x, wrong == nil})
 	m := mistake{x, concepts.NewDNF(wrong...).Shape().Digest}
-	if t.searched[m] == searches || t.Monotone && wrong != nil {
-		return t.repair(x, wrong)
-	}
-	t.searched[m]++
-	t.again = t.searched[m] > 1
-	clear(t.repaired)
-	if wrong == nil {
+	t.mistakes[m]++
+	recurs := t.mistakes[m] > searches
+	switch {
+	case wrong == nil && !recurs:
 		return t.explain(ctx, x)
-	}
-	for _, cause := range wrong {
-		if err := t.narrow(ctx, cause, x); err != nil {
-			return err
+	case wrong == nil && t.Monotone:
+		t.add(concepts.Above(x))
+	case wrong == nil:
+		t.add(concepts.Only(x))
+	case recurs && t.Monotone:
+		return ErrContradiction
+	case recurs || t.Monotone:
+		t.causes = t.causes.Without(wrong...)
+	default:
+		for _, cause := range wrong {
+			if err := t.narrow(ctx, cause, x); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -106,10 +111,7 @@ func (t *Theory) Refine(ctx context.Context, x concepts.Point) error {
 
 // explain adds a cause that lies within x.
 func (t *Theory) explain(ctx context.Context, x concepts.Point) error {
-	least, err := t.least(ctx, nil, x, true)
-	if len(least.Ones()) > longestCrowded && t.learned.missed() > oftenMissed {
-		t.crowded = false
-	}
+	least, err := t.least(ctx, zeros(x), x, true)
 	if least != "" {
 		t.add(concepts.Above(t.hideKnown(least, x)))
 	}
@@ -119,13 +121,9 @@ func (t *Theory) explain(ctx context.Context, x concepts.Point) error {
 // narrow finds the switches of x that together hide a cause. From then on the
 // cause needs one of them to be off. If it takes none, it was no cause.
 func (t *Theory) narrow(ctx context.Context, cause concepts.Term, x concepts.Point) error {
-	least, err := t.least(ctx, cause, x, false)
+	least, err := t.least(ctx, cause.Force(zeros(x)), x, false)
 	if least == "" {
 		return err
-	}
-	if least == cause.Force(zeros(x)) {
-		t.refute(cause)
-		return nil
 	}
 	t.causes = t.causes.Without(cause)
 	for _, v := range least.Ones() {
@@ -136,48 +134,19 @@ func (t *Theory) narrow(ctx context.Context, cause concepts.Term, x concepts.Poi
 	return nil
 }
 
-// repair makes the causes right at x with no test.
-func (t *Theory) repair(x concepts.Point, wrong []concepts.Term) error {
-	t.repaired[x]++
-	switch {
-	case t.repaired[x] > searches:
-		return ErrContradiction
-	case wrong != nil:
-		t.refute(wrong...)
-	case t.Monotone:
-		t.add(concepts.Above(x))
-	default:
-		t.add(concepts.Only(x))
-	}
-	return nil
-}
-
-// refute drops terms that were no causes, and changes how the next are searched.
-//
-// A search allows for noise by testing twins of a set. Where causes crowd, as when
-// any three switches fail, the twins have the effect for reasons of their own, and
-// the search ends at too small a set, every time. Plain bisection needs no twins, and
-// is right there. If that is wrong in its turn, there is noise after all.
-func (t *Theory) refute(terms ...concepts.Term) {
-	t.causes, t.crowded = t.causes.Without(terms...), !t.crowded
-}
-
 func (t *Theory) add(cause concepts.Term) {
 	if t.causes.Covers(cause) {
 		return
 	}
-	tooLong := t.causes.Implying(cause)
-	t.causes, t.crowded = t.causes.Without(tooLong...).With(cause), t.crowded && tooLong == nil
+	t.causes = t.causes.Without(t.causes.Implying(cause)...).With(cause)
 	for _, l := range cause {
 		t.blamed[l.Var()] = true
 	}
 }
 
-// least returns a least point that satisfies base, lies within x, and at which
-// the effect shows or not, as it does at x. It returns none after an error, or if
-// the tests say that x was a fluke.
-func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point, shows bool) (concepts.Point, error) {
-	bottom := base.Force(zeros(x))
+// least returns a least point between bottom and x at which the effect shows or not,
+// as it does at x. It returns none after an error, or if the tests say that x was a fluke.
+func (t *Theory) least(ctx context.Context, bottom, x concepts.Point, shows bool) (concepts.Point, error) {
 	suspects, priors := t.suspects(bottom, x)
 	point := func(q set) concepts.Point {
 		p := []byte(bottom)
@@ -186,10 +155,14 @@ func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point
 		}
 		return concepts.Point(p)
 	}
-	s := search{priors: priors, noise: slices.Clone(t.learned), random: t.Random, batch: min(max(t.Batch, 1), widestBatch)}
-	for i, n := range t.Noise {
-		s.noise[i].Weight = (1-priorShare)*s.noise[i].Weight + priorShare*n.Weight
+	// The search is for what x does. If that is to hide the effect, a miss is a false alarm.
+	oriented := func(b Belief) Belief {
+		if shows {
+			return b
+		}
+		return b.inverted()
 	}
+	s := search{posterior: newPosterior(priors, oriented(t.learned.mixed(t.Noise, priorShare))), random: t.Random, batch: min(max(t.Batch, 1), widestBatch)}
 	s.test = func(ctx context.Context, sets []set) ([]concepts.Answer, error) {
 		points := make([]concepts.Point, len(sets))
 		for i, q := range sets {
@@ -197,41 +170,36 @@ func (t *Theory) least(ctx context.Context, base concepts.Term, x concepts.Point
 		}
 		answers, err := t.Test(ctx, points...)
 		for i, a := range answers {
-			a = cmp.Or(t.examples[points[i]], a)
-			if a != concepts.Unanswered {
-				answers[i] = concepts.AnswerOf((a == concepts.True) == shows)
+			if a != concepts.Unanswered || points[i] == x {
+				answers[i] = concepts.AnswerOf(a == concepts.AnswerOf(shows) || points[i] == x)
 			}
 		}
 		return answers, err
 	}
-	plain := t.crowded && shows
-	switch {
-	case plain:
-		s.noise, s.batch = Belief{{Missed: Rare, Spurious: Rare, Weight: 1}}, 1 // a batch is filled with twins
-	case !shows:
-		s.noise = s.noise.Inverted()
+	// No mistake is made twice. That is what ends the work where causes crowd, as when
+	// any three switches fail, and twins have the effect for reasons of their own.
+	for _, e := range t.examples {
+		q := make(set, len(suspects))
+		for i, v := range suspects {
+			q[i] = e.at.Bit(v)
+		}
+		if e.shows != shows && (t.Monotone || t.hideKnown(point(q), x) == e.at) {
+			s.exclude(q)
+		}
 	}
-	found, noise, err := s.run(ctx)
-	if err != nil {
-		return "", err
-	}
-	switch {
-	case !shows:
-		t.learned = noise.Inverted()
-	case !plain:
-		t.learned = noise
-	}
+	found, err := s.run(ctx)
+	t.learned = oriented(s.noiseNow())
 	if found == nil {
-		return "", nil
+		return "", err
 	}
 	return point(found), nil
 }
 
 func zeros(like concepts.Point) concepts.Point { return concepts.Point(strings.Repeat("0", len(like))) }
 
-// suspects lists the switches that are on in x and not in bottom, those of earlier
-// causes first, and the chance that each is needed. The first search from x keeps
-// their order, since a patch tends to need those before it.
+// suspects lists the switches that are on in x and not in bottom, and the chance that
+// each is needed. Those of earlier causes come first. The rest keep their order, since a
+// patch tends to need those before it.
 func (t *Theory) suspects(bottom, x concepts.Point) (suspects []int, priors []float64) {
 	var old, fresh []int
 	for _, v := range x.Ones() {
@@ -242,9 +210,6 @@ func (t *Theory) suspects(bottom, x concepts.Point) (suspects []int, priors []fl
 		default:
 			fresh = append(fresh, v)
 		}
-	}
-	if t.again {
-		t.Random.Shuffle(len(fresh), func(i, j int) { fresh[i], fresh[j] = fresh[j], fresh[i] })
 	}
 	chance := func(among []int) []float64 {
 		return slices.Repeat([]float64{min(reuse, usualSize/float64(len(among)))}, len(among))

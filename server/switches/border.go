@@ -13,6 +13,8 @@ const (
 	largestPerRisk = 0.15
 	// stepsPerSetting bounds the work of listing them, which can meet dead ends.
 	stepsPerSetting = 100
+	// These are the prior odds of a cause that only one largest setting shows, or one switch alone.
+	longCause, manyHiders = 0.1, 0.2
 	// fewSwitches are each run alone in any case, as that costs less than the tests of one cause.
 	fewSwitches = 32
 )
@@ -74,6 +76,16 @@ func (t *target) border(causes *concepts.DNF) (b border) {
 	return b
 }
 
+// unrefuted returns those of some settings that have yet to be run. A flaky command has each
+// run again, until its share of the odds of a cause that only it shows is within the risk.
+func (s *rivalSet) unrefuted(settings []concepts.Point, odds float64) []concepts.Point {
+	return slices.DeleteFunc(slices.Clone(settings), func(p concepts.Point) bool {
+		t := s.ledger.tallies[p]
+		return t != nil && (s.ledger.silent(p) || t.answers() >= mostReruns ||
+			odds/float64(len(settings))*s.bayesFactor(evidence{t.counts, wider}) < s.risk)
+	})
+}
+
 // suggestsHiding reports whether a switch is known to hide a failure, or the failure
 // that the search was started for has not shown at all.
 func suggestsHiding(causes *concepts.DNF) bool {
@@ -102,7 +114,7 @@ func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 	say := func(format string, args ...any) { f.RulesOut = append(f.RulesOut, show.Sprintf(format, args...)) }
 	switch {
 	case b.tooMany:
-		say("the largest settings with no cause are too many to go through, so a cause of more than %d switches may be missed", largestMissed)
+		say("the largest settings with no cause are too many to go through, so a cause of more than %d switches may be missed", shortCause)
 	case len(b.largest) > 0:
 		say("every largest setting with no cause was run (%d)", len(b.largest))
 	}
@@ -112,7 +124,7 @@ func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 	if t.monotone {
 		say("it was promised, and not tested, that no switch hides a failure")
 	} else {
-		say("switches that hide a failure were looked for, one at a time, against causes of up to %d switches", largestMissed-1)
+		say("switches that hide a failure were looked for, one at a time, against causes of up to %d switches", shortCause-1)
 		if b.alone != nil {
 			say("each switch was run alone, but a longer cause may be missed if each of several switches hides it")
 		} else {

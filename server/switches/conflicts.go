@@ -50,9 +50,9 @@ type conflicts struct {
 func (c *conflicts) start() {
 	c.examined, c.searches, c.probes, c.tried = 0, 0, map[concepts.Point]bool{}, concepts.NewDNF()
 	c.theory = &culprit.Theory{Test: c.silent, Random: concepts.Rand(c.seed, "conflicts"), Batch: c.jobs, Noise: culprit.Belief{
-		{Missed: culprit.Rare, Spurious: culprit.Rare, Weight: 0.7},
-		{Missed: culprit.Rare, Spurious: 0.1, Weight: 0.2},
-		{Missed: 0.05, Spurious: 0.3, Weight: 0.1},
+		culprit.NewNoise(culprit.Rare, culprit.Rare, 0.7),
+		culprit.NewNoise(culprit.Rare, 0.1, 0.2),
+		culprit.NewNoise(culprit.Rare, 0.3, 0.1),
 	}}
 }
 
@@ -152,8 +152,8 @@ func (c *conflicts) tryInCompany(ctx context.Context) error {
 	fresh, _ := c.known().Changes(c.tried)
 	for _, conflict := range fresh {
 		for _, density := range []float64{1, 0.8, 0.2, 0.05} {
-			d := newDraft(c.domain, slices.Collect(c.known().Without(conflict).Terms()))
-			if d.require(conflict...) {
+			d := newDraft(c.domain, conflict, slices.Collect(c.known().Without(conflict).Terms()))
+			if d.require() {
 				points = append(points, d.fill(density, c.theory.Random))
 			}
 		}

@@ -5,32 +5,34 @@ import (
 	"testing"
 )
 
-var shapes = []string{"one", "apart", "overlapping"}
-
 // BenchmarkRuns gives the runs that a search takes, and how many in a hundred are
-// wrong. Each iteration has a seed of its own: use -benchtime 200x.
+// wrong or do not end. Each iteration has a seed of its own: use -benchtime 200x.
 func BenchmarkRuns(b *testing.B) {
 	for _, setting := range []struct {
-		name string
-		box  box
+		name     string
+		shapes   []shape
+		monotone bool
+		jobs     int
 	}{
-		{"monotone", box{n: 256, monotone: true}},
-		{"default", box{n: 256}},
-		{"wide", box{n: 4096, monotone: true}},
-		{"jobs=8", box{n: 256, monotone: true, jobs: 8}},
+		{"monotone", goals(256), true, 1},
+		{"default", goals(256), false, 1},
+		{"wide", goals(4096), true, 1},
+		{"jobs=8", goals(256), true, 8},
+		{"varied", varied, false, 1},
+		{"jobs=4", varied, false, 4},
 	} {
-		for _, shape := range shapes {
+		for _, shape := range setting.shapes {
 			for _, n := range noises {
-				b.Run(fmt.Sprint(setting.name, "/", shape, "/", n.name), func(b *testing.B) {
+				b.Run(fmt.Sprint(setting.name, "/", shape.name, "/", n.name), func(b *testing.B) {
 					var seed uint64
 					var runs, rounds, wrong float64
 					for b.Loop() {
 						seed++
-						box := setting.box
-						box.fails, box.noise = drawCauses(shape, box.n, seed), n.noise
+						box := shape.draw(seed)
+						box.noise, box.monotone, box.jobs = n.noise, setting.monotone, setting.jobs
 						o := box.search(b, seed)
 						runs, rounds = runs+float64(len(o.runs)), rounds+float64(o.rounds)
-						if !same(b, box.n, o.result, box.fails) {
+						if !box.right(b, o) {
 							wrong++
 							b.Logf("seed %d: %v, %v; want %v", seed, o.result, o.err, box.fails)
 						}

@@ -7,8 +7,8 @@ import (
 	"github.com/fallible/fallible/concepts"
 )
 
-// A draft is a setting in the making, which must keep some terms false. A switch
-// is off until it is fixed.
+// A draft is a setting in the making, which must keep one term true and some others
+// false. A switch is off until it is fixed.
 type draft struct {
 	avoid []concepts.Term
 	value []byte
@@ -16,8 +16,13 @@ type draft struct {
 	trail []int // the fixed switches, in order
 }
 
-func newDraft(d concepts.Assignments, avoid []concepts.Term) *draft {
-	return &draft{avoid: avoid, value: []byte(d.Fill(false)), fixed: make([]bool, d.N())}
+func newDraft(domain concepts.Assignments, given concepts.Term, avoid []concepts.Term) *draft {
+	d := &draft{avoid: avoid, value: []byte(domain.Fill(false)), fixed: make([]bool, domain.N())}
+	for _, l := range given {
+		d.fix(l)
+	}
+	d.trail = nil // so they stay
+	return d
 }
 
 func (d *draft) holds(l concepts.Literal) bool { return d.value[l.Var()] == concepts.Digit(l.Value()) }

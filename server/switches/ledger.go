@@ -22,18 +22,23 @@ type ledger struct {
 	silentRow    int // the runs since then
 
 	// The runs that gave an answer are numbered, so that sets of them are bit sets.
-	answered int
-	failed   runSet
-	on       []runSet // for each switch
+	answered       int
+	failed, passed runSet
+	on             []runSet // for each switch
 }
+
+// counts are of the runs that gave an answer.
+type counts struct{ fails, passes int }
+
+func (c counts) answers() int { return c.fails + c.passes }
 
 // A tally counts the runs at one setting.
 type tally struct {
-	point                   concepts.Point
-	first                   concepts.Answer
-	fails, passes, silences int
-	tested                  bool  // the teacher chose it, and not the learner
-	runs                    []int // the numbers of those that gave an answer
+	point concepts.Point
+	first concepts.Answer
+	counts
+	silences int
+	tested   bool // the teacher chose it, and not the learner
 }
 
 func newLedger(runner teacher.Runner, switches int) *ledger {
@@ -64,9 +69,8 @@ func (l *ledger) enter(r teacher.Run) {
 	l.lastAnswered, l.silentRow = r.Point, 0
 	number := l.answered
 	l.answered++
-	t.runs = append(t.runs, number)
 	if number%64 == 0 {
-		l.failed = append(l.failed, 0)
+		l.failed, l.passed = append(l.failed, 0), append(l.passed, 0)
 		for v := range l.on {
 			l.on[v] = append(l.on[v], 0)
 		}
@@ -79,6 +83,7 @@ func (l *ledger) enter(r teacher.Run) {
 		l.failed.add(number)
 	} else {
 		t.passes++
+		l.passed.add(number)
 	}
 }
 
@@ -136,36 +141,49 @@ func (l *ledger) runOnce(ctx context.Context, points []concepts.Point, test bool
 // silent reports whether p has been run, and gives no answer, or has stopped giving one.
 func (l *ledger) silent(p concepts.Point) bool {
 	t := l.tallies[p]
-	return t != nil && (len(t.runs) == 0 || t.silences > len(t.runs)+silentLead)
+	return t != nil && (t.answers() == 0 || t.silences > t.answers()+silentLead)
 }
 
-// where returns the answered runs whose setting passes a test.
-func (l *ledger) where(test func(concepts.Point) bool) runSet {
+// where returns the answered runs at which one term holds, and none of some others.
+func (l *ledger) where(given concepts.Term, avoid []concepts.Term) runSet {
 	s := make(runSet, len(l.failed))
-	for _, t := range l.settings {
-		if test(t.point) {
-			for _, number := range t.runs {
-				s.add(number)
-			}
+	for i := range s {
+		s[i] = l.satisfying(given, i)
+		for _, term := range avoid {
+			s[i] &^= l.satisfying(term, i)
 		}
 	}
 	return s
 }
 
 // count returns how many of some runs that satisfy the literals failed and passed.
-func (l *ledger) count(among runSet, literals []concepts.Literal) (fails, passes int) {
+func (l *ledger) count(among runSet, literals []concepts.Literal) (c counts) {
 	for i, word := range among {
-		for _, literal := range literals {
-			if literal.Value() {
-				word &= l.on[literal.Var()][i]
-			} else {
-				word &^= l.on[literal.Var()][i]
-			}
-		}
-		fails += bits.OnesCount64(word & l.failed[i])
-		passes += bits.OnesCount64(word &^ l.failed[i])
+		word &= l.satisfying(literals, i)
+		c.fails += bits.OnesCount64(word & l.failed[i])
+		c.passes += bits.OnesCount64(word & l.passed[i])
 	}
-	return fails, passes
+	return c
+}
+
+// satisfying returns word i of the set of runs that satisfy the literals.
+func (l *ledger) satisfying(literals []concepts.Literal, i int) uint64 {
+	word := l.failed[i] | l.passed[i]
+	for _, literal := range literals {
+		if literal.Value() {
+			word &= l.on[literal.Var()][i]
+		} else {
+			word &^= l.on[literal.Var()][i]
+		}
+	}
+	return word
+}
+
+// split counts the runs that should fail, and those that should pass.
+func (l *ledger) split(causes *concepts.DNF) (failing, passing counts) {
+	all := l.count(l.where(nil, nil), nil)
+	passing = l.count(l.where(nil, slices.Collect(causes.Terms())), nil)
+	return counts{all.fails - passing.fails, all.passes - passing.passes}, passing
 }
 
 // A runSet has a bit for each answered run.

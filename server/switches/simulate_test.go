@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +50,7 @@ var noises = []struct {
 	{"flipped", noise{missed: 0.05, spurious: 0.05}},
 	{"half", noise{missed: 0.5}},
 	{"mixed", noise{uneven: true}},
+	{"lopsided", noise{missed: 0.3, spurious: 0.02}},
 }
 
 // An outcome is how a search went. A round is a time in which runs go on together.
@@ -118,6 +118,13 @@ const tooManyRuns = 4000
 
 func (b box) search(tb testing.TB, seed uint64) outcome {
 	tb.Helper()
+	s := b.start(tb, seed)
+	h, err := causes.Learner.Learn(tb.Context(), s, s.setup.Rules, 0)
+	return outcome{h, s.findings, err, s.Runs, s.rounds, s.story.String()}
+}
+
+func (b box) start(tb testing.TB, seed uint64) *session {
+	tb.Helper()
 	b.jobs = max(b.jobs, 1)
 	c := challenge.Challenge{Program: &teacher.Program{Domain: concepts.Variables(b.n), Class: concepts.ClassBoolean, Jobs: b.jobs}}
 	if b.monotone {
@@ -143,15 +150,18 @@ func (b box) search(tb testing.TB, seed uint64) outcome {
 		return teacher.Run{Point: p, Outputs: []concepts.Answer{a}}, nil
 	}
 	s.restart()
-	h, err := causes.Learner.Learn(tb.Context(), s, recipe.Rules, 0)
-	return outcome{h, s.findings, err, s.Runs, s.rounds, s.story.String()}
+	return s
+}
+
+func (b box) silent(p concepts.Point, seed uint64) bool {
+	hash := fnv.New64a()
+	hash.Write([]byte(p))
+	return b.conflicts != nil && b.conflicts.Eval(p) || rand.New(rand.NewPCG(seed, hash.Sum64())).Float64() < b.unresolved
 }
 
 // answer is flaky afresh in each run, but a setting is unresolved for good.
 func (b box) answer(p concepts.Point, seed uint64, coins *rand.Rand) concepts.Answer {
-	hash := fnv.New64a()
-	hash.Write([]byte(p))
-	if b.conflicts != nil && b.conflicts.Eval(p) || rand.New(rand.NewPCG(seed, hash.Sum64())).Float64() < b.unresolved {
+	if b.silent(p, seed) {
 		return concepts.Unanswered
 	}
 	if b.uneven && b.fails.Eval(p) {
@@ -162,6 +172,16 @@ func (b box) answer(p concepts.Point, seed uint64, coins *rand.Rand) concepts.An
 		return concepts.AnswerOf(coins.Float64() >= b.missed)
 	}
 	return concepts.AnswerOf(coins.Float64() < b.spurious)
+}
+
+// right reports whether a search ended with the failure, wherever the command answers.
+func (b box) right(tb testing.TB, o outcome) bool {
+	tb.Helper()
+	if o.err != nil || b.conflicts == nil {
+		return same(tb, b.n, o.result, b.fails)
+	}
+	text := fmt.Sprintf("((%v) ^ (%v)) & !(%v)", o.result, b.fails, b.conflicts)
+	return same(tb, b.n, parse(tb, b.n, text), concepts.NewDNF())
 }
 
 func same(tb testing.TB, n int, a, b concepts.Concept) bool {
@@ -192,37 +212,4 @@ func dnf(tb testing.TB, n int, text string) *concepts.DNF {
 		tb.Fatal(err)
 	}
 	return f
-}
-
-// drawCauses returns one cause of three switches, or four of one to three, which
-// lie apart or overlap.
-func drawCauses(shape string, n int, seed uint64) *concepts.DNF {
-	random := concepts.Rand(seed, shape)
-	pool := random.Perm(n)[:12]
-	term := func(switches []int) concepts.Term {
-		return concepts.Above(concepts.Variables(n).Fill(false).Flip(switches...))
-	}
-	for {
-		var f concepts.DNF
-		causes, literals, used := &f, 0, map[int]bool{}
-		for i := range 4 {
-			switches := pool[3*i:][:1+random.IntN(3)]
-			if shape == "overlapping" {
-				random.Shuffle(7, func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
-				switches = pool[:len(switches)]
-			}
-			if t := term(switches); !causes.Covers(t) && causes.Implying(t) == nil {
-				causes, literals = causes.With(t), literals+len(t)
-			}
-			for _, v := range slices.Clone(switches) {
-				used[v] = true
-			}
-		}
-		switch {
-		case shape == "one":
-			return concepts.NewDNF(term(pool[:3]))
-		case causes.Len() == 4 && (shape == "apart" || literals > len(used)):
-			return causes
-		}
-	}
 }

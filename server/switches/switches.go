@@ -7,7 +7,8 @@
 //  2. Rerun settings that contradict the hypothesis, until each is put down to
 //     flakiness or one is confirmed as a counterexample (doubt.go).
 //  3. Run the settings that best tell the hypothesis from its likeliest rivals,
-//     until the chance that a rival is right is small enough (rivals.go).
+//     until the chance that a rival is right is small enough (rivals.go lists them,
+//     odds.go weighs them, and design.go chooses the settings).
 //  4. Run each largest setting that should pass, and each switch alone (border.go).
 //
 // Every step is a function of the runs on record, the hypothesis and the seed. So
@@ -18,7 +19,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/concepts/equiv"
@@ -90,7 +90,7 @@ func (t *target) Compare(ctx context.Context, h concepts.Concept, _ equiv.Search
 		if err != nil || len(tests) == 0 {
 			return verdict, err
 		}
-		if err := t.ledger.run(ctx, tests, true); err != nil {
+		if err := t.ledger.run(ctx, t.withControls(causes, tests), true); err != nil {
 			return concepts.Verdict{}, err
 		}
 	}
@@ -102,20 +102,18 @@ func (t *target) next(ctx context.Context, causes *concepts.DNF) (concepts.Verdi
 		return concepts.Verdict{}, nil, err
 	}
 	runs, doubts := t.ledger.runs(), t.ledger.doubts(causes)
-	if p, ok := counterexample(causes, doubts, runs[max(0, len(runs)-t.jobs):]); ok {
+	if p, ok := counterexample(doubts, runs[max(0, len(runs)-t.jobs):]); ok {
 		return concepts.Verdict{Outcome: concepts.Different, Counterexample: p}, nil, nil
-	}
-	if controls := t.controls(causes); len(controls) > 0 {
-		return concepts.Verdict{}, controls, nil
 	}
 	if len(doubts) > 0 {
 		return concepts.Verdict{}, reruns(doubts, t.jobs), nil
 	}
-	if tests := t.newRivalSet(causes).tests(); len(tests) > 0 {
+	rivals := t.rivals(causes)
+	if tests := rivals.tests(); len(tests) > 0 {
 		return concepts.Verdict{}, tests, nil
 	}
 	border := t.border(causes)
-	unrun := slices.DeleteFunc(slices.Concat(border.largest, border.alone), func(p concepts.Point) bool { return t.ledger.tallies[p] != nil })
+	unrun := append(rivals.unrefuted(border.largest, longCause), rivals.unrefuted(border.alone, manyHiders)...)
 	switch {
 	case len(unrun) > 0:
 		return concepts.Verdict{}, unrun[:min(len(unrun), t.jobs)], nil

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -51,16 +50,6 @@ var situations = []struct {
 	{"some patches need others", 32, "x12&x20", "!x4&x12 | !x7&x9 | !x20&x30"},
 	{"a third of the patches need others", 24, "x6&x20 | x15", "!x1&x2 | !x2&x6 | !x3&x4 | !x7&x9 | !x9&x10 | !x10&x18 | !x11&x21 | !x20&x23"},
 	{"each patch needs the last", 16, "x11", joined("!x%d&x%d", 1, 1, 15)},
-}
-
-// right reports whether a search ended with the failure, wherever the command answers.
-func (b box) right(tb testing.TB, o outcome) bool {
-	tb.Helper()
-	if o.err != nil {
-		return false
-	}
-	text := fmt.Sprintf("((%v) ^ (%v)) & !(%v)", o.result, b.fails, b.conflicts)
-	return same(tb, b.n, parse(tb, b.n, text), concepts.NewDNF())
 }
 
 // mostRuns is about twice what the hardest situation takes with no noise.
@@ -134,19 +123,55 @@ func TestALongerCauseDoesNotCoverForAHiddenOne(t *testing.T) {
 	}
 }
 
-func TestCrowdedCausesAreFoundWithManyJobs(t *testing.T) {
-	b := box{n: 12, jobs: 8, monotone: true, fails: dnf(t, 12, joined("x%d | x%d", 1, 2, 6))}
-	if o := b.search(t, 1); !same(t, b.n, o.result, b.fails) {
-		t.Errorf("%v, and %v:%s", o.result, o.err, o.story)
+// Each seed was once a wrong result: a cause with several hiders, or a concealed hider.
+func TestCausesThatHideEachOther(t *testing.T) {
+	for _, seed := range []uint64{92, 107, 222, 265, 272, 293} {
+		b := drawDNF(seed, 10, 10, 0.25)
+		if o := b.search(t, seed); !b.right(t, o) {
+			t.Errorf("%v, want %v:%s", o.result, b.fails, o.story)
+		}
 	}
 }
 
-// With this seed a cause is refuted by chance, as if causes crowded.
-func TestAFlakyCommandIsNotTakenForACrowdedOne(t *testing.T) {
-	const seed = 7
-	b := box{n: 256, jobs: 8, monotone: true, fails: drawCauses("apart", 256, seed), noise: noise{missed: 0.5}}
-	if o := b.search(t, seed); !same(t, b.n, o.result, b.fails) || o.rounds > 250 {
-		t.Errorf("%v after %d rounds, and %v", o.result, o.rounds, o.err)
+// The twins that fill a batch fail for reasons of their own.
+func TestCrowdedCausesAreFoundWithManyJobs(t *testing.T) {
+	for _, b := range []box{
+		{n: 12, jobs: 8, fails: anyOf(1, []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})},
+		{n: 8, jobs: 4, fails: anyOf(3, []int{0, 1, 2, 3, 4, 5, 6, 7})},
+	} {
+		if o := b.search(t, 1); !b.right(t, o) || len(o.runs) > 1500 {
+			t.Errorf("%v after %d runs, and %v:%s", o.result, len(o.runs), o.err, o.story)
+		}
+	}
+}
+
+// Under a hypothesis that it always fails, spurious failures look like one that seldom shows.
+func TestSpuriousFailuresDoNotProveACause(t *testing.T) {
+	b := box{n: 16, fails: dnf(t, 16, "0"), noise: noise{spurious: 0.05}}
+	for seed := range uint64(5) {
+		if _, passed, err := b.start(t, seed).Guess(t.Context(), dnf(t, 16, "1")); passed || err != nil {
+			t.Errorf("seed %d: passed %v, and %v", seed, passed, err)
+		}
+	}
+}
+
+// No rate of failures that owe nothing to the switches may keep a search going.
+func TestAFailureWithNoCauseEnds(t *testing.T) {
+	for _, rate := range []float64{0.1, 0.2, 0.3, 0.4, 0.6} {
+		b := box{n: 16, monotone: true, fails: dnf(t, 16, "0"), noise: noise{spurious: rate}}
+		o := b.search(t, 4)
+		if said := fmt.Sprint(o.result); o.err != nil || said != "0" && said != "1" || len(o.runs) > 1500 {
+			t.Errorf("at a rate of %v: %v after %d runs, and %v", rate, o.result, len(o.runs), o.err)
+		}
+	}
+}
+
+// Most of a parity's runs disagree with any short hypothesis, and none of them is flaky.
+func TestASteadyCommandIsNotCalledFlaky(t *testing.T) {
+	b := box{n: 6, fails: dnf(t, 6, "x1^x2^x3^x4^x5^x6")}
+	o := b.search(t, 1)
+	if o.err != nil || o.findings.Flakiness[0].Seen+o.findings.Flakiness[1].Seen > 0 {
+		t.Errorf("%v with %+v, and %v", o.result, o.findings, o.err)
 	}
 }
 
