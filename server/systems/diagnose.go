@@ -56,6 +56,16 @@ func (t *target) diagnose(ctx context.Context, words []concepts.Point) error {
 	return nil
 }
 
+// auditStray is a stage of an EQ that finds no counterexample. A leak that only
+// some words cause is outvoted like noise. Earlier audits may have missed it, as it
+// takes a right hypothesis to say which of two runs in conflict was the wrong one.
+func (t *target) auditStray(ctx context.Context, h *hypothesis) (concepts.Point, error) {
+	if stray := t.account(h).stray; stray.word != "" {
+		return "", t.audit(ctx, stray)
+	}
+	return "", nil
+}
+
 // audit finds out whether a conflict was caused by the word before it. It is a leak if
 // the output that a restarted system always gives comes at most half the time
 // after that word. An output that comes at random passes for that with

@@ -50,6 +50,8 @@ type account struct {
 	polls                      []poll // by state, and then by letter
 	// relapsed says that a transition went wrong after it had gone right, as noise does.
 	relapsed bool
+	// stray is the last run that went wrong right after one that did not.
+	stray conflict
 }
 
 // A poll counts how often a transition was taken, and how often it went wrong.
@@ -62,15 +64,23 @@ type poll struct {
 
 func (t *target) account(h *hypothesis) *account {
 	a := &account{polls: make([]poll, h.Len()*h.Letters())}
+	var before concepts.Point // the last run's word, if that was right
 	for _, r := range t.runner.Record() {
-		if r.Point != Restart {
-			a.add(h, r)
+		switch wrong := a.add(h, r); {
+		case wrong == "":
+			before = r.Point
+		case before != "":
+			a.stray, before = conflict{word: wrong, before: before}, ""
 		}
 	}
 	return a
 }
 
-func (a *account) add(h *hypothesis, r teacher.Run) {
+// add returns the run's word up to its first wrong output, or "".
+func (a *account) add(h *hypothesis, r teacher.Run) concepts.Point {
+	if r.Point == Restart {
+		return ""
+	}
 	a.runs++
 	states := h.states(r.Point)
 	for i, output := range r.Outputs {
@@ -95,8 +105,9 @@ func (a *account) add(h *hypothesis, r teacher.Run) {
 		default:
 			a.wrong++
 		}
-		return
+		return r.Point[:i+1]
 	}
+	return ""
 }
 
 // flakiest returns the poll that is surest to be the noisiest: that which went wrong

@@ -144,18 +144,12 @@ func (h *hypothesis) bestLetter(block []track) (best concepts.Point) {
 	return best
 }
 
-// merit counts the ordered pairs of the block that a letter separates, less those
-// that it leads to one state, which then need another word. A state in which it
-// breaks the run off counts against it as much as all pairs.
+// merit counts the ordered pairs of the block that a letter separates. A state in which
+// it breaks the run off counts against it as much as all pairs.
 func (h *hypothesis) merit(block []track, letter int) (merit int, separates bool) {
 	parts := h.split(block, concepts.Letter(letter))
 	for _, part := range parts {
 		merit += len(part) * (len(block) - len(part))
-		arrivals := map[int]int{}
-		for _, t := range part {
-			merit -= 2 * arrivals[t.now]
-			arrivals[t.now]++
-		}
 	}
 	for _, t := range block {
 		if _, output := h.Step(t.now, letter); BreaksOff(output) {

@@ -15,6 +15,9 @@
 //  5. Each loop many times over, which shows a limit on retries (suite.go).
 //  6. A test suite that is complete for a number of extra states (suite.go).
 //
+// A counterexample is sent as long as it was found. On models of protocols, the runs
+// that shorten one cost more than they save the learner.
+//
 // The tests are a function of the hypothesis, the seed and the runs so far, and one
 // that is in the tree is not run again. So a lesson that is rebuilt goes on where it was.
 package systems
@@ -97,14 +100,14 @@ func (t *target) Values(ctx context.Context, words []concepts.Point) ([]concepts
 	return values, nil
 }
 
-// A stage of an EQ returns a counterexample that reruns have confirmed, or "".
-type stage func(context.Context, *hypothesis) (concepts.Point, error)
-
 func (t *target) Compare(ctx context.Context, c concepts.Concept, _ equiv.Search) (concepts.Verdict, error) {
 	t.tree.catchUp(t.runner.Record())
 	h := newHypothesis(concepts.Automaton(c, len(t.domain.Letters)).Minimal())
+	// Each stage returns a counterexample that reruns have confirmed, or "".
 	// The tree is read again at the end, as a rerun may overturn a test that had passed.
-	stages := []stage{t.recall, t.shortened(t.explore), t.walkAfresh, t.shortened(t.walk), t.runLoops, t.runSuite, t.recall}
+	stages := []func(context.Context, *hypothesis) (concepts.Point, error){
+		t.recall, t.explore, t.walkAfresh, t.walk, t.runLoops, t.runSuite, t.auditStray, t.recall,
+	}
 	for _, stage := range stages {
 		w, err := stage(ctx, h)
 		if err != nil {
