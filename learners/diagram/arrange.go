@@ -6,14 +6,13 @@ import (
 )
 
 // order suggests an order of the variables, in which those that act together are close.
-// The ones that spoil most pivots come first, or last if reverse is set: a diagram is
-// usually smaller if it reads a switch before what is switched. Variables that are not
-// known to matter end it.
-func (s *survey) order(reverse bool) order {
+// The ones that spoil most pivots come first: a diagram is usually smaller if it reads a
+// switch before what is switched. Variables that are not known to matter end it.
+func (s *survey) order() order {
 	known, others := s.relevant()
 	a, spoilt := s.affinity(known)
 	row := a.arrange()
-	if backwards := lean(row, func(i int) float64 { return spoilt[i] }) > 0; backwards != reverse {
+	if lean(row, func(i int) float64 { return spoilt[i] }) > 0 {
 		slices.Reverse(row)
 	}
 	var o order

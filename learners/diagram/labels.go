@@ -37,7 +37,8 @@ func (t teacher) through(o learners.Oracle) teacher {
 func (t *teacher) ask(p concepts.Point) concepts.Answer {
 	if a, known := t.oracle.Answer(p); known {
 		return a
-	} else if t.err != nil {
+	}
+	if t.err != nil {
 		return concepts.False
 	}
 	t.spent++

@@ -33,10 +33,11 @@ func (t *tree) audit() {
 // changes z into it. A pair that had none is never searched again, though edges below it
 // may move. What is missed so is left to an equivalence query.
 func (t *tree) exceeds(a, b *node, z []byte) bool {
-	pair := [2]int32{a.id, b.id}
 	if a.id == 1 && b.id == 0 {
 		return true
-	} else if a == b || a.id == 0 || b.id == 1 || t.implied[pair] {
+	}
+	pair := [2]int32{a.id, b.id}
+	if a == b || a.id == 0 || b.id == 1 || t.implied[pair] {
 		return false
 	}
 	level := min(a.level(), b.level())

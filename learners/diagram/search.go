@@ -80,17 +80,17 @@ func (s *search) allowance() int {
 }
 
 // firstSweeps is how often each variable is swept before the first challenge. With 3,
-// shuffled fault trees cost a third more. With 1, those of over 100 variables do.
+// shuffled fault trees cost a third more. With 1, some of the larger ones do.
 const firstSweeps = 2
 
-// explore takes one step towards a better order. Challengers come in pairs, one for each
-// direction, and before each pair every variable is swept once more.
+// explore takes one step towards a better order. Before each challenge, every variable
+// is swept once more.
 func (s *search) explore() error {
-	if v := s.survey.next(); s.survey.visits[v] < firstSweeps+s.challenges/2 {
+	if v := s.survey.next(); s.survey.visits[v] < firstSweeps+s.challenges {
 		s.survey.sweep(v)
 		return s.survey.err
 	}
-	challenger := newTree(s.teacher.through(s), s.survey.order(s.challenges%2 == 1))
+	challenger := newTree(s.teacher.through(s), s.survey.order())
 	s.challenges++
 	won, err := s.challenge(challenger)
 	if won {

@@ -124,10 +124,11 @@ func (t *tree) learnUntil(spent int) (*concepts.Diagram, error) {
 
 // publish makes a hypothesis of the nodes.
 func (t *tree) publish() {
-	if t.err == nil {
-		t.h, t.err = t.h.With(t.changed, t.root.to.id)
-		clear(t.changed)
+	if t.err != nil {
+		return
 	}
+	t.h, t.err = t.h.With(t.changed, t.root.to.id)
+	clear(t.changed)
 }
 
 // guess asks one equivalence query, and mends the nodes at its counterexample.
