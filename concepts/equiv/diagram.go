@@ -31,7 +31,8 @@ func (p *prover) ordered(h *concepts.Diagram) *ordered {
 	i := slices.IndexFunc(p.orders, func(o *ordered) bool { return slices.Equal(o.order, h.Order()) })
 	if i < 0 {
 		o := &ordered{order: h.Order(), table: dd.NewFunctions(h.Order())}
-		if p.giveUp(o, o.build(p.ctx, p.target.Concept, p.scope.within)); p.err != nil {
+		p.giveUp(o, o.build(p.ctx, p.target.Concept, p.scope.within))
+		if p.err != nil {
 			return nil
 		}
 		i, p.orders = 0, slices.Insert(p.orders[:min(len(p.orders), keptOrders-1)], 0, o)

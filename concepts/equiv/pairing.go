@@ -72,7 +72,8 @@ func (w *pairing) find(ctx context.Context, table *dd.Functions, h *concepts.Dia
 		w.demand = nil // the last search failed where it was cut short
 	}
 	w.ctx, w.err = ctx, nil
-	if w.h != h && !w.follow(h) {
+	followed := w.h == h || w.follow(h)
+	if !followed {
 		*w = pairing{
 			table: table, h: h, right: int32(index(value)), ctx: ctx,
 			pairs: []pair{agreed: {empty: true}, disagreed: {}},
@@ -131,7 +132,8 @@ func (w *pairing) follow(h *concepts.Diagram) bool {
 		if w.pairs[i].empty {
 			w.pairs[i].empty, w.demand = false, nil
 			w.start(everywhere, concepts.Point(w.point))
-			if w.visit(i); !w.pairs[i].empty {
+			w.visit(i)
+			if !w.pairs[i].empty {
 				w.reopenAbove(i)
 			}
 		}

@@ -84,7 +84,7 @@ func coverDiagram(ctx context.Context, d *concepts.Diagram, monotone, other int)
 	return concepts.NewDNF(slices.Collect(terms.All())...), nil
 }
 
-func (k *coverer) branch(b *concepts.Branch) (_ *concepts.DNF, err error) {
+func (k *coverer) branch(b *concepts.Branch) (*concepts.DNF, error) {
 	v := b.Var()
 	if k.path[v] != free {
 		return k.cover(b.Parts()[k.path[v]-'0'])
@@ -92,9 +92,11 @@ func (k *coverer) branch(b *concepts.Branch) (_ *concepts.DNF, err error) {
 	var halves [2]*concepts.DNF
 	for i, part := range b.Parts() {
 		k.path[v] = '0' + byte(i)
-		if halves[i], err = k.cover(part); err != nil {
+		half, err := k.cover(part)
+		if err != nil {
 			return nil, err
 		}
+		halves[i] = half
 	}
 	k.path[v] = free
 	f := merge(v, halves[0], halves[1])

@@ -37,18 +37,20 @@ type census struct {
 	domain concepts.Assignments
 	random *rand.Rand
 
-	found  *concepts.DNF     // the favourite's latest guess that is one
-	latest *concepts.Diagram // the rival's
-	// best is the rival's guess with the highest recall. Its latest may be a fresh start.
-	best   *concepts.Diagram
-	recall float64
-	next   int     // the rival's steps from which an update is due
-	terms  float64 // the highest estimate so far
+	found *concepts.DNF // the favourite's latest guess that is one
+	// The rival tries several orders, so its latest guess may be a fresh start. These are its
+	// largest since the last update, and of all such the one with the highest recall.
+	largest, best *concepts.Diagram
+	recall        float64
+	next          int     // the rival's steps from which an update is due
+	terms         float64 // the highest estimate so far
 }
 
 // Guess implements [learners.Oracle].
 func (c *census) Guess(ctx context.Context, h concepts.Concept) (concepts.Point, bool, error) {
-	c.latest, _ = h.(*concepts.Diagram)
+	if d, ok := h.(*concepts.Diagram); ok && (c.largest == nil || d.Len() > c.largest.Len()) {
+		c.largest = d
+	}
 	return c.Oracle.Guess(ctx, h)
 }
 
@@ -57,7 +59,7 @@ func (c *census) Guess(ctx context.Context, h concepts.Concept) (concepts.Point,
 // by a quarter since the last, and the terms are no longer far ahead of them.
 func (c *census) due(ctx context.Context, taken, steps, guesses int) (float64, error) {
 	perTerm := caution * float64(steps) / float64(guesses)
-	if c.latest != nil && taken >= c.next && c.terms*perTerm <= 2*float64(taken) {
+	if c.largest != nil && taken >= c.next && c.terms*perTerm <= 2*float64(taken) {
 		c.next = taken + taken/4
 		if err := c.update(ctx, taken, perTerm); err != nil {
 			return 0, err
@@ -71,10 +73,10 @@ func (c *census) due(ctx context.Context, taken, steps, guesses int) (float64, e
 }
 
 func (c *census) update(ctx context.Context, steps int, perTerm float64) error {
-	if c.best == nil || c.recallOf(c.latest) >= c.recallOf(c.best) {
-		c.best = c.latest
+	if c.best == nil || c.recallOf(c.largest) >= c.recallOf(c.best) {
+		c.best = c.largest
 	}
-	c.recall = c.recallOf(c.best)
+	c.largest, c.recall = nil, c.recallOf(c.best)
 	points, err := dd.MinimalPoints(ctx, c.best)
 	if err != nil {
 		return ctx.Err() // too large a diagram says nothing

@@ -149,11 +149,11 @@ func (r *Race) Count(ctx context.Context, steps int) error {
 	r.next.steps = int(r.next.growth * float64(r.steps))
 	o, due := r.oracle, float64(r.steps)/Lead
 	if r.census != nil {
-		var err error
-		if due, err = r.census.due(ctx, r.rival.Steps().Total(r.price), r.steps, r.guesses); err != nil {
+		steps, err := r.census.due(ctx, r.rival.Steps().Total(r.price), r.steps, r.guesses)
+		if err != nil {
 			return err
 		}
-		o = r.census
+		o, due = r.census, steps
 	}
 	for !r.rival.Done() && float64(r.rival.Steps().Total(r.price)) <= due {
 		r.rival.Forward(ctx, o)
