@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var domain = concepts.Words{Kind: concepts.Mealy, Letters: []string{"count", "age", "die", "bye", "hang", "shrug", "bytes", "twice", "long"}}
+var domain = concepts.Words{Kind: concepts.Mealy, Letters: []string{"count", "age", "die", "bye", "hang", "shrug", "bytes", "nul", "twice", "long"}}
 
 // system counts its inputs since the last reset, and since it began.
 func system(in io.Reader, out io.Writer, quirk string) {
@@ -58,7 +58,7 @@ func system(in io.Reader, out io.Writer, quirk string) {
 			return
 		default:
 			fmt.Fprintf(out, "%v\r\n", map[string]any{
-				"count": count, "age": age, "shrug": "?", "bytes": "\xff", "twice": "one\ntwo", "long": strings.Repeat("x", 1025),
+				"count": count, "age": age, "shrug": "?", "bytes": "\xff", "nul": "\x00", "twice": "one\ntwo", "long": strings.Repeat("x", 1025),
 			}[line])
 		}
 	}
@@ -129,7 +129,7 @@ func TestWordsShareASystemUntilARestart(t *testing.T) {
 func TestSettings(t *testing.T) {
 	overBoth(t, "chatty", func(t *testing.T, a *adapter.Adapter) {
 		a.ResetReply, a.Unanswered = true, "?"
-		expect(t, a, "count shrug count", "1 * 3", "bytes", `"\xff"`)
+		expect(t, a, "count shrug count", "1 * 3", "bytes nul", `"\xff" "\x00"`)
 	})
 	overBoth(t, "", func(t *testing.T, a *adapter.Adapter) {
 		a.Restart = true
