@@ -192,7 +192,7 @@ func (g Grader) play(ctx context.Context, lesson *client.Lesson, folder string) 
 		return "", err
 	}
 	trouble = cmp.Or(r.Failure, errors.New("not solved")).Error()
-	for line := range strings.Lines(string(w.tail)) {
+	for line := range strings.Lines(w.tail.String()) {
 		trouble += "\n  " + strings.TrimRight(line, "\r\n")
 	}
 	return printable(trouble), lesson.Finish(ctx, nil)

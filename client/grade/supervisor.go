@@ -9,12 +9,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
+	table "github.com/shirou/gopsutil/v4/process"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/fallible/fallible/client"
 	"github.com/fallible/fallible/client/bridge"
+	"github.com/fallible/fallible/client/process"
 	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/learners"
 )
@@ -54,12 +55,12 @@ type supervisor struct {
 	// These may be read once learn has returned.
 	outage  error // a failure of the teacher
 	written int
-	tail    []byte
+	tail    process.Tail
 }
 
 // learn is a [learners.Func].
 func (w *supervisor) learn(ctx context.Context, o learners.Oracle, rules concepts.Rules, seed uint64) (concepts.Concept, error) {
-	w.calls, w.deadline = ctx, time.Now().Add(w.Time)
+	w.calls, w.deadline, w.tail.Bytes = ctx, time.Now().Add(w.Time), tailBytes
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
 	program := bridge.Program{Stderr: w, Idle: bridge.DefaultIdle, Started: func(p *os.Process) { go w.watch(ctx, p) }}
@@ -101,15 +102,15 @@ func (w *supervisor) check(pid int) error {
 // usage counts a process and its descendants, and adds up their resident memory.
 func usage(pid int) (processes, memory int) {
 	children := map[int32][]int32{}
-	all, _ := process.Pids() // a process that cannot be read has ended, or is another user's
+	all, _ := table.Pids() // a process that cannot be read has ended, or is another user's
 	for _, id := range all {
-		if parent, err := (&process.Process{Pid: id}).Ppid(); err == nil {
+		if parent, err := (&table.Process{Pid: id}).Ppid(); err == nil {
 			children[parent] = append(children[parent], id)
 		}
 	}
 	for queue := []int32{int32(pid)}; len(queue) > 0; queue = append(queue[1:], children[queue[0]]...) {
 		processes++
-		if m, err := (&process.Process{Pid: queue[0]}).MemoryInfo(); err == nil {
+		if m, err := (&table.Process{Pid: queue[0]}).MemoryInfo(); err == nil {
 			memory += int(m.RSS)
 		}
 	}
@@ -121,9 +122,7 @@ func (w *supervisor) Write(p []byte) (int, error) {
 	if w.written > w.Output {
 		w.stop(fmt.Errorf("the program wrote more than %d MiB to standard error", w.Output>>20))
 	}
-	w.tail = append(w.tail, p...)
-	w.tail = w.tail[max(0, len(w.tail)-tailBytes):]
-	return len(p), nil
+	return w.tail.Write(p)
 }
 
 // await runs a call to the teacher, and gives the time back if it was charged. Free
