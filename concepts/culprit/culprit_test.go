@@ -60,3 +60,17 @@ func TestRefiningEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestAFalseCounterexampleIsOutweighed(t *testing.T) {
+	theory := theory(1, func(p concepts.Point) concepts.Answer { return concepts.AnswerOf(p.Bit(60)) })
+	theory.Monotone = true
+	all, none := concepts.Variables(256).Fill(true), concepts.Variables(256).Fill(false)
+	for _, x := range []concepts.Point{all, none.Flip(60), all} {
+		if err := theory.Refine(t.Context(), x); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := theory.Causes().String(); got != "x61" {
+		t.Errorf("the causes are %s, want x61", got)
+	}
+}

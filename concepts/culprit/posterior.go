@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// fluke is the prior chance that there is no culprit, as the counterexample was wrong.
+	// fluke is the chance that a counterexample is wrong, so that there may be no culprit.
 	fluke = 0.02
 	// silenceOdds is how much less likely a test is to give no answer if it holds the culprit
 	// than if it does not. So a switch without which nothing builds becomes part of the culprit.
@@ -137,9 +137,10 @@ func (p *posterior) observe(tested set, answer concepts.Answer) {
 	})
 }
 
-// exclude takes in that a set is known not to hold the culprit.
-func (p *posterior) exclude(q set) {
-	p.add(q, concepts.False, func(Noise) (inside, outside float64) { return 0, 1 })
+// refute takes in a counterexample, which says that a set does not hold the culprit. It may be
+// wrong, and a true cause that was barred for good would come back as ever more supersets.
+func (p *posterior) refute(q set) {
+	p.add(q, concepts.False, func(Noise) (inside, outside float64) { return fluke, 1 })
 }
 
 func (p *posterior) add(tested set, answer concepts.Answer, chances func(Noise) (inside, outside float64)) {

@@ -58,7 +58,7 @@ type Theory struct {
 	mistakes map[mistake]int
 }
 
-// An example is a counterexample, and whether the effect is there. It overrules any test.
+// An example is a counterexample, and whether the effect is there. It counts each time that it comes.
 type example struct {
 	at    concepts.Point
 	shows bool
@@ -83,7 +83,7 @@ func (t *Theory) Causes() *concepts.DNF {
 // they are not, it leaves them as they are, until x has come a few times.
 func (t *Theory) Refine(ctx context.Context, x concepts.Point) error {
 	wrong := slices.Collect(t.Causes().Satisfied(x))
-	t.examples = slices.DeleteFunc(t.examples, func(e example) bool { return e.at == x })
+	t.examples = slices.DeleteFunc(t.examples, func(e example) bool { return e.at == x && e.shows != (wrong == nil) })
 	t.examples = append(t.examples, example{x, wrong == nil})
 	m := mistake{x, concepts.NewDNF(wrong...).Shape().Digest}
 	t.mistakes[m]++
@@ -176,15 +176,15 @@ func (t *Theory) least(ctx context.Context, bottom, x concepts.Point, shows bool
 		}
 		return answers, err
 	}
-	// No mistake is made twice. That is what ends the work where causes crowd, as when
-	// any three switches fail, and twins have the effect for reasons of their own.
+	// Earlier counterexamples are evidence too. That is what ends the work where causes crowd,
+	// as when any three switches fail, and twins have the effect for reasons of their own.
 	for _, e := range t.examples {
 		q := make(set, len(suspects))
 		for i, v := range suspects {
 			q[i] = e.at.Bit(v)
 		}
 		if e.shows != shows && (t.Monotone || t.hideKnown(point(q), x) == e.at) {
-			s.exclude(q)
+			s.refute(q)
 		}
 	}
 	found, err := s.run(ctx)

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// confirmed is the posterior at which a doubt becomes a counterexample. A false
-	// one wastes a whole search, which costs ten times as much as the reruns.
-	confirmed = 0.97
+	// These are the posteriors at which a doubt becomes a counterexample. A false failure
+	// wastes one search. A false pass throws out a true cause, which takes several to mend.
+	confirmedFailure, confirmedPass = 0.97, 0.999
 	// cleared is the Bayes factor below which a test is put down to flakiness.
 	cleared = 0.3
 	// mostReruns ends a doubt that the runs cannot settle: then the likelier side has it.
@@ -145,6 +145,10 @@ func (l *ledger) doubts(causes *concepts.DNF) []doubt {
 func counterexample(doubts []doubt, latest []teacher.Run) (concepts.Point, bool) {
 	var sure []concepts.Point
 	for _, d := range doubts {
+		confirmed := confirmedPass
+		if d.objection == concepts.True {
+			confirmed = confirmedFailure
+		}
 		objects := func(r teacher.Run) bool { return r.Point == d.point && r.Outputs[0] == d.objection }
 		if d.answers() > 1 && slices.ContainsFunc(latest, objects) && (d.wrong >= confirmed || d.answers() >= mostReruns) {
 			sure = append(sure, d.point)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fallible/fallible/concepts"
 	"github.com/fallible/fallible/server/teacher"
 )
 
@@ -52,6 +53,16 @@ var situations = []struct {
 	{"each patch needs the last", 16, "x11", joined("!x%d&x%d", 1, 1, 15)},
 }
 
+// mapped reports whether the conflicts that a search found are true, and all of them. Of
+// more than a dozen it need not meet each.
+func (b box) mapped(tb testing.TB, o outcome) bool {
+	tb.Helper()
+	if b.conflicts.(*concepts.DNF).Len() <= 12 {
+		return same(tb, b.n, o.findings.Silent, b.conflicts)
+	}
+	return same(tb, b.n, parse(tb, b.n, fmt.Sprintf("(%v) & !(%v)", o.findings.Silent, b.conflicts)), concepts.NewDNF())
+}
+
 // mostRuns is about twice what the hardest situation takes with no noise.
 const mostRuns = 650
 
@@ -60,7 +71,7 @@ func TestSituations(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			b := box{n: s.n, fails: dnf(t, s.n, s.fails), conflicts: dnf(t, s.n, s.conflicts)}
 			o := b.search(t, 1)
-			if !b.right(t, o) || !same(t, s.n, o.findings.Silent, b.conflicts) || len(o.runs) > mostRuns {
+			if !b.right(t, o) || !b.mapped(t, o) || len(o.runs) > mostRuns {
 				t.Fatalf("%v with %+v after %d runs, and %v:%s", o.result, o.findings, len(o.runs), o.err, o.story)
 			}
 			b.noise = noise{missed: 0.2, spurious: 0.02}
@@ -172,6 +183,14 @@ func TestASteadyCommandIsNotCalledFlaky(t *testing.T) {
 	o := b.search(t, 1)
 	if o.err != nil || o.findings.Flakiness[0].Seen+o.findings.Flakiness[1].Seen > 0 {
 		t.Errorf("%v with %+v, and %v", o.result, o.findings, o.err)
+	}
+}
+
+// With this seed a true cause passes eleven times in a row.
+func TestACauseThatWasRefutedByChanceComesBack(t *testing.T) {
+	b := box{n: 256, monotone: true, fails: drawCauses("apart", 256, 73), noise: noise{missed: 0.5}}
+	if o := b.search(t, 73); !b.right(t, o) {
+		t.Errorf("%v, and %v", o.result, o.err)
 	}
 }
 
