@@ -20,8 +20,9 @@ type search struct {
 	survey  survey
 
 	given, champion *tree
+	former          *tree // the champion before this one, if any
 	challenges      int
-	lost            int // spent by the trees that lost a challenge
+	lost            int // spent by the trees that are not the champion
 	asked           int // through the search
 }
 
@@ -84,21 +85,31 @@ func (s *search) allowance() int {
 const firstSweeps = 2
 
 // explore takes one step towards a better order. Before each challenge, every variable
-// is swept once more.
+// is swept once more. After it the former champion has a rematch, since an early
+// win may have been luck.
 func (s *search) explore() error {
 	if v := s.survey.next(); s.survey.visits[v] < firstSweeps+s.challenges {
 		s.survey.sweep(v)
 		return s.survey.err
 	}
-	challenger := newTree(s.teacher.through(s), s.survey.order())
 	s.challenges++
-	won, err := s.challenge(challenger)
-	if won {
-		s.lost, s.champion = s.lost+s.champion.spent, challenger
-	} else {
-		s.lost += challenger.spent
+	won, err := s.match(newTree(s.teacher.through(s), s.survey.order()))
+	if err == nil && !won && s.former != nil {
+		_, err = s.match(s.former)
 	}
 	return err
+}
+
+// match lets t challenge the champion, and take its place if it wins.
+func (s *search) match(t *tree) (won bool, err error) {
+	s.lost -= t.spent
+	won, err = s.challenge(t)
+	loser := t
+	if won {
+		loser, s.former, s.champion = s.champion, s.champion, t
+	}
+	s.lost += loser.spent
+	return won, err
 }
 
 // The terms of a challenge.
