@@ -32,7 +32,7 @@ type prior struct {
 
 // A step is a transition's letter and output.
 type step struct {
-	letter int32
+	letter int32 // a byte would leave padding, which makes a key slow to hash
 	output output
 }
 

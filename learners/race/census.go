@@ -73,10 +73,13 @@ func (c *census) due(ctx context.Context, taken, steps, guesses int) (float64, e
 }
 
 func (c *census) update(ctx context.Context, steps int, perTerm float64) error {
-	if c.best == nil || c.recallOf(c.largest) >= c.recallOf(c.best) {
-		c.best = c.largest
+	if c.best != nil {
+		c.recall = c.recallOf(c.best) // the favourite has found more terms since
 	}
-	c.largest, c.recall = nil, c.recallOf(c.best)
+	if recall := c.recallOf(c.largest); recall >= c.recall {
+		c.best, c.recall = c.largest, recall
+	}
+	c.largest = nil
 	points, err := dd.MinimalPoints(ctx, c.best)
 	if err != nil {
 		return ctx.Err() // too large a diagram says nothing

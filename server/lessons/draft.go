@@ -1,7 +1,6 @@
 package lessons
 
 import (
-	"cmp"
 	"crypto/rand"
 	"strings"
 	"time"
@@ -30,8 +29,10 @@ type Draft struct {
 // Prepare returns the appends that open a lesson, for the caller to commit along
 // with its own. They conflict if the id is taken.
 func (b *Book) Prepare(d Draft) (id string, appends []store.Append, err error) {
-	id = cmp.Or(d.ID, strings.ToLower(rand.Text()))
-	if !validID(id) {
+	id = d.ID
+	if id == "" {
+		id = strings.ToLower(rand.Text())
+	} else if !validID(id) {
 		return "", nil, wire.Errorf(wire.Internal, "the teacher chose a malformed lesson id")
 	}
 	header, err := encodeHeader(d)
