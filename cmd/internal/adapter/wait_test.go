@@ -43,6 +43,7 @@ func TestALongWaitIsExplained(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			a := replying(pause, "226")
 			_, err := a.Run(t.Context(), concepts.Letter(0))
+			synctest.Wait() // the hint is written by a timer's goroutine
 			if said := fmt.Sprint(a.Stderr); err != nil || strings.Contains(said, "flush") != told {
 				t.Errorf("after %v it said %q, with the error %v", pause, said, err)
 			}
