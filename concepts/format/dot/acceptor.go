@@ -98,7 +98,7 @@ var notLetters = []struct {
 	*regexp.Regexp
 	why string
 }{
-	{regexp.MustCompile(`[\pL\pN)]\s*(&&?|∧|∨|\|\|)\s*[\pL\pN(!~¬]|^([~¬]\s*|not )[\pL(]|\S\s*[<>!=]=\s*\S|\w\s+[<>≤≥≠]\s+\w`), "looks like a condition"},
+	{regexp.MustCompile(`[\pL\pN)]\s*(&&?|∧|∨|\|\|)\s*[\pL\pN(!~¬]|^([~¬^]\s*|not )[\pL(]|\S\s*[<>!=]=\s*\S|\w\s+[<>≤≥≠]\s+\w`), "looks like a condition"},
 	{regexp.MustCompile(`\S\s*(->|→|;)\s*\S`), "looks like the move of a machine with a stack, a tape or outputs"},
 	{regexp.MustCompile(`\S[:\s]\s*\(?0?\.\d+\)?$`), "seems to have a probability"},
 	{regexp.MustCompile(`^(\S|\\u\w{4})\s?[-–]\s?(\S|\\u\w{4})$|^\[(\^.+|.*\w-\w.*)\]$|\.\.|…|^\\[dws]$`), "looks like a range"},
@@ -177,12 +177,23 @@ func (m meaning) doubt(text string) string {
 		return "could be a letter or the empty word"
 	case class.MatchString(text) && strings.ContainsFunc(text[1:len(text)-1], func(r rune) bool { return m.alphabet[string(r)] }):
 		return "looks like a choice of letters"
+	case m.bracketed(text):
+		return "could be one letter or a choice of letters"
 	case m.covers(words) && !strings.ContainsAny(text, "(["):
 		return fmt.Sprintf("could be one letter, or the letters %s", source.List(words))
 	case alphabet(nil).covers(summands): // FIN+ACK is a letter, even beside FIN and ACK
 		return fmt.Sprintf("could be one letter, or the letters %s", source.List(summands))
 	}
 	return ""
+}
+
+// bracketed reports whether text is such as (a, b) or (a|b), with a part that also stands on
+// its own. Where none does, it is a tuple: one letter of a machine with several tracks.
+func (m meaning) bracketed(text string) bool {
+	inner, opens := strings.CutPrefix(text, "(")
+	inner, closes := strings.CutSuffix(inner, ")")
+	parts, _ := split(inner, ",|+")
+	return opens && closes && len(parts) > 1 && slices.ContainsFunc(parts, func(part string) bool { return m.alphabet[part] })
 }
 
 // refuseWildcards returns an error for a sign that often means any letter, if it is
