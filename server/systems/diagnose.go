@@ -56,14 +56,30 @@ func (t *target) diagnose(ctx context.Context, words []concepts.Point) error {
 	return nil
 }
 
-// auditStray is a stage of an EQ that finds no counterexample. A leak that only
-// some words cause is outvoted like noise. Earlier audits may have missed it, as it
-// takes a right hypothesis to say which of two runs in conflict was the wrong one.
-func (t *target) auditStray(ctx context.Context, h *hypothesis) (concepts.Point, error) {
-	if stray := t.account(h).stray; stray.word != "" {
-		return "", t.audit(ctx, stray)
+// auditAccount is a stage of an EQ that finds no counterexample. It looks for two leaks that are
+// outvoted like noise, since it takes a right hypothesis to say which runs were the wrong ones.
+//
+// One is caused by only some words. The other outlasts a restart, as a folder once made
+// does, so that no rerun shows it. But noise would also hit transitions that had gone right.
+func (t *target) auditAccount(ctx context.Context, h *hypothesis) (concepts.Point, error) {
+	a := t.account(h)
+	if a.stray.word != "" {
+		if err := t.audit(ctx, a.stray); err != nil {
+			return "", err
+		}
+	}
+	if w := a.first.word; w != "" && !a.relapsed {
+		return "", unlearnable("its reset leaks state. The last output of %s was %s at first, and has been %s ever since. "+
+			"Have the reset clear what lasts, such as files and accounts. If the system was only warming up, learn it again without the runs on record",
+			t.quote(w), show.Output(a.first.output), show.Output(h.Answer(w)))
 	}
 	return "", nil
+}
+
+// delay reports whether an output says only that the system was slow, as it may be at its start.
+// The harnesses of protocol testers have the word TIMEOUT for that.
+func delay(output concepts.Answer) bool {
+	return BreaksOff(output) || strings.Contains(strings.ToUpper(show.Output(output)), "TIMEOUT")
 }
 
 // audit finds out whether a conflict was caused by the word before it. It is a leak if

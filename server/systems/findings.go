@@ -31,10 +31,6 @@ func (t *target) findings(h *hypothesis) *concepts.Findings {
 	if p := a.flakiest(); p.wrong > 0 {
 		sentences = append(sentences, show.Sprintf("The flakiest transition went wrong %d of %d times. The last output of %s is %s, but was also %s.",
 			p.wrong, p.taken, t.quote(p.word), show.Output(h.Answer(p.word)), show.Output(p.other)))
-		if !a.relapsed && !t.Restarts {
-			sentences = append(sentences, "No transition went wrong again once it had gone right. Unless the system was warming up, its reset leaks state, "+
-				"and the result shows it only as those first runs left it.")
-		}
 	}
 	return &concepts.Findings{RulesOut: sentences, Flakiness: []concepts.Flake{
 		{Kind: "wrong outputs", Seen: a.wrong, Of: a.runs},
@@ -48,7 +44,12 @@ func (t *target) findings(h *hypothesis) *concepts.Findings {
 type account struct {
 	runs, wrong, crashed, hung int
 	polls                      []poll // by state, and then by letter
-	// relapsed says that a transition went wrong after it had gone right, as noise does.
+	// Of the wrong outputs that are no mere delays, first is the earliest, with its word. relapsed
+	// says that one came after its transition had gone right, as those of noise do.
+	first struct {
+		word   concepts.Point
+		output concepts.Answer
+	}
 	relapsed bool
 	// stray is the last run that went wrong right after one that did not.
 	stray conflict
@@ -93,7 +94,12 @@ func (a *account) add(h *hypothesis, r teacher.Run) concepts.Point {
 			continue
 		}
 		p.wrong++
-		a.relapsed = a.relapsed || p.wrong < p.taken
+		if !delay(output) {
+			a.relapsed = a.relapsed || p.wrong < p.taken
+			if a.first.word == "" {
+				a.first.word, a.first.output = r.Point[:i+1], output
+			}
+		}
 		if p.word == "" || i < len(p.word)-1 {
 			p.word, p.other = r.Point[:i+1], output
 		}

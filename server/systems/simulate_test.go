@@ -27,13 +27,15 @@ type system struct {
 	// reset, unless nil, returns the state in which a reset leaves the system.
 	reset func(from int) int
 	// tamper, unless nil, may change any output.
-	tamper func(from, letter int, output concepts.Answer) concepts.Answer
+	tamper tamperer
 
 	rand            *rand.Rand
 	state           int
 	resets, symbols int
 	crashes         int
 }
+
+type tamperer func(from, letter int, output concepts.Answer) concepts.Answer
 
 // load returns the system for a file or a generator.
 func load(tb testing.TB, target string, seed uint64) *system {

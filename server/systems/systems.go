@@ -106,7 +106,7 @@ func (t *target) Compare(ctx context.Context, c concepts.Concept, _ equiv.Search
 	// Each stage returns a counterexample that reruns have confirmed, or "".
 	// The tree is read again at the end, as a rerun may overturn a test that had passed.
 	stages := []func(context.Context, *hypothesis) (concepts.Point, error){
-		t.recall, t.explore, t.walkAfresh, t.walk, t.runLoops, t.runSuite, t.auditStray, t.recall,
+		t.recall, t.explore, t.walkAfresh, t.walk, t.runLoops, t.runSuite, t.auditAccount, t.recall,
 	}
 	for _, stage := range stages {
 		w, err := stage(ctx, h)

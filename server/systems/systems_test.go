@@ -117,18 +117,21 @@ func TestWhatIsNoMachineIsReported(t *testing.T) {
 			return 0
 		}
 	}
+	lasting := func(s *system) { s.tamper = atTakes(concepts.Output("CREATED"), 1) }
 	idle := func(s *system) { s.reset = func(from int) int { return from } }
 	for name, c := range map[string]struct {
 		spoil    func(*system)
 		restarts bool
 		want     string
 	}{
-		"a coin":                    {coin, true, "it is nondeterministic, even after a restart"},
-		"a clock":                   {clock, true, "it is nondeterministic, even after a restart"},
-		"a coin, with no restart":   {coin, false, "it is nondeterministic, unless"},
-		"a state that stays":        {sticky, true, "its reset leaks state"},
-		"no reset":                  {idle, true, "its reset leaks state"},
-		"no reset, with no restart": {idle, false, "its reset leaks state"},
+		"a coin":                             {coin, true, "it is nondeterministic, even after a restart"},
+		"a clock":                            {clock, true, "it is nondeterministic, even after a restart"},
+		"a coin, with no restart":            {coin, false, "it is nondeterministic, unless"},
+		"a state that stays":                 {sticky, true, "its reset leaks state"},
+		"a file that stays":                  {lasting, true, "was CREATED at first"},
+		"a file that stays, with no restart": {lasting, false, "was CREATED at first"},
+		"no reset":                           {idle, true, "its reset leaks state"},
+		"no reset, with no restart":          {idle, false, "its reset leaks state"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(8) {
@@ -195,25 +198,30 @@ func TestFindingsNameADoubtfulTransition(t *testing.T) {
 	}
 }
 
-// With no restart, nothing tells a first use that leaves its mark from a slow start.
-func TestFindingsNameAnOutputThatNeverCameAgain(t *testing.T) {
-	for _, noisy := range []bool{false, true} {
-		s, tester, takes := load(t, small, 3), usual, 0
-		tester.Restarts = false
-		s.tamper = func(from, letter int, output concepts.Answer) concepts.Answer {
-			if from == 3 && letter == 1 {
-				takes++
-				if takes == 1 || noisy && takes == 50 {
-					return concepts.Output("created")
-				}
+// Unlike a file that stays, each of these is mere flakiness.
+func TestASlowStartOrARelapseIsNoLeak(t *testing.T) {
+	for _, tamper := range []tamperer{atTakes(timeout, 1), atTakes(concepts.Output("CREATED"), 1, 50)} {
+		s := load(t, small, 3)
+		s.tamper = tamper
+		r := learn(t, s.challenge(usual), 3)
+		if !r.Succeeded() || !s.is(t, r.Hypothesis) {
+			t.Fatalf("state %v with %v", r.State, r.Failure)
+		}
+		s.checkWord(t, strings.Join(r.Testing.Findings.RulesOut, " "), 3, 1)
+	}
+}
+
+// atTakes gives one transition another output at some of the times that it is taken.
+func atTakes(other concepts.Answer, takes ...int) tamperer {
+	taken := 0
+	return func(from, letter int, output concepts.Answer) concepts.Answer {
+		if from == 3 && letter == 1 {
+			taken++
+			if slices.Contains(takes, taken) {
+				return other
 			}
-			return output
 		}
-		said := strings.Join(learn(t, s.challenge(tester), 3).Testing.Findings.RulesOut, " ")
-		s.checkWord(t, said, 3, 1)
-		if strings.Contains(said, "its reset leaks state") == noisy {
-			t.Errorf("noisy: %v, and the findings are %q", noisy, said)
-		}
+		return output
 	}
 }
 
