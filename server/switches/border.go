@@ -104,7 +104,7 @@ func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 	failing, passing := t.ledger.split(causes)
 	f := &concepts.Findings{
 		Risk:     safetyFactor * t.risk,
-		RulesOut: []string{show.Sprintf("the chance that a cause was missed or is wrong is estimated at %.2g%% or less", 100*safetyFactor*t.risk)},
+		RulesOut: []string{show.Sprintf("of the causes looked for, the chance that one was missed or is wrong is estimated at %.2g%% or less", 100*safetyFactor*t.risk)},
 		Flakiness: []concepts.Flake{
 			{Kind: "missed failures", Seen: failing.passes, Of: failing.fails + failing.passes},
 			{Kind: "false failures", Seen: passing.fails, Of: passing.fails + passing.passes},
@@ -125,9 +125,12 @@ func (t *target) findings(causes *concepts.DNF, b border) *concepts.Findings {
 		say("it was promised, and not tested, that no switch hides a failure")
 	} else {
 		say("switches that hide a failure were looked for, one at a time, against causes of up to %d switches", shortCause-1)
-		if b.alone != nil {
+		switch {
+		case causes.Len() == 0:
+			say("so was a pair that any of up to four switches hides, but a longer cause with several hiders may be missed")
+		case b.alone != nil:
 			say("each switch was run alone, but a longer cause may be missed if each of several switches hides it")
-		} else {
+		default:
 			say("a cause may be missed if each of several switches hides it")
 		}
 	}

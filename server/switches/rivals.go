@@ -15,6 +15,9 @@ import (
 const (
 	anotherCause = 1.0 // a&b | c&d
 	hiddenCause  = 0.1 // a&b | c&!d, which no largest setting shows
+	// buriedPair is for c&d&!e&!f&!g, as tests that pollute often have several cleaners. It
+	// takes some hundred runs to rule out, so it is a rival only of "it never fails".
+	buriedPair = 0.02
 	// needlessSwitch is for a alone. It is multiplied by n, since a cause is about n
 	// times as likely as the same with a given switch more.
 	needlessSwitch = 0.5
@@ -54,8 +57,12 @@ func (s *rivalSet) addWider(causes []concepts.Term, d dice) {
 			s.add(dense, wider, needlessSwitch*float64(d.switches), slices.Concat(cause[:i], cause[i+1:], concepts.Term{l.Not()}))
 		}
 	}
-	if !s.monotone {
-		s.sample(s.newFamily(nil, causes, 2.0/3), further, hiddenCause, d.hiddenCause)
+	if s.monotone {
+		return
+	}
+	s.sample(s.newFamily(nil, causes, 2.0/3), further, hiddenCause, d.hiddenCause)
+	if len(causes) == 0 {
+		s.sample(s.newFamily(nil, nil, 2.0/5), further, buriedPair, d.buriedPair)
 	}
 }
 
@@ -111,6 +118,15 @@ func (d dice) hiddenCause() []concepts.Literal {
 		if i == 0 || slices.Contains(d.known, l.Var()) && d.IntN(2) == 0 {
 			literals[i] = l.Not()
 		}
+	}
+	return literals
+}
+
+// buriedPair draws a cause that needs two switches on, and two to four off.
+func (d dice) buriedPair() []concepts.Literal {
+	literals := []concepts.Literal{d.literal(true), d.literal(true)}
+	for range 2 + d.IntN(3) {
+		literals = append(literals, d.literal(false))
 	}
 	return literals
 }

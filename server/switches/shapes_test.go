@@ -32,6 +32,11 @@ var varied = []shape{
 		pool, on := random.Perm(40), 1+random.IntN(2)
 		return box{n: 40, fails: concepts.NewDNF(term(pool[:on], pool[2:][:1+random.IntN(4)]), term(pool[10:][:1+random.IntN(2)], nil))}
 	}},
+	{"buried", func(seed uint64) box { // the only cause has two switches, and any of two to four hides it
+		random := concepts.Rand(seed, "buried")
+		pool := random.Perm(40)
+		return box{n: 40, fails: concepts.NewDNF(term(pool[:2], pool[2:][:2+random.IntN(3)]))}
+	}},
 	{"long", func(seed uint64) box {
 		pool := concepts.Rand(seed, "long").Perm(100)
 		return box{n: 100, fails: concepts.NewDNF(term(pool[:6], nil), term(pool[5:7], nil))}

@@ -124,6 +124,16 @@ func TestTheOnlyCauseIsFoundBehindItsCleaners(t *testing.T) {
 	}
 }
 
+// It passes with every switch on, and with each alone.
+func TestTheOnlyPairIsFoundBehindItsCleaners(t *testing.T) {
+	b := box{n: 40, fails: dnf(t, 40, "x3&x17&!x11&!x20&!x27&!x35")}
+	for seed := range uint64(5) {
+		if o := b.search(t, seed); !same(t, b.n, o.result, b.fails) {
+			t.Errorf("%v, want %v:%s", o.result, b.fails, o.story)
+		}
+	}
+}
+
 // With every switch on it fails, though x4 hides the failure of x8 alone.
 func TestALongerCauseDoesNotCoverForAHiddenOne(t *testing.T) {
 	b := box{n: 10, fails: dnf(t, 10, "x8&!x4 | x1&x8 | x6&x8&x9")}
