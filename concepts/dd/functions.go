@@ -70,6 +70,9 @@ func (t *Functions) Restrict(ctx context.Context, f Ref, c concepts.Concept) (Re
 	return f, t.err
 }
 
+// Limit sets how many steps the table may take, which is [MaxSteps] at first and at most.
+func (t *Functions) Limit(steps int) { t.limit = min(steps, MaxSteps) }
+
 // Forget frees what only further calls of [Functions.Restrict] would gain by.
 func (t *Functions) Forget() { t.memo, t.steps = make([]result, minSlots), 0 }
 

@@ -21,8 +21,8 @@ var ErrTooLarge = errors.New("the decision diagram is too large")
 
 // The limits of one table.
 const (
-	// maxSteps bounds the operations that it works out. They take about a second.
-	maxSteps = 1 << 22
+	// MaxSteps bounds the operations that it works out. They take about a second.
+	MaxSteps = 1 << 22
 	// maxNodes bounds its nodes, at 20 bytes each.
 	maxNodes = 2_000_000
 	// maxMemo bounds the results that it keeps, at 16 bytes each.
@@ -75,10 +75,11 @@ type table struct {
 	slots []Ref    // the nodes, by linear probing; at least half are 0, which is free
 	memo  []result // a new result takes the place of any old one with its hash
 	steps int
+	limit int // of the steps
 }
 
 func newTable(ctx context.Context) table {
-	return table{ctx: ctx, nodes: []node{{level: bottom}}, slots: make([]Ref, minSlots), memo: make([]result, minSlots)}
+	return table{ctx: ctx, limit: MaxSteps, nodes: []node{{level: bottom}}, slots: make([]Ref, minSlots), memo: make([]result, minSlots)}
 }
 
 // hash is Fibonacci hashing, into a table of the given size.
@@ -135,7 +136,7 @@ func (t *table) remember(op operation, f Ref) Ref {
 		}
 	}
 	*t.place(op), t.err = result{op, f}, t.ctx.Err()
-	if t.steps > maxSteps || len(t.nodes) > maxNodes {
+	if t.steps > t.limit || len(t.nodes) > maxNodes {
 		t.err = ErrTooLarge
 	}
 	return f

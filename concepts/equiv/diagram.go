@@ -18,41 +18,31 @@ const keptOrders = 2
 // Where the two differ is then a walk through pairs of their nodes.
 type ordered struct {
 	order []int
-	// table is nil if the target's diagram, or a walk, has proved too large.
+	// table is nil until the target's diagram has been built, and for good if the order
+	// is unfit: if that diagram, or a walk, has proved too large.
 	table *dd.Functions
+	unfit bool
 	// goals has, by value, the points that count and at which the target has it.
 	goals   [2]dd.Ref
 	ignored int // how many of the scope's ignored points they leave out
 	walks   [2]pairing
 }
 
-// ordered returns the target in the order of h, or nil if that cannot be had.
+// ordered returns what is kept for the order of h.
 func (p *prover) ordered(h *concepts.Diagram) *ordered {
 	i := slices.IndexFunc(p.orders, func(o *ordered) bool { return slices.Equal(o.order, h.Order()) })
 	if i < 0 {
-		o := &ordered{order: h.Order(), table: dd.NewFunctions(h.Order())}
-		p.giveUp(o, o.build(p.ctx, p.target.Concept, p.scope.within))
-		if p.err != nil {
-			return nil
-		}
-		i, p.orders = 0, slices.Insert(p.orders[:min(len(p.orders), keptOrders-1)], 0, o)
+		i, p.orders = 0, slices.Insert(p.orders[:min(len(p.orders), keptOrders-1)], 0, &ordered{order: h.Order()})
 	}
-	o := p.orders[i]
-	p.orders[0], p.orders[i] = o, p.orders[0]
-	for o.table != nil && o.ignored < len(p.scope.ignore) && p.err == nil {
-		p.giveUp(o, o.ignore(p.ctx, p.scope.ignore[o.ignored]))
-	}
-	if o.table == nil || p.err != nil {
-		return nil
-	}
-	return o
+	p.orders[0], p.orders[i] = p.orders[i], p.orders[0]
+	return p.orders[0]
 }
 
 // giveUp leaves an order to the SAT solver if err says that it is too much work.
 // Any other error ends the search.
 func (p *prover) giveUp(o *ordered, err error) {
 	if errors.Is(err, dd.ErrTooLarge) {
-		*o = ordered{order: o.order}
+		*o = ordered{order: o.order, unfit: true}
 	} else {
 		p.err = err
 	}
@@ -87,16 +77,19 @@ func (o *ordered) restrict(ctx context.Context, c concepts.Concept) error {
 	return nil
 }
 
-// walk looks in demand, which may be nil, for a point near the hint at which the
-// target has the value and h has not. It reports false unless h is a diagram in
-// whose order the target fits.
-func (p *prover) walk(value bool, demand cube) (point concepts.Point, found, ok bool) {
-	h, ok := p.h.(*concepts.Diagram)
-	if !ok {
-		return "", false, false
-	}
+// walk is [prover.seek] for a hypothesis that is a diagram. It reports false if the
+// target does not fit its order.
+func (p *prover) walk(h *concepts.Diagram, value bool, demand cube) (point concepts.Point, found, ok bool) {
 	o := p.ordered(h)
-	if o == nil {
+	if o.table == nil && !o.unfit {
+		if point, found, ok := p.postpone(o, value, demand); ok {
+			return point, found, true
+		}
+	}
+	for o.table != nil && o.ignored < len(p.scope.ignore) && p.err == nil {
+		p.giveUp(o, o.ignore(p.ctx, p.scope.ignore[o.ignored]))
+	}
+	if o.table == nil || p.err != nil {
 		return "", false, p.err != nil
 	}
 	if demand == nil {

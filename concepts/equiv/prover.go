@@ -27,6 +27,9 @@ type prover struct {
 	}
 	sat    *solver
 	orders []*ordered // the latest first
+	// earned counts the steps that building a diagram may take, and wasted those of
+	// the last build that failed. See [prover.postpone].
+	earned, wasted int
 
 	// The search in progress. Once err is set, results mean nothing, and none
 	// is recorded.
@@ -38,6 +41,8 @@ type prover struct {
 	hint   concepts.Point // where a choice is free, stay near this
 	in     cube           // room for [prover.solve]
 	buffer concepts.Term  // likewise
+	// checkpoints limits each search of the SAT solver.
+	checkpoints int
 }
 
 func newProver(n int, target concepts.Concept, s *scope) *prover {
@@ -75,11 +80,28 @@ func (p *prover) working() bool {
 
 // wrong reports whether h is wrong anywhere that the target has the value.
 func (p *prover) wrong(value bool) bool {
-	if _, found, ok := p.walk(value, nil); ok {
-		return found
+	_, found := p.seek(value, nil)
+	return found
+}
+
+// seek looks in demand, which may be nil, for a point near the hint at which the
+// target has the value and h has not.
+func (p *prover) seek(value bool, demand cube) (concepts.Point, bool) {
+	if h, ok := p.h.(*concepts.Diagram); ok {
+		if point, found, ok := p.walk(h, value, demand); ok {
+			return point, found
+		}
 	}
+	return p.dissect(value, demand)
+}
+
+// dissect is [prover.seek] by taking h apart. With no demand it gives no point.
+func (p *prover) dissect(value bool, demand cube) (concepts.Point, bool) {
 	p.root.follow(p.h)
-	return p.settle(&p.root, !value)
+	if demand == nil {
+		return "", p.settle(&p.root, !value)
+	}
+	return p.search(&p.root, !value, demand)
 }
 
 // forced returns a cube that holds every point that [prover.wrong] speaks of,
@@ -105,11 +127,7 @@ func (p *prover) forced(value bool) cube {
 // value. It tries for one near hint.
 func (p *prover) witness(value bool, demand cube, hint concepts.Point) (concepts.Point, bool) {
 	p.hint = hint
-	if point, found, ok := p.walk(value, demand); ok {
-		return point, found
-	}
-	p.root.follow(p.h)
-	return p.search(&p.root, !value, demand)
+	return p.seek(value, demand)
 }
 
 // settle reports whether a side of c has a point, and records the answer. It

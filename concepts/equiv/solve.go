@@ -59,6 +59,7 @@ func (p *prover) solve(goals []goal, terms ...concepts.Term) (concepts.Point, bo
 	if p.sat == nil {
 		p.sat = newSolver(p.n, 1)
 	}
+	p.sat.Checkpoints = p.checkpoints
 	var point concepts.Point
 	point, ok, p.err = p.sat.solve(p.ctx, p.buffer, goals, equations, p.scope.ignored)
 	return point, ok

@@ -3,6 +3,7 @@ package sat
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/go-air/gini"
@@ -11,10 +12,19 @@ import (
 	"github.com/fallible/fallible/concepts"
 )
 
+// ErrUnsettled says that a search has used up its [Solver.Checkpoints].
+var ErrUnsettled = errors.New("the search is not over")
+
+// Unlimited, as [Solver.Checkpoints], lets a search go on until its context ends.
+const Unlimited = 0
+
 // A Solver is a circuit that grows, clauses over its wires, and one incremental
 // solver that knows both. Gate i is the solver's variable i+1.
 type Solver struct {
 	concepts.Builder
+	// Checkpoints is the one at which a search gives up.
+	Checkpoints int
+
 	gini     *gini.Gini
 	defined  int // the gates that have their clauses
 	literals int // in all clauses
@@ -76,12 +86,15 @@ func (s *Solver) Solve(ctx context.Context, wires ...concepts.Wire) (bool, error
 		s.gini.Assume(literal(w))
 	}
 	search := s.gini.GoSolve()
-	for {
+	for checkpoint := 1; ; checkpoint++ {
 		result, paused := search.Pause()
 		if !paused {
 			return result > 0, nil
 		}
 		err := ctx.Err() // while the search stands still, as a teacher's context may make it wait
+		if err == nil && checkpoint == s.Checkpoints {
+			err = ErrUnsettled
+		}
 		search.Unpause()
 		if err != nil {
 			search.Stop()
