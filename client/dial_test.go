@@ -48,7 +48,7 @@ func TestDialAsksForNoTXTRecords(t *testing.T) {
 
 	listener, server := must(net.Listen("tcp", "127.0.0.1:0")), grpc.NewServer()
 	grpc_health_v1.RegisterHealthServer(server, health.NewServer())
-	go server.Serve(listener)
+	go func() { _ = server.Serve(listener) }() // if it fails, so does the call
 	defer server.Stop()
 
 	conn := must(client.Dial(fmt.Sprintf("dns://%s/teacher.test.:%d", dns.LocalAddr(), listener.Addr().(*net.TCPAddr).Port)))

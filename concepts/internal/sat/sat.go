@@ -15,7 +15,7 @@ import (
 // ErrUnsettled says that a search has used up its [Solver.Checkpoints].
 var ErrUnsettled = errors.New("the search is not over")
 
-// Unlimited, as [Solver.Checkpoints], lets a search go on until its context ends.
+// Unlimited is the value of [Solver.Checkpoints] that lets a search go on until its context ends.
 const Unlimited = 0
 
 // A Solver is a circuit that grows, clauses over its wires, and one incremental
