@@ -1,33 +1,22 @@
 package equiv
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/fallible/fallible/concepts"
+	"github.com/fallible/fallible/concepts/concepttest"
 	"github.com/fallible/fallible/concepts/dd"
 )
-
-// randomTerms returns a monotone DNF in which each term has the given width.
-func randomTerms(n, terms, width int) *concepts.DNF {
-	random, f := concepts.Rand(1, "terms"), concepts.NewDNF()
-	for range terms {
-		p := concepts.Variables(n).Fill(false)
-		for _, v := range random.Perm(n)[:width] {
-			p = p.Flip(v)
-		}
-		f = f.With(concepts.Above(p))
-	}
-	return f
-}
 
 // The target has no small diagram, and the hypotheses are some of its terms. Those are
 // so long that no random point is a counterexample.
 func TestEasyQuestionsWasteFewSteps(t *testing.T) {
-	const n = 80
-	domain, target := concepts.Variables(n), randomTerms(n, 400, 24)
+	domain := concepts.Variables(80)
+	target := concepttest.New(domain, 1).DNF(400, 24, true)
 	checker := New(domain, target)
 	for terms := 1; terms < 6; terms++ {
-		part := randomTerms(n, terms, 24)
+		part := concepts.NewDNF(slices.Collect(target.Terms())[:terms]...)
 		h := reduced(t, part)
 		got, found, err := checker.Find(t.Context(), h, Search{Style: Minimal, Rand: concepts.Rand(1, "eq")})
 		want, _, _ := New(domain, target).Find(t.Context(), part, Search{Style: Minimal, Rand: concepts.Rand(1, "eq")})
@@ -42,9 +31,9 @@ func TestEasyQuestionsWasteFewSteps(t *testing.T) {
 
 // The solver alone takes over a minute for this proof.
 func TestAHardQuestionGetsTheDiagram(t *testing.T) {
-	const n = 20
-	target := randomTerms(n, 200, 6)
-	checker := New(concepts.Variables(n), target)
+	domain := concepts.Variables(20)
+	target := concepttest.New(domain, 1).DNF(200, 6, true)
+	checker := New(domain, target)
 	if p, found, err := checker.Find(t.Context(), reduced(t, target), Search{}); found || err != nil {
 		t.Fatalf("got %q, %v for an equal diagram", p, err)
 	}

@@ -200,14 +200,18 @@ func TestFindingsNameADoubtfulTransition(t *testing.T) {
 
 // Unlike a file that stays, each of these is mere flakiness.
 func TestASlowStartOrARelapseIsNoLeak(t *testing.T) {
-	for _, tamper := range []tamperer{atTakes(timeout, 1), atTakes(concepts.Output("CREATED"), 1, 50)} {
-		s := load(t, small, 3)
-		s.tamper = tamper
-		r := learn(t, s.challenge(usual), 3)
-		if !r.Succeeded() || !s.is(t, r.Hypothesis) {
-			t.Fatalf("state %v with %v", r.State, r.Failure)
+	for _, restarts := range []bool{false, true} {
+		tester := usual
+		tester.Restarts = restarts
+		for _, tamper := range []tamperer{atTakes(timeout, 1), atTakes(concepts.Output("CREATED"), 1, 50)} {
+			s := load(t, small, 3)
+			s.tamper = tamper
+			r := learn(t, s.challenge(tester), 3)
+			if !r.Succeeded() || !s.is(t, r.Hypothesis) {
+				t.Fatalf("state %v with %v", r.State, r.Failure)
+			}
+			s.checkWord(t, strings.Join(r.Testing.Findings.RulesOut, " "), 3, 1)
 		}
-		s.checkWord(t, strings.Join(r.Testing.Findings.RulesOut, " "), 3, 1)
 	}
 }
 
